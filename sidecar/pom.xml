@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.arangomcp</groupId>
+    <artifactId>arangodb-mcp-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>arangodb-mcp</artifactId>
+  <description>The MCP server and its command line</description>
+
+  <dependencies>
+    <dependency><groupId>io.helidon.webserver</groupId><artifactId>helidon-webserver</artifactId></dependency>
+    <dependency><groupId>io.modelcontextprotocol.sdk</groupId><artifactId>mcp-core</artifactId><version>${mcp.version}</version></dependency>
+    <dependency><groupId>io.modelcontextprotocol.sdk</groupId><artifactId>mcp-json-jackson2</artifactId><version>${mcp.version}</version></dependency>
+    <dependency><groupId>com.arangodb</groupId><artifactId>arangodb-java-driver</artifactId></dependency>
+    <dependency><groupId>org.graalvm.polyglot</groupId><artifactId>polyglot</artifactId></dependency>
+    <dependency><groupId>org.graalvm.js</groupId><artifactId>js-language</artifactId></dependency>
+    <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId></dependency>
+    <dependency><groupId>io.github.cdimascio</groupId><artifactId>dotenv-java</artifactId><version>3.2.0</version></dependency>
+    <dependency><groupId>com.github.ben-manes.caffeine</groupId><artifactId>caffeine</artifactId><version>3.3.1</version></dependency>
+    <dependency><groupId>com.bucket4j</groupId><artifactId>bucket4j_jdk17-core</artifactId><version>8.21.0</version></dependency>
+    <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-jdk14</artifactId><scope>runtime</scope></dependency>
+
+    <dependency><groupId>io.arangomcp</groupId><artifactId>arangodb-mcp-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId><version>1.9.3</version><scope>test</scope></dependency>
+    <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.5.1</version><scope>test</scope></dependency>
+  </dependencies>
+
+  <build>
+    <finalName>arangodb-mcp</finalName>
+    <plugins>
+      <plugin><artifactId>maven-dependency-plugin</artifactId></plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,38 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.arangomcp</groupId>
+    <artifactId>arangodb-mcp-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>arangodb-mcp-testkit</artifactId>
+  <description>The ArangoDB simulator, test backends and sample data. Never shipped.</description>
+
+  <dependencies>
+    <dependency><groupId>io.helidon.webserver</groupId><artifactId>helidon-webserver</artifactId></dependency>
+    <dependency><groupId>io.helidon.webserver</groupId><artifactId>helidon-webserver-http2</artifactId></dependency>
+    <dependency><groupId>org.graalvm.polyglot</groupId><artifactId>polyglot</artifactId></dependency>
+    <dependency><groupId>org.graalvm.js</groupId><artifactId>js-language</artifactId></dependency>
+    <dependency><groupId>org.antlr</groupId><artifactId>antlr4-runtime</artifactId><version>${antlr.version}</version></dependency>
+    <dependency><groupId>org.apache.lucene</groupId><artifactId>lucene-analysis-common</artifactId><version>10.6.0</version></dependency>
+    <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId></dependency>
+    <dependency><groupId>org.testcontainers</groupId><artifactId>testcontainers</artifactId><version>2.0.5</version></dependency>
+    <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-jdk14</artifactId><scope>runtime</scope></dependency>
+  </dependencies>
+
+  <build>
+    <finalName>testkit</finalName>
+    <plugins>
+      <plugin>
+        <groupId>org.antlr</groupId>
+        <artifactId>antlr4-maven-plugin</artifactId>
+        <version>${antlr.version}</version>
+        <configuration><listener>false</listener><visitor>true</visitor></configuration>
+        <executions><execution><goals><goal>antlr4</goal></goals></execution></executions>
+      </plugin>
+      <plugin><artifactId>maven-dependency-plugin</artifactId></plugin>
+    </plugins>
+  </build>
+</project>
