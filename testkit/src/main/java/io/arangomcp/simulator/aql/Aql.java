@@ -8,6 +8,7 @@ import io.arangomcp.simulator.SimulatedError;
  * Parses, explains and runs AQL. Reply bodies lack {@code error} and {@code code}. {@code bindVars}
  * and {@code options} are as the request gave them, and may be missing or null nodes.
  */
+@SuppressWarnings("DoNotCallSuggester")
 public final class Aql {
   private Aql() {}
 
