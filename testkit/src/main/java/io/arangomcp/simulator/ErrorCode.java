@@ -12,6 +12,13 @@ public enum ErrorCode {
   REQUEST_CANCELED(21, 410, "canceled request"),
   LOCKED(28, 409, "locked"),
   RESOURCE_LIMIT(32, 400, "resource limit exceeded"),
+  HTTP_BAD_PARAMETER(400, 400, "bad parameter"),
+  HTTP_UNAUTHORIZED(401, 401, "unauthorized"),
+  HTTP_FORBIDDEN(403, 403, "forbidden"),
+  HTTP_NOT_FOUND(404, 404, "not found"),
+  HTTP_METHOD_NOT_ALLOWED(405, 405, "method not supported"),
+  HTTP_SERVICE_UNAVAILABLE(503, 503, "service unavailable"),
+  HTTP_CORRUPTED_JSON(600, 400, "invalid JSON object"),
   READ_ONLY(1004, 403, "read only"),
   CONFLICT(1200, 409, "conflict"),
   DOCUMENT_NOT_FOUND(1202, 404, "document not found"),
@@ -22,6 +29,7 @@ public enum ErrorCode {
   UNIQUE_CONSTRAINT_VIOLATED(1210, 409, "unique constraint violated"),
   INDEX_NOT_FOUND(1212, 404, "index not found"),
   COLLECTION_TYPE_INVALID(1218, 400, "collection type invalid"),
+  ATTRIBUTE_PARSER_FAILED(1220, 400, "parsing attribute name definition failed"),
   DOCUMENT_KEY_BAD(1221, 400, "illegal document key"),
   DOCUMENT_KEY_UNEXPECTED(1222, 400, "unexpected document key"),
   DOCUMENT_KEY_MISSING(1226, 400, "missing document key"),
@@ -29,10 +37,21 @@ public enum ErrorCode {
   DATABASE_NOT_FOUND(1228, 404, "database not found"),
   DATABASE_NAME_INVALID(1229, 400, "database name invalid"),
   USE_SYSTEM_DATABASE(1230, 403, "operation only allowed in system database"),
+  INVALID_KEY_GENERATOR(1232, 400, "invalid key generator"),
   INVALID_EDGE_ATTRIBUTE(
       1233,
       400,
       "expecting both `_from` and `_to` attributes to be defined in the edge document and have the format `<collectionName>/<vertexKey>`"),
+  CLUSTER_MUST_NOT_SPECIFY_KEY(1466, 400, "must not specify _key for this collection"),
+  CLUSTER_MUST_NOT_CHANGE_SHARDING_ATTRIBUTES(
+      1469, 400, "must not change the value of a shard key attribute"),
+  CLUSTER_UNSUPPORTED(1470, 501, "unsupported operation or parameter for clusters"),
+  CLUSTER_ONLY_ON_COORDINATOR(
+      1471, 501, "this operation is only valid on a coordinator in a cluster"),
+  CLUSTER_INSUFFICIENT_DBSERVERS(
+      1487,
+      400,
+      "the number of current DB-Servers is lower than the requested replicationFactor/writeConcern"),
   QUERY_KILLED(1500, 410, "query killed"),
   QUERY_PARSE(1501, 400, "%s"),
   QUERY_EMPTY(1502, 400, "query is empty"),
@@ -77,10 +96,34 @@ public enum ErrorCode {
   VALIDATION_FAILED(1620, 400, "schema validation failed"),
   VALIDATION_BAD_PARAMETER(1621, 400, "invalid schema validation parameter"),
   TRANSACTION_UNREGISTERED_COLLECTION(1652, 400, "unregistered collection used in transaction"),
+  TRANSACTION_DISALLOWED_OPERATION(1653, 400, "disallowed operation inside transaction"),
+  TRANSACTION_ABORTED(1654, 410, "transaction aborted"),
+  TRANSACTION_NOT_FOUND(1655, 404, "transaction not found"),
+  USER_INVALID_NAME(1700, 400, "invalid user name"),
+  USER_DUPLICATE(1702, 409, "duplicate user"),
+  USER_NOT_FOUND(1703, 404, "user not found"),
+  TASK_NOT_FOUND(1852, 404, "task not found"),
+  GRAPH_COLLECTION_MULTI_USE(1920, 400, "multi use of edge collection in edge def"),
+  GRAPH_COLLECTION_USE_IN_MULTI_GRAPHS(1921, 400, "edge collection already used in edge def"),
+  GRAPH_CREATE_MISSING_NAME(1922, 400, "missing graph name"),
+  GRAPH_CREATE_MALFORMED_EDGE_DEFINITION(1923, 400, "malformed edge definition"),
   GRAPH_NOT_FOUND(1924, 404, "graph '%s' not found"),
   GRAPH_DUPLICATE(1925, 409, "graph already exists"),
+  GRAPH_VERTEX_COL_DOES_NOT_EXIST(
+      1926, 404, "vertex collection does not exist or is not part of the graph"),
+  GRAPH_WRONG_COLLECTION_TYPE_VERTEX(1927, 400, "collection not a vertex collection"),
+  GRAPH_NOT_IN_ORPHAN_COLLECTION(1928, 400, "collection is not in list of orphan collections"),
+  GRAPH_COLLECTION_USED_IN_EDGE_DEF(1929, 400, "collection already used in edge def"),
+  GRAPH_EDGE_COLLECTION_NOT_USED(1930, 404, "edge collection not used in graph"),
   GRAPH_INVALID_PARAMETER(1936, 400, "Invalid parameter type."),
-  GRAPH_NEGATIVE_EDGE_WEIGHT(1948, 400, "negative edge weight found");
+  GRAPH_COLLECTION_USED_IN_ORPHANS(1938, 400, "collection used in orphans"),
+  GRAPH_MUST_NOT_DROP_COLLECTION(1942, 409, "must not drop collection while part of graph"),
+  GRAPH_EDGE_DEFINITION_IS_DOCUMENT(
+      1944, 400, "edge definition collection is a document collection"),
+  GRAPH_REFERENCED_VERTEX_COLLECTION_NOT_PART_OF_THE_GRAPH(
+      1947, 400, "referenced vertex collection is not part of the graph"),
+  GRAPH_NEGATIVE_EDGE_WEIGHT(1948, 400, "negative edge weight found"),
+  NO_SUCH_HOT_BACKUP(7007, 404, "no such hot backup set can be found");
 
   private final int number;
   private final int status;

@@ -1,0 +1,102 @@
+package io.arangomcp.simulator;
+
+import io.arangomcp.testkit.SampleData;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The command line behind {@code bin/arangodb-simulator}. */
+@Command(
+    name = "arangodb-simulator",
+    description =
+        "Runs an in-memory stand-in for ArangoDB on 127.0.0.1, for tests and demonstrations.",
+    showDefaultValues = true,
+    sortOptions = false)
+public final class SimulatorCommand implements Callable<Integer> {
+  @Option(names = "--port", description = "The port; 0 picks a free one.")
+  int port = 8529;
+
+  @Option(
+      names = "--root-password",
+      paramLabel = "<password>",
+      description = "The password of the user root.")
+  String rootPassword = "";
+
+  @Option(names = "--version", paramLabel = "3.12|4", description = "The release to simulate.")
+  String version = "3.12";
+
+  @Option(
+      names = "--sample",
+      description = "Load the sample into the database '" + SampleData.DATABASE + "'.")
+  boolean sample;
+
+  @Option(names = "--cluster", description = "Answer as a cluster's coordinator.")
+  boolean cluster;
+
+  @Option(names = "--no-foxx", description = "Turn Foxx off.")
+  boolean noFoxx;
+
+  @Option(
+      names = "--delay-ms",
+      paramLabel = "<milliseconds>",
+      description = "Time added to every request.")
+  int delayMillis;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  public static void main(String[] arguments) {
+    Logger.getLogger("").setLevel(Level.WARNING);
+    System.exit(new CommandLine(new SimulatorCommand()).execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    if (!Set.of("3.12", "4").contains(version)) {
+      return refuse("--version must be 3.12 or 4, not '" + version + "'.");
+    }
+    if (port < 0 || port > 65535) {
+      return refuse("--port must be from 0 to 65535, not " + port + ".");
+    }
+    if (delayMillis < 0) {
+      return refuse("--delay-ms must not be negative.");
+    }
+    Simulator.Builder builder =
+        Simulator.builder()
+            .port(port)
+            .rootPassword(rootPassword)
+            .version(version.equals("4") ? Simulator.Version.V4 : Simulator.Version.V3_12)
+            .cluster(cluster)
+            .foxx(!noFoxx)
+            .delay(Duration.ofMillis(delayMillis));
+    try (Simulator simulator = builder.start()) {
+      if (sample) {
+        SampleData.load(simulator.url(), "root", rootPassword, SampleData.DATABASE);
+      }
+      System.out.println(
+          "ArangoDB simulator "
+              + simulator.deployment().versionText()
+              + " is ready at "
+              + simulator.url());
+      Thread.currentThread().join();
+      return CommandLine.ExitCode.OK;
+    } catch (UncheckedIOException e) {
+      System.err.println(e.getMessage());
+      return CommandLine.ExitCode.SOFTWARE;
+    }
+  }
+
+  private static int refuse(String problem) {
+    System.err.println(problem);
+    return CommandLine.ExitCode.USAGE;
+  }
+}

@@ -1,0 +1,91 @@
+package io.arangomcp.simulator.api;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.simulator.Deployment;
+import io.arangomcp.simulator.Json;
+import io.arangomcp.simulator.http.Reply;
+import io.arangomcp.simulator.http.Request;
+import io.arangomcp.simulator.http.Router;
+import io.arangomcp.simulator.store.Store;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the server says of itself. */
+public record ServerApi(Store store, @Nullable Path openApi) {
+  public void register(Router router) {
+    router.add("* /_api/version", this::version);
+    router.add("GET /_api/engine", _ -> engine());
+    router.add(
+        "GET /_admin/time",
+        _ -> Reply.ok(Json.object().put("time", store.clock().millis() / 1000.0)));
+    router.add(
+        "GET /_admin/server/role",
+        _ -> Reply.ok(Json.object().put("role", store.deployment().role()).put("mode", "default")));
+    router.add(
+        "GET /_admin/server/availability", _ -> Reply.ok(Json.object().put("mode", "default")));
+    router.add("GET /_admin/server/mode", _ -> Reply.ok(Json.object().put("mode", "default")));
+    router.add("GET /openapi.json", this::describeApi);
+  }
+
+  private Reply version(Request request) {
+    Deployment deployment = store.deployment();
+    ObjectNode version =
+        Json.object()
+            .put("server", "arango")
+            .put("license", "enterprise")
+            .put("version", deployment.versionText());
+    if (request.flag("details")) {
+      version
+          .putObject("details")
+          .put("license", "enterprise")
+          .put("server-version", deployment.versionText())
+          .put("role", deployment.role());
+    }
+    version.putArray("apiVersions").add(deployment.apiVersion());
+    version.putArray("deprecatedApiVersions");
+    return Reply.json(200, version.put("requestedApiVersion", deployment.apiVersion()));
+  }
+
+  private Reply engine() {
+    ObjectNode engine = Json.object().put("name", "rocksdb").put("endianness", "big");
+    List<String> types =
+        new ArrayList<>(
+            List.of(
+                "primary",
+                "edge",
+                "hash",
+                "skiplist",
+                "ttl",
+                "persistent",
+                "geo",
+                "fulltext",
+                "mdi",
+                "mdi-prefixed",
+                "inverted"));
+    ObjectNode aliases = engine.withObject("/supports/aliases/indexes").put("zkd", "mdi");
+    if (store.deployment().isVersion4()) {
+      types.removeAll(List.of("hash", "skiplist", "fulltext"));
+      types.add("vector");
+    } else {
+      aliases.put("hash", "persistent").put("skiplist", "persistent");
+    }
+    engine.withObjectProperty("supports").set("indexes", Json.array(types));
+    return Reply.json(200, engine);
+  }
+
+  private Reply describeApi(Request request) {
+    try {
+      return openApi == null
+          ? Router.unknownPath(request)
+          : new Reply(200, Map.of("content-type", Reply.JSON), Files.readAllBytes(openApi));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
