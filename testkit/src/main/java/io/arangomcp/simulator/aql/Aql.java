@@ -3,21 +3,58 @@ package io.arangomcp.simulator.aql;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.simulator.SimulatedError;
+import io.arangomcp.simulator.aql.function.Functions;
+import io.arangomcp.simulator.aql.run.Pipeline;
+import io.arangomcp.simulator.aql.syntax.NodeJson;
+import io.arangomcp.simulator.aql.syntax.ParsedQuery;
+import io.arangomcp.simulator.aql.value.Source;
+import io.arangomcp.simulator.aql.value.Values;
+import io.arangomcp.simulator.search.View;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
 
 /**
  * Parses, explains and runs AQL. Reply bodies lack {@code error} and {@code code}. {@code bindVars}
  * and {@code options} are as the request gave them, and may be missing or null nodes.
  */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Aql {
   private Aql() {}
 
+  private record Server(QueryData data) implements ParsedQuery.Dialect {
+    @Override
+    public int majorVersion() {
+      return data.environment().majorVersion();
+    }
+
+    @Override
+    public boolean isView(String name) {
+      return data.view(name).isPresent();
+    }
+
+    @Override
+    public void checkCall(String name, int argumentCount) {
+      Functions.check(name, argumentCount, majorVersion());
+    }
+  }
+
   /** The body of {@code POST /_api/query}. */
   public static ObjectNode parse(String text, QueryData data) {
-    throw SimulatedError.notImplemented("parsing AQL");
+    ParsedQuery query = ParsedQuery.of(text, new Server(data));
+    Set<String> collections = new TreeSet<>(query.sources());
+    query.sources().stream()
+        .filter(new Server(data)::isView)
+        .forEach(view -> collections.addAll(View.named(view, data).collections()));
+    ObjectNode reply = Values.object().put("parsed", true);
+    reply.set("collections", Values.strings(collections));
+    reply.set("bindVars", Values.strings(query.parameters()));
+    reply.putArray("ast").add(NodeJson.brief(query.root()));
+    reply.putArray("warnings");
+    return reply;
   }
 
   /** The body of {@code POST /_api/explain}. */
+  @SuppressWarnings("DoNotCallSuggester")
   public static ObjectNode explain(
       String text, JsonNode bindVars, JsonNode options, QueryData data) {
     throw SimulatedError.notImplemented("explaining AQL");
@@ -25,6 +62,29 @@ public final class Aql {
 
   /** Checks the query and declares its collections at once; the rows come lazily. */
   public static QueryRun execute(String text, JsonNode bindVars, JsonNode options, QueryData data) {
-    throw SimulatedError.notImplemented("running AQL");
+    QueryContext context = new QueryContext(data, options);
+    BoundQuery query = during("AQL: ", "parsing", () -> bind(text, bindVars, context));
+    data.declare(query.read(), query.written(), query.exclusive());
+    return new Execution(query, context);
+  }
+
+  /** The rows of a query that touches no collection, such as an analyzer's. */
+  public static Source<JsonNode> compute(String text, JsonNode bindVars, QueryData data) {
+    QueryContext context = new QueryContext(data, Values.NULL);
+    return new Pipeline(bind(text, bindVars, context), context).results();
+  }
+
+  private static BoundQuery bind(String text, JsonNode bindVars, QueryContext context) {
+    return new BoundQuery(ParsedQuery.of(text, new Server(context.data())), bindVars, context);
+  }
+
+  /** Adds the phase to the message of an error, as ArangoDB does. */
+  static <T> T during(String prefix, String phase, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (SimulatedError e) {
+      throw new SimulatedError(
+          e.status(), e.errorNum(), prefix + e.getMessage() + " (while " + phase + ")");
+    }
   }
 }

@@ -91,8 +91,8 @@ public final class AnalyzerDefinitions {
               .choice("break", "alpha", Set.of("all", "alpha", "graphic"))
               .letterCase("lower");
       case "pipeline" -> properties.pipeline();
-      case "aql",
-          "minhash",
+      case "aql" -> properties.query();
+      case "minhash",
           "classification",
           "nearest_neighbors",
           "wildcard",
@@ -163,6 +163,18 @@ public final class AnalyzerDefinitions {
       if (given.has("edgeNgram")) {
         require("edgeNgram", JsonNode::isObject);
       }
+    }
+
+    void query() {
+      require("queryString", JsonNode::isTextual)
+          .flag("collapsePositions", false)
+          .flag("keepNull", true);
+      optional("batchSize", JSON.numberNode(10), JsonNode::isNumber);
+      optional("memoryLimit", JSON.numberNode(1 << 20), JsonNode::isNumber);
+      if (!given.path("returnType").asText("string").equals("string")) {
+        throw SimulatedError.notImplemented("an analyzer that returns anything but strings");
+      }
+      stored.put("returnType", "string");
     }
 
     void pipeline() {

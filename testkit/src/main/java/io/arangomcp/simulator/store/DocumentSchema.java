@@ -10,6 +10,7 @@ import com.networknt.schema.SpecificationVersion;
 import io.arangomcp.simulator.ErrorCode;
 import io.arangomcp.simulator.Json;
 import io.arangomcp.simulator.SimulatedError;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,15 @@ public final class DocumentSchema {
   /** The {@code schema} property; a JSON null if there is none. */
   public JsonNode definition() {
     return definition;
+  }
+
+  /** What SCHEMA_VALIDATE() holds against the document, whatever the schema's level. */
+  public static Optional<String> complaint(JsonNode definition, ObjectNode document) {
+    DocumentSchema schema = of(definition);
+    String message = schema.definition.path("message").asText();
+    return schema.accepts(document)
+        ? Optional.empty()
+        : Optional.of(message.isEmpty() ? ErrorCode.VALIDATION_FAILED.message() : message);
   }
 
   void check(@Nullable ObjectNode before, ObjectNode after) {

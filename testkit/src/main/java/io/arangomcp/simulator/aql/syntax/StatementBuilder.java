@@ -1,0 +1,405 @@
+package io.arangomcp.simulator.aql.syntax;
+
+import static io.arangomcp.simulator.aql.syntax.NodeType.*;
+
+import io.arangomcp.simulator.ErrorCode;
+import io.arangomcp.simulator.aql.syntax.AqlGrammarParser.*;
+import io.arangomcp.simulator.aql.value.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the statements of one query or subquery into its scope. */
+final class StatementBuilder {
+  private final Parsing parsing;
+  private final Scope scope;
+  private final ExpressionBuilder expressions;
+
+  StatementBuilder(Parsing parsing, Scope scope) {
+    this.parsing = parsing;
+    this.scope = scope;
+    this.expressions = new ExpressionBuilder(parsing, scope);
+  }
+
+  Node root(RootContext root) {
+    if (root.WITH() != null) {
+      scope.add(
+          WITH,
+          Node.of(
+              COLLECTION_LIST,
+              root.source().stream()
+                  .map(source -> parsing.listedSource(source.getStart()))
+                  .toList()));
+    }
+    query(root.query());
+    return Node.of(ROOT, scope.statements());
+  }
+
+  void query(QueryContext query) {
+    query.statement().forEach(this::statement);
+    ReturningContext returning = query.returning();
+    if (returning == null) {
+      modification(query.modification());
+    } else if (returning.DISTINCT() == null) {
+      scope.add(RETURN, expressions.build(returning.expression()));
+    } else if (scope.isLooping()) {
+      scope.add(RETURN, Node.of(DISTINCT, expressions.build(returning.expression())));
+    } else {
+      throw parsing.refuse(
+          returning.DISTINCT().getSymbol(),
+          "cannot use DISTINCT modifier on top-level query element");
+    }
+  }
+
+  private void statement(StatementContext statement) {
+    switch (statement) {
+      case LoopContext loop -> loop(loop);
+      case DestructuringLoopContext loop -> {
+        Node source = expressions.build(loop.expression());
+        scope.enterLoop();
+        Node element = scope.temporary("");
+        scope.add(FOR, element, source, Node.NOTHING);
+        destructure(loop.arrayPattern(), Node.reference(element.variable()));
+      }
+      case TraversalContext traversal -> traversal(traversal);
+      case PathSearchContext search -> pathSearch(search);
+      case LetContext let ->
+          let.binding()
+              .forEach(binding -> bind(binding.pattern(), expressions.build(binding.expression())));
+      case FilterContext filter -> scope.add(FILTER, expressions.build(filter.expression()));
+      case CollectCountContext count -> collectCount(count);
+      case CollectContext collect -> collect(collect);
+      case WindowContext window -> {
+        Node position = expressions.build(window.expression());
+        Node bounds = expressions.visit(window.object());
+        scope.add(
+            WINDOW,
+            bounds,
+            position,
+            Node.of(AGGREGATIONS, assign(window.assignments(), aggregates(window.assignments()))));
+      }
+      case SortContext sort ->
+          scope.add(SORT, Node.of(ARRAY, sort.sortKey().stream().map(this::sortKey).toList()));
+      case LimitContext limit -> {
+        List<Node> numbers = limit.expression().stream().map(expressions::build).toList();
+        scope.add(
+            LIMIT, numbers.size() == 2 ? numbers.getFirst() : Node.constant(0), numbers.getLast());
+      }
+      default -> modification(((WriteContext) statement).modification());
+    }
+  }
+
+  private void loop(LoopContext loop) {
+    Node source = expressions.build(loop.expression(0));
+    Node variable =
+        loopVariables(
+                loop.names(),
+                1,
+                "Collections and views FOR loops only allow a single return variable")
+            .getFirst();
+    if (loop.search == null) {
+      scope.add(FOR, variable, source, settings(loop.settings()));
+    } else {
+      scope.add(
+          FOR_VIEW,
+          variable,
+          source,
+          Node.of(FILTER, expressions.build(loop.search)),
+          settings(loop.settings()));
+    }
+  }
+
+  private void traversal(TraversalContext traversal) {
+    Node direction =
+        direction(
+            traversal.direction(),
+            traversal.depth == null ? Node.constant(1) : expressions.build(traversal.depth));
+    List<Node> children =
+        new ArrayList<>(
+            List.of(direction, expressions.build(traversal.start), graph(traversal.graph())));
+    List<Node> variables =
+        loopVariables(
+            traversal.names(), 3, "Traversals only have one, two or three return variables");
+    Node prune = expressions.build(traversal.prune);
+    children.addAll(List.of(prune, settings(traversal.settings())));
+    children.addAll(variables);
+    scope.statements().add(Node.of(TRAVERSAL, children));
+    if (traversal.name() != null) {
+      scope.add(LET, declare(traversal.name()), prune);
+    }
+  }
+
+  private void pathSearch(PathSearchContext search) {
+    if (search.depth != null && search.K_PATHS() == null) {
+      throw parsing.errors().unexpected(search.kind);
+    }
+    Node direction =
+        direction(
+            search.direction(),
+            search.depth == null ? Node.constant(1) : expressions.build(search.depth));
+    List<Node> children =
+        new ArrayList<>(
+            List.of(
+                direction,
+                expressions.build(search.start),
+                expressions.build(search.target),
+                graph(search.graph()),
+                settings(search.settings())));
+    if (search.SHORTEST_PATH() != null) {
+      children.addAll(
+          loopVariables(search.names(), 2, "SHORTEST_PATH only has one or two return variables"));
+      scope.statements().add(Node.of(SHORTEST_PATH, children));
+      return;
+    }
+    String kind = search.kind.getText().toUpperCase(Locale.ROOT);
+    children.addFirst(
+        Node.constant(List.of("K_SHORTEST_PATHS", "K_PATHS", "ALL_SHORTEST_PATHS").indexOf(kind)));
+    children.addAll(loopVariables(search.names(), 1, kind + " only has one return variable"));
+    scope.statements().add(Node.named(ENUMERATE_PATHS, kind).withChildren(children));
+  }
+
+  private static Node direction(DirectionContext direction, Node detail) {
+    int number =
+        List.of("any", "inbound", "outbound").indexOf(direction.getText().toLowerCase(Locale.ROOT));
+    return Node.of(DIRECTION, Node.constant(number), detail);
+  }
+
+  private Node graph(GraphContext graph) {
+    if (graph.GRAPH() != null) {
+      return graph.PARAMETER() == null
+          ? Node.constant(Literals.value(graph.getStop()))
+          : parsing.parameter(graph.getStop());
+    }
+    List<Node> collections = new ArrayList<>();
+    for (EdgeCollectionContext edges : graph.edgeCollection()) {
+      Node name = parsing.listedSource(edges.getStop());
+      collections.add(edges.direction() == null ? name : direction(edges.direction(), name));
+    }
+    return Node.of(COLLECTION_LIST, collections);
+  }
+
+  private List<Node> loopVariables(NamesContext names, int most, String complaint) {
+    if (names.name().size() > most) {
+      throw parsing.refuse(names.getStart(), complaint);
+    }
+    scope.enterLoop();
+    return names.name().stream().map(this::declare).toList();
+  }
+
+  private void bind(PatternContext pattern, Node value) {
+    if (pattern.name() != null) {
+      scope.add(LET, declare(pattern.name()), value);
+      return;
+    }
+    Node whole = scope.hoist(value);
+    if (pattern.arrayPattern() != null) {
+      destructure(pattern.arrayPattern(), whole);
+    }
+    for (AttributePatternContext attribute : pattern.attributePattern()) {
+      Node part = Node.named(ATTRIBUTE, Literals.text(attribute.getStart()), whole);
+      if (attribute.pattern() == null) {
+        scope.add(LET, declare(attribute.name()), part);
+      } else {
+        bind(attribute.pattern(), part);
+      }
+    }
+  }
+
+  private void destructure(ArrayPatternContext array, Node whole) {
+    int position = 0;
+    for (ElementPatternContext element : array.elementPattern()) {
+      if (element.pattern() != null) {
+        bind(element.pattern(), Node.of(INDEXED, whole, Node.constant(position)));
+      }
+      position++;
+    }
+  }
+
+  private void collectCount(CollectCountContext count) {
+    List<Node> keys = values(count.groups);
+    scope.forgetLoops();
+    Node groups = assign(count.groups, keys);
+    Node counter =
+        Node.of(ARRAY, Node.of(ASSIGN, declare(count.name()), Node.call("COUNT", List.of())));
+    scope.add(
+        COLLECT,
+        settings(count.settings()),
+        groups,
+        Node.of(AGGREGATIONS, counter),
+        Node.NOTHING,
+        Node.NOTHING,
+        Node.NOTHING);
+  }
+
+  private void collect(CollectContext collect) {
+    List<Node> keys = values(collect.groups);
+    List<Node> aggregates = aggregates(collect.aggregates);
+    Node member = expressions.build(collect.expression());
+    Node kept =
+        collect.names() == null
+            ? Node.NOTHING
+            : Node.of(ARRAY, collect.names().name().stream().map(this::kept).toList());
+    scope.forgetLoops();
+    scope.add(
+        COLLECT,
+        settings(collect.settings()),
+        assign(collect.groups, keys),
+        Node.of(AGGREGATIONS, assign(collect.aggregates, aggregates)),
+        collect.name() == null ? Node.NOTHING : declare(collect.name()),
+        member,
+        kept);
+  }
+
+  private Node kept(NameContext name) {
+    String text = Literals.text(name.getStart());
+    return Node.reference(
+        scope
+            .find(text)
+            .orElseThrow(
+                () ->
+                    parsing.refuse(
+                        name.getStart(), "use of unknown variable '" + text + "' for KEEP")));
+  }
+
+  private List<Node> values(@Nullable AssignmentsContext assignments) {
+    return assignments == null
+        ? List.of()
+        : assignments.expression().stream().map(expressions::build).toList();
+  }
+
+  private List<Node> aggregates(@Nullable AssignmentsContext assignments) {
+    return assignments == null
+        ? List.of()
+        : assignments.expression().stream().map(expressions::buildAggregate).toList();
+  }
+
+  private Node assign(@Nullable AssignmentsContext assignments, List<Node> values) {
+    List<NameContext> names = assignments == null ? List.of() : assignments.name();
+    return Node.of(
+        ARRAY,
+        IntStream.range(0, names.size())
+            .mapToObj(i -> Node.of(ASSIGN, declare(names.get(i)), values.get(i)))
+            .toList());
+  }
+
+  private Node sortKey(SortKeyContext key) {
+    Node value = expressions.build(key.expression());
+    if (key.PARAMETER() != null) {
+      return Node.of(SORT_ELEMENT, value, parsing.parameter(key.getStop()));
+    }
+    return Node.of(
+        SORT_ELEMENT,
+        value,
+        Node.constant(
+            key.literal() == null ? Values.of(key.DESC() == null) : Literals.value(key.getStop())));
+  }
+
+  private void modification(ModificationContext modification) {
+    switch (modification) {
+      case InsertOrRemoveContext write -> {
+        Node subject = expressions.build(write.expression());
+        boolean inserts = write.INSERT() != null;
+        scope.add(
+            inserts ? INSERT : REMOVE,
+            settings(write.destination().settings()),
+            target(write.destination()),
+            subject,
+            scope.redeclare(inserts ? "$NEW" : "$OLD"));
+        if (inserts
+            && scope
+                .statements()
+                .getLast()
+                .child(0)
+                .contains(option -> option.name().startsWith("overwrite"))) {
+          Node insert = scope.statements().removeLast();
+          scope
+              .statements()
+              .add(
+                  insert.withChildren(
+                      Stream.concat(insert.children().stream(), Stream.of(scope.redeclare("$OLD")))
+                          .toList()));
+        }
+      }
+      case UpdateOrReplaceContext write -> {
+        List<Node> parts = write.expression().stream().map(expressions::build).toList();
+        scope.add(
+            write.UPDATE() == null ? REPLACE : UPDATE,
+            settings(write.destination().settings()),
+            target(write.destination()),
+            parts.getLast(),
+            parts.size() == 2 ? parts.getFirst() : Node.NOTHING,
+            scope.redeclare("$OLD"),
+            scope.redeclare("$NEW"));
+      }
+      default -> upsert((UpsertContext) modification);
+    }
+  }
+
+  /** An UPSERT becomes a subquery that looks for OLD, followed by the write itself. */
+  private void upsert(UpsertContext upsert) {
+    Node collection = target(upsert.destination());
+    Node candidate = scope.temporary("");
+    Node document = Node.reference(candidate.variable());
+    Node condition =
+        upsert.condition != null
+            ? expressions.build(upsert.condition, candidate.variable())
+            : Node.of(
+                EXAMPLE,
+                document,
+                upsert.object() == null
+                    ? parsing.parameter(upsert.PARAMETER().getSymbol())
+                    : expressions.visit(upsert.object()));
+    Node found =
+        scope.hoist(
+            Node.of(
+                SUBQUERY,
+                Node.of(FOR, candidate, collection, Node.NOTHING),
+                Node.of(FILTER, condition),
+                Node.of(LIMIT, Node.constant(0), Node.constant(1)),
+                Node.of(RETURN, document)));
+    Node old = scope.redeclare("$OLD");
+    scope.add(LET, old, Node.of(INDEXED, found, Node.constant(0)));
+    Node inserted = expressions.build(upsert.inserted);
+    Node changed = expressions.build(upsert.changed);
+    scope
+        .statements()
+        .add(
+            Node.named(
+                UPSERT,
+                upsert.UPDATE() == null ? "REPLACE" : "UPDATE",
+                settings(upsert.destination().settings()),
+                collection,
+                Node.reference(old.variable()),
+                inserted,
+                changed,
+                scope.redeclare("$NEW")));
+  }
+
+  private Node target(DestinationContext destination) {
+    Token name =
+        destination.source() == null
+            ? destination.STRING().getSymbol()
+            : destination.source().getStart();
+    if (name.getType() == AqlGrammarLexer.PARAMETER) {
+      throw parsing
+          .errors()
+          .at(
+              name,
+              ErrorCode.QUERY_BIND_PARAMETER_TYPE,
+              ErrorCode.QUERY_BIND_PARAMETER_TYPE.message(name.getText().substring(1)));
+    }
+    return parsing.source(name);
+  }
+
+  private Node settings(@Nullable SettingsContext settings) {
+    return settings == null ? Node.NOTHING : expressions.visit(settings.object());
+  }
+
+  private Node declare(NameContext name) {
+    return scope.declare(Literals.text(name.getStart()));
+  }
+}
