@@ -18,7 +18,6 @@
     <dependency><groupId>org.graalvm.polyglot</groupId><artifactId>polyglot</artifactId></dependency>
     <dependency><groupId>org.graalvm.js</groupId><artifactId>js-language</artifactId></dependency>
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId></dependency>
-    <dependency><groupId>io.github.cdimascio</groupId><artifactId>dotenv-java</artifactId><version>3.2.0</version></dependency>
     <dependency><groupId>com.github.ben-manes.caffeine</groupId><artifactId>caffeine</artifactId><version>3.3.1</version></dependency>
     <dependency><groupId>com.bucket4j</groupId><artifactId>bucket4j_jdk17-core</artifactId><version>8.21.0</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-jdk14</artifactId><scope>runtime</scope></dependency>
@@ -30,6 +29,10 @@
 
   <build>
     <finalName>arangodb-mcp</finalName>
+    <resources>
+      <resource><directory>src/main/resources</directory><excludes><exclude>version.txt</exclude></excludes></resource>
+      <resource><directory>src/main/resources</directory><includes><include>version.txt</include></includes><filtering>true</filtering></resource>
+    </resources>
     <plugins>
       <plugin><artifactId>maven-dependency-plugin</artifactId></plugin>
     </plugins>

@@ -1,0 +1,101 @@
+package io.arangomcp.access;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What a query would do, going by ArangoDB's own parse of it and by its bind variables.
+ *
+ * @param reasons why it is not a plain read
+ * @param mutationNodes the kinds of write in it, such as {@code insert}
+ * @param collections the collections and views that it names, in its text or through a bind
+ *     variable
+ * @param written those of them that it writes
+ * @param readsByComputedName whether it can reach more collections as it runs, as traversals and
+ *     {@code DOCUMENT()} do
+ * @param waitsForViews whether a SEARCH in it may have {@code waitForSync}, which ruins the view if
+ *     a transaction aborts
+ */
+public record Classification(
+    Kind kind,
+    List<String> reasons,
+    List<String> mutationNodes,
+    Set<String> collections,
+    Set<String> written,
+    boolean readsByComputedName,
+    boolean waitsForViews) {
+  public enum Kind {
+    READ,
+    MUTATION,
+    AMBIGUOUS
+  }
+
+  /**
+   * Whether it runs code that the parser cannot see into, and whose effects an abort may not undo.
+   */
+  public boolean runsUnseenCode() {
+    return reasons.size() > mutationNodes.size();
+  }
+
+  /** The fields that tell a caller why a query was refused or needs confirmation. */
+  public ObjectNode details() {
+    return Json.object(
+        "classification",
+        Texts.lowerCase(kind),
+        "reasons",
+        reasons,
+        "mutation_nodes",
+        mutationNodes);
+  }
+
+  public void requireRead() {
+    if (kind != Kind.READ) {
+      throw denied(
+          "Only read-only AQL may run here, and nothing was run: "
+              + String.join("; ", reasons)
+              + ".",
+          reasons);
+    }
+  }
+
+  /** Refuses system collections, and numeric ids, behind which one could hide. */
+  public void requireUserCollections() {
+    List<String> refused =
+        collections.stream()
+            .filter(name -> name.startsWith("_") || isNumericId(name))
+            .map(
+                name ->
+                    Json.quote(name)
+                        + (name.startsWith("_")
+                            ? " is a system collection"
+                            : " is a collection's id; use its name"))
+            .toList();
+    if (!refused.isEmpty()) {
+      throw denied("The query was not run: " + String.join("; ", refused) + ".", refused);
+    }
+  }
+
+  void requireSafeInTransaction() {
+    if (waitsForViews) {
+      String reason =
+          "SEARCH with waitForSync leaves the view inconsistent if the transaction aborts";
+      throw denied("The query was not run: " + reason + ". Leave the option out.", List.of(reason));
+    }
+  }
+
+  static boolean isNumericId(String name) {
+    return !name.isEmpty()
+        && name.chars().allMatch(character -> character >= '0' && character <= '9');
+  }
+
+  private Failure denied(String message, List<String> why) {
+    Failure failure = new Failure(FailureCode.AQL_POLICY_DENIED, message);
+    failure.details().setAll(details());
+    return failure.with("reasons", why);
+  }
+}

@@ -1,0 +1,319 @@
+package io.arangomcp.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.arango.ArangoClient;
+import io.arangomcp.arango.ErrorNumbers;
+import io.arangomcp.arango.Request;
+import io.arangomcp.arango.ServerCursor;
+import io.arangomcp.arango.ServerTransaction;
+import io.arangomcp.arango.ServerVersion;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.config.LimitSettings;
+import io.arangomcp.config.LogSettings;
+import io.arangomcp.identity.Caller;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One database as one call may use it.
+ *
+ * <p>Every method names the kind of access and the collection concerned, and all requests leave
+ * through this class or its {@link WriteScope}. So a call of class read cannot write whatever its
+ * tool does, reads join the call's transaction, and no query runs without a time and memory limit.
+ */
+public final class Database {
+  private static final Logger LOG = Logger.getLogger(Database.class.getName());
+
+  private final Databases shared;
+  private final Caller caller;
+  private final String name;
+  private final Deadline deadline;
+  private final boolean writable;
+  private final @Nullable ServerTransaction transaction;
+
+  /** Set when the transaction is the caller's own, which outlives this call. */
+  private final OpenTransactions.@Nullable Turn turn;
+
+  Database(
+      Databases shared,
+      Caller caller,
+      String name,
+      Deadline deadline,
+      boolean writable,
+      @Nullable ServerTransaction transaction,
+      OpenTransactions.@Nullable Turn turn) {
+    this.shared = shared;
+    this.caller = caller;
+    this.name = name;
+    this.deadline = deadline;
+    this.writable = writable;
+    this.transaction = transaction;
+    this.turn = turn;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Caller caller() {
+    return caller;
+  }
+
+  public Deadline deadline() {
+    return deadline;
+  }
+
+  public boolean isInTransaction() {
+    return transaction != null;
+  }
+
+  public ServerVersion version() {
+    return client().version(name, deadline);
+  }
+
+  /** Another database, for the same call and outside any transaction. */
+  public Database other(String otherName) {
+    return shared.open(caller, otherName, deadline, writable);
+  }
+
+  /** This database, in the same transaction, refusing every write. */
+  public Database readOnly() {
+    return new Database(shared, caller, name, deadline, false, transaction, turn);
+  }
+
+  /** Reads something that is not about one collection, such as the server's role. */
+  public JsonNode inspect(Request request) {
+    if (!request.isHarmless()) {
+      throw new IllegalArgumentException(
+          "A request that may change something cannot be sent as a read.");
+    }
+    return client().json(name, request, deadline);
+  }
+
+  /** Reads a collection's definition or figures; these routes know nothing of transactions. */
+  public JsonNode inspect(String collection, Request request) {
+    Names.checked("collection", collection);
+    return inspect(request);
+  }
+
+  /** Reads a collection's data, within the call's transaction if it has one. */
+  public JsonNode read(String collection, Request request) {
+    return inspect(collection, request.inTransaction(transactionId()));
+  }
+
+  /** The collections, system ones included, by name. */
+  public List<JsonNode> collections() {
+    return inspect(Request.get("_api", "collection"))
+        .path("result")
+        .valueStream()
+        .sorted(Comparator.comparing(collection -> collection.path("name").asText()))
+        .toList();
+  }
+
+  /** The names of the databases that the caller can use, in order. */
+  public List<String> databaseNames() {
+    return Json.strings(inspect(Request.get("_api", "database", "user")).path("result")).stream()
+        .sorted()
+        .toList();
+  }
+
+  public Optional<JsonNode> document(String collection, String key) {
+    // In a body, the keys "." and ".." are as safe as any other.
+    Request byKey =
+        Request.put("_api", "document", collection)
+            .parameter("onlyget", true)
+            .body(Json.array().add(key))
+            .harmless();
+    Written found = new Written(read(collection, byKey).path(0));
+    return found.errorNumber() == ErrorNumbers.DOCUMENT_NOT_FOUND
+        ? Optional.empty()
+        : Optional.of(found.orThrow().reply());
+  }
+
+  /**
+   * Creates, changes or drops a collection, index, graph, view or analyzer that concerns these
+   * collections.
+   */
+  public JsonNode define(Collection<String> collections, Request request) {
+    collections.forEach(collection -> Names.checked("collection", collection));
+    return administer(request);
+  }
+
+  /** Changes databases, users, backups or the cluster. */
+  public JsonNode administer(Request request) {
+    requireWritable();
+    if (transaction != null) {
+      throw Failure.ofTool(
+          "ArangoDB would make this change at once, outside the transaction, so it was not sent.");
+    }
+    return client().json(name, request, deadline);
+  }
+
+  /** ArangoDB's parse of the text: {@code collections}, {@code bindVars} and {@code ast}. */
+  public JsonNode parse(String text) {
+    return inspect(Request.post("_api", "query").body(Json.object("query", text)).harmless());
+  }
+
+  /** Any AQL that a user wrote must pass through here before it runs. */
+  public Classification classify(Query query) {
+    Classification classification = shared.classifier.classify(this, query);
+    if (transaction != null) {
+      classification.requireSafeInTransaction();
+    }
+    return classification;
+  }
+
+  public JsonNode explain(Query query) {
+    return inspect(
+        Request.post("_api", "explain")
+            .body(
+                Json.object(
+                    "query",
+                    query.text(),
+                    "bindVars",
+                    query.bindVars(),
+                    "options",
+                    query.options()))
+            .harmless());
+  }
+
+  /**
+   * Runs a query known to be read-only to its end on the server, and fetches at most {@code
+   * maxRows}.
+   */
+  public QueryResult query(Query query, int maxRows) {
+    return run(query, maxRows, false);
+  }
+
+  /**
+   * Starts a query known to be read-only, which the server runs only as far as rows are fetched.
+   *
+   * @param lifetime how long the rows may be read for; each fetch has the usual limit of a query
+   */
+  public RowStream stream(Query query, int batchSize, Duration lifetime) {
+    ObjectNode body = cursorRequest(query, batchSize, lifetime).put("ttl", lifetime.toSeconds());
+    body.withObjectProperty("options").put("stream", true);
+    ServerCursor cursor = ServerCursor.unopened(client(), name);
+    JsonNode first =
+        cursor.open(query.text(), body, transactionId(), false, deadline.atMost(runtime(query)));
+    return new RowStream(this, cursor, first);
+  }
+
+  /**
+   * Runs writes that stand or fall together, in the call's transaction or else in one of their own.
+   */
+  public <T> T write(Locks locks, Function<WriteScope, T> work) {
+    return WriteScope.run(this, locks, true, work);
+  }
+
+  /**
+   * As {@link #write}, for work that is a single request and so needs no transaction of its own.
+   */
+  public <T> T writeOnce(Locks locks, Function<WriteScope, T> work) {
+    return WriteScope.run(this, locks, false, work);
+  }
+
+  /**
+   * Runs a user's query that may write. It gets a transaction, since alone ArangoDB would commit a
+   * large one in parts; but not if it waits for a view, which an abort would ruin.
+   */
+  public <T> T writeQuery(Classification query, Function<WriteScope, T> work) {
+    boolean fitsTransaction = !query.waitsForViews() && !query.runsUnseenCode();
+    return WriteScope.run(this, Locks.writing(query.written()), fitsTransaction, work);
+  }
+
+  /** How long the query may run. */
+  public Duration runtime(Query query) {
+    return query.runtime() == null
+        ? configuredRuntime()
+        : LimitSettings.queryRuntime(query.runtime());
+  }
+
+  Duration configuredRuntime() {
+    return shared.settings.get(LimitSettings.QUERY_RUNTIME);
+  }
+
+  QueryResult run(Query query, int maxRows, boolean writes) {
+    ServerCursor cursor = ServerCursor.unopened(client(), name);
+    ObjectNode body = cursorRequest(query, maxRows, runtime(query)).put("count", true);
+    // A write within a transaction is undone by the abort, so its outcome is never in doubt.
+    JsonNode batch =
+        cursor.open(query.text(), body, transactionId(), writes && transaction == null, deadline);
+    release(cursor);
+    return new QueryResult(
+        (ArrayNode) batch.path("result"), batch.path("count").asLong(), batch.path("extra"));
+  }
+
+  /** An open cursor blocks its transaction, so there the call waits for it to go. */
+  void release(ServerCursor cursor) {
+    if (transaction == null || deadline.isOver()) {
+      cursor.closeLater();
+    } else {
+      cursor.close(deadline);
+    }
+  }
+
+  private ObjectNode cursorRequest(Query query, int batchSize, Duration runtime) {
+    LOG.fine(() -> "AQL " + loggable(query.text()));
+    ObjectNode options =
+        Json.object("maxRuntime", runtime.toMillis() / 1000.0).setAll(query.options());
+    long memoryLimit = shared.settings.get(LimitSettings.QUERY_MEMORY_MB) * 1024L * 1024;
+    return Json.object(
+        "bindVars",
+        query.bindVars(),
+        "batchSize",
+        batchSize,
+        "memoryLimit",
+        memoryLimit,
+        "options",
+        options);
+  }
+
+  private String loggable(String text) {
+    return shared.settings.get(LogSettings.QUERIES)
+        ? Texts.abbreviate(text, 100)
+        : "<redacted len=%d sha256=%s>"
+            .formatted(text.length(), Texts.sha256(text.getBytes(UTF_8)).substring(0, 12));
+  }
+
+  void requireWritable() {
+    if (!writable) {
+      throw Failure.ofTool("This call may only read, so nothing was changed.");
+    }
+  }
+
+  ServerTransaction begin(Locks locks, ObjectNode options) {
+    requireWritable();
+    return ServerTransaction.begin(
+        client(), name, options.set("collections", locks.toJson()), deadline);
+  }
+
+  Database within(ServerTransaction joined, OpenTransactions.@Nullable Turn joinedTurn) {
+    return new Database(shared, caller, name, deadline, writable, joined, joinedTurn);
+  }
+
+  OpenTransactions.@Nullable Turn turn() {
+    return turn;
+  }
+
+  @Nullable String transactionId() {
+    return transaction == null ? null : transaction.id();
+  }
+
+  ArangoClient client() {
+    return shared.client(caller, deadline);
+  }
+}

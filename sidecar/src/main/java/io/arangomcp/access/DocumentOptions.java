@@ -1,0 +1,30 @@
+package io.arangomcp.access;
+
+/**
+ * How documents are written. A {@code _rev} in a document is always a condition of its write.
+ *
+ * @param keepNull if false, an update removes the fields that it sets to null
+ * @param overwriteMode what an insert does about an existing key: conflict, ignore, update or
+ *     replace
+ */
+public record DocumentOptions(
+    boolean keepNull,
+    boolean mergeObjects,
+    String overwriteMode,
+    boolean returnNew,
+    boolean returnOld) {
+  public static final DocumentOptions DEFAULT =
+      new DocumentOptions(true, true, "conflict", false, false);
+
+  public DocumentOptions merging(boolean newKeepNull, boolean newMergeObjects) {
+    return new DocumentOptions(newKeepNull, newMergeObjects, overwriteMode, returnNew, returnOld);
+  }
+
+  public DocumentOptions overwriting(String mode) {
+    return new DocumentOptions(keepNull, mergeObjects, mode, returnNew, returnOld);
+  }
+
+  public DocumentOptions returning(boolean newDocument, boolean oldDocument) {
+    return new DocumentOptions(keepNull, mergeObjects, overwriteMode, newDocument, oldDocument);
+  }
+}

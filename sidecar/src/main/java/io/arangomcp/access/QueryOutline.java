@@ -1,0 +1,169 @@
+package io.arangomcp.access;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What matters to policy in a query's syntax tree, before any bind variable has a value.
+ *
+ * <p>It guarantees that a query classed as a read holds no modification at any depth and calls no
+ * code but ArangoDB's built-in functions. It finds every collection named in the text or by a bind
+ * variable. It cannot find a name that the query computes, and says when one is possible.
+ */
+final class QueryOutline {
+  private static final Set<String> WRITES =
+      Set.of("insert", "update", "replace", "remove", "upsert");
+  private static final Set<String> RUN_OTHER_CODE = Set.of("CALL", "APPLY", "V8", "CALL_GREENSPUN");
+  private static final Set<String> READ_BY_NAME =
+      Set.of(
+          "DOCUMENT",
+          "COLLECTION_COUNT",
+          "SCHEMA_GET",
+          "SHARD_ID",
+          "NEAR",
+          "WITHIN",
+          "WITHIN_RECTANGLE",
+          "FULLTEXT");
+  private static final Set<String> WALKS =
+      Set.of("traversal", "shortest path", "enumerate paths", "k-shortest paths");
+  private static final Pattern SYSTEM_DOCUMENT_ID = Pattern.compile("(_[A-Za-z][\\w-]*)/.+");
+
+  private final Set<String> mutationNodes = new TreeSet<>();
+  private final Set<String> unseenCode = new LinkedHashSet<>();
+  private final Set<String> literalNames = new LinkedHashSet<>();
+
+  /** Nodes that stand where a collection's name or a document's id is expected. */
+  private final List<JsonNode> nameNodes = new ArrayList<>();
+
+  private final List<JsonNode> writtenNodes = new ArrayList<>();
+  private final List<JsonNode> viewOptions = new ArrayList<>();
+  private final Set<String> systemIdsInText = new LinkedHashSet<>();
+  private boolean readsByComputedName;
+
+  /** Reads the body of {@code POST /_api/query}. */
+  QueryOutline(JsonNode parsed) {
+    literalNames.addAll(Json.strings(parsed.path("collections")));
+    if (parsed.path("ast").isEmpty()) {
+      unseenCode.add("ArangoDB gave no syntax tree for it");
+    }
+    parsed.path("ast").forEach(this::visit);
+  }
+
+  private void visit(JsonNode node) {
+    String type = node.path("type").asText();
+    String name = node.path("name").asText();
+    JsonNode children = node.path("subNodes");
+    switch (type) {
+      case "collection", "view", "datasource parameter" -> nameNodes.add(node);
+      case "collection list", "with collections" -> children.forEach(nameNodes::add);
+      case "user function call" -> unseenCode.add("it calls the user function " + Json.quote(name));
+      case "function call" ->
+          visitCall(name.toUpperCase(Locale.ROOT), children.path(0).path("subNodes"));
+      case "view enumeration" -> viewOptions.add(node);
+      case "value" -> addSystemIds(node.path("value"), systemIdsInText);
+      default -> {
+        readsByComputedName |= WALKS.contains(type);
+        if (WRITES.contains(type)) {
+          mutationNodes.add(type);
+          writtenNodes.add(children.path(1));
+        }
+      }
+    }
+    children.forEach(this::visit);
+  }
+
+  private void visitCall(String function, JsonNode arguments) {
+    if (RUN_OTHER_CODE.contains(function)) {
+      unseenCode.add("it calls " + function + ", which can run any function");
+    } else if (READ_BY_NAME.contains(function)) {
+      readsByComputedName = true;
+      nameNodes.add(arguments.path(0));
+    }
+  }
+
+  Classification classify(ObjectNode bindVars) {
+    Set<String> collections = new LinkedHashSet<>(literalNames);
+    nameNodes.forEach(node -> addNames(node, bindVars, collections));
+    if (readsByComputedName) {
+      collections.addAll(systemIdsInText);
+      addSystemIds(bindVars, collections);
+    }
+    Set<String> written = new LinkedHashSet<>();
+    writtenNodes.forEach(node -> addNames(node, bindVars, written));
+    List<String> reasons = new ArrayList<>();
+    mutationNodes.forEach(
+        write -> reasons.add("it holds a data modification, " + write.toUpperCase(Locale.ROOT)));
+    reasons.addAll(unseenCode);
+    Classification.Kind kind = Classification.Kind.READ;
+    if (!reasons.isEmpty()) {
+      kind = mutationNodes.isEmpty() ? Classification.Kind.AMBIGUOUS : Classification.Kind.MUTATION;
+    }
+    boolean waitsForViews = viewOptions.stream().anyMatch(loop -> mayWaitForSync(loop, bindVars));
+    return new Classification(
+        kind,
+        reasons,
+        List.copyOf(mutationNodes),
+        collections,
+        written,
+        readsByComputedName,
+        waitsForViews);
+  }
+
+  private static void addNames(JsonNode node, ObjectNode bindVars, Set<String> names) {
+    switch (node.path("type").asText()) {
+      case "collection", "view" -> names.add(node.path("name").asText());
+      case "datasource parameter", "parameter" ->
+          addNamesIn(bindVars.path(node.path("name").asText()), names);
+      case "value" -> addNamesIn(node.path("value"), names);
+      case "array", "direction" ->
+          node.path("subNodes").forEach(child -> addNames(child, bindVars, names));
+      default -> {}
+    }
+  }
+
+  private static void addNamesIn(JsonNode value, Set<String> names) {
+    if (value.isTextual()) {
+      names.add(value.asText().split("/", 2)[0]);
+    } else if (value.isArray()) {
+      value.forEach(element -> addNamesIn(element, names));
+    } else if (value.has("_id")) {
+      addNamesIn(value.path("_id"), names);
+    }
+  }
+
+  private static void addSystemIds(JsonNode value, Set<String> names) {
+    if (value.isTextual()) {
+      Matcher id = SYSTEM_DOCUMENT_ID.matcher(value.asText());
+      if (id.matches()) {
+        names.add(id.group(1));
+      }
+    }
+    value.forEach(inner -> addSystemIds(inner, names));
+  }
+
+  /** True unless the option is absent or plainly false; the loop's whole subtree is searched. */
+  private static boolean mayWaitForSync(JsonNode node, ObjectNode bindVars) {
+    JsonNode children = node.path("subNodes");
+    String type = node.path("type").asText();
+    if (type.equals("object element") && node.path("name").asText().equals("waitForSync")) {
+      JsonNode option = children.path(0);
+      JsonNode value =
+          option.path("type").asText().equals("parameter")
+              ? bindVars.path(option.path("name").asText())
+              : option.path("value");
+      return !value.equals(BooleanNode.FALSE);
+    }
+    return type.equals("calculated object element")
+        || children.valueStream().anyMatch(child -> mayWaitForSync(child, bindVars));
+  }
+}

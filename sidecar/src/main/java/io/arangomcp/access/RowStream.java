@@ -1,0 +1,64 @@
+package io.arangomcp.access;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.arangomcp.arango.ServerCursor;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+
+/** The rows of a streaming query, fetched a batch at a time. Closing it ends the query. */
+public final class RowStream implements Iterator<JsonNode>, AutoCloseable {
+  private final Database database;
+  private final ServerCursor cursor;
+  private final Deque<JsonNode> fetched = new ArrayDeque<>();
+  private JsonNode extra = MissingNode.getInstance();
+
+  RowStream(Database database, ServerCursor cursor, JsonNode firstBatch) {
+    this.database = database;
+    this.cursor = cursor;
+    take(firstBatch);
+  }
+
+  @Override
+  public boolean hasNext() {
+    while (fetched.isEmpty() && cursor.hasMore()) {
+      take(cursor.next(database.deadline().atMost(database.configuredRuntime())));
+    }
+    return !fetched.isEmpty();
+  }
+
+  @Override
+  public JsonNode next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    return fetched.remove();
+  }
+
+  /** The query's warnings, which ArangoDB sends with the last batch. */
+  public JsonNode warnings() {
+    return extra.path("warnings");
+  }
+
+  private void take(JsonNode batch) {
+    batch.path("result").forEach(fetched::add);
+    extra = batch.path("extra");
+  }
+
+  ServerCursor cursor() {
+    return cursor;
+  }
+
+  /** The rows that have arrived and were not read. */
+  Collection<JsonNode> unread() {
+    return fetched;
+  }
+
+  @Override
+  public void close() {
+    database.release(cursor);
+  }
+}

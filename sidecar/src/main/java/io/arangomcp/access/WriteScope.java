@@ -1,0 +1,168 @@
+package io.arangomcp.access;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.arango.Request;
+import io.arangomcp.arango.ServerTransaction;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Where every data write runs.
+ *
+ * <p>A scope joins the caller's open transaction, begins one of its own, or, for a single request,
+ * needs none. If its work throws, the transaction is aborted, the caller's included, because
+ * ArangoDB would keep whatever a failed operation had written so far. Only a commit, or a write
+ * outside any transaction, can have an unknown outcome.
+ */
+public final class WriteScope {
+  /** ArangoDB's default of 15 minutes would hold a request long after its call has ended. */
+  private static final int LOCK_TIMEOUT_SECONDS = 10;
+
+  private final Database database;
+  private long changed;
+
+  private WriteScope(Database database) {
+    this.database = database;
+  }
+
+  static <T> T run(
+      Database database, Locks locks, boolean needsTransaction, Function<WriteScope, T> work) {
+    database.requireWritable();
+    OpenTransactions.Turn turn = database.turn();
+    if (turn != null) {
+      return turn.write(() -> work.apply(new WriteScope(database)));
+    }
+    if (database.isInTransaction() || !needsTransaction) {
+      return work.apply(new WriteScope(database));
+    }
+    ServerTransaction transaction =
+        database.begin(locks, Json.object("lockTimeout", LOCK_TIMEOUT_SECONDS));
+    T result;
+    try {
+      result = work.apply(new WriteScope(database.within(transaction, null)));
+      database.deadline().check();
+    } catch (RuntimeException e) {
+      transaction.giveUp(database.deadline());
+      throw e instanceof Failure failure ? failure.adding("Nothing was changed.") : e;
+    }
+    try {
+      transaction.commit(database.deadline());
+    } catch (Failure e) {
+      transaction.abortLater();
+      throw e;
+    }
+    return result;
+  }
+
+  /** The database as this scope sees it, its own writes included. */
+  public Database database() {
+    return database;
+  }
+
+  /** How many documents this scope has written so far. */
+  public long changed() {
+    return changed;
+  }
+
+  /** One outcome for each document, in order. So too for the other document writes. */
+  public List<Written> insert(
+      String collection, List<? extends JsonNode> documents, DocumentOptions options) {
+    Request request =
+        documents("POST", collection, options).parameter("returnNew", options.returnNew());
+    if (!options.overwriteMode().equals("conflict")) {
+      merging(request, options).parameter("overwriteMode", options.overwriteMode());
+    }
+    return send(request, documents);
+  }
+
+  /** Each patch names its document by {@code _key}. */
+  public List<Written> update(
+      String collection, List<? extends JsonNode> patches, DocumentOptions options) {
+    return send(
+        merging(conditional("PATCH", collection, options), options)
+            .parameter("returnNew", options.returnNew()),
+        patches);
+  }
+
+  public List<Written> replace(
+      String collection, List<? extends JsonNode> documents, DocumentOptions options) {
+    return send(
+        conditional("PUT", collection, options).parameter("returnNew", options.returnNew()),
+        documents);
+  }
+
+  /** Each selector is a key, or an object with {@code _key} and perhaps {@code _rev}. */
+  public List<Written> remove(
+      String collection, List<? extends JsonNode> selectors, DocumentOptions options) {
+    return send(conditional("DELETE", collection, options), selectors);
+  }
+
+  /**
+   * Inserts through a named graph, which checks that both vertices exist and fit the edge
+   * definition.
+   */
+  public Written insertEdge(String graph, String collection, ObjectNode edge) {
+    Request request =
+        Request.post(
+            "_api",
+            "gharial",
+            Names.checked("graph", graph),
+            "edge",
+            Names.checked("collection", collection));
+    Written written = new Written(send(request.body(edge)).path("edge"));
+    changed++;
+    return written;
+  }
+
+  public void truncate(String collection) {
+    long count =
+        database
+            .read(collection, Request.get("_api", "collection", collection, "count"))
+            .path("count")
+            .asLong();
+    send(Request.put("_api", "collection", collection, "truncate"));
+    changed += count;
+  }
+
+  /** Runs a query that may write. It never streams, since an abandoned stream loses its writes. */
+  public QueryResult query(Query query, int maxRows) {
+    QueryResult result = database.run(query, maxRows, true);
+    changed += result.extra().at("/stats/writesExecuted").asLong();
+    return result;
+  }
+
+  private static Request documents(String method, String collection, DocumentOptions options) {
+    return Request.of(method, "_api", "document", Names.checked("collection", collection))
+        .parameter("returnOld", options.returnOld());
+  }
+
+  private static Request conditional(String method, String collection, DocumentOptions options) {
+    return documents(method, collection, options).parameter("ignoreRevs", false);
+  }
+
+  private static Request merging(Request request, DocumentOptions options) {
+    return request
+        .parameter("keepNull", options.keepNull())
+        .parameter("mergeObjects", options.mergeObjects());
+  }
+
+  private List<Written> send(Request request, List<? extends JsonNode> items) {
+    if (items.isEmpty()) {
+      return List.of();
+    }
+    List<Written> outcomes =
+        send(request.body(Json.array(items))).valueStream().map(Written::new).toList();
+    changed += outcomes.stream().filter(outcome -> !outcome.failed()).count();
+    return outcomes;
+  }
+
+  private JsonNode send(Request request) {
+    if (database.isInTransaction()) {
+      request.inTransaction(database.transactionId()).harmlessOnce();
+    }
+    return database.client().json(database.name(), request, database.deadline());
+  }
+}

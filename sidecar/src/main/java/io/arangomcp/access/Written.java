@@ -1,0 +1,44 @@
+package io.arangomcp.access;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+
+/**
+ * ArangoDB's answer for one document of a request. A bulk request succeeds even where these fail.
+ */
+public record Written(JsonNode reply) {
+  /** A stored document may have fields named like an error's, but it always has an id. */
+  public boolean failed() {
+    return !reply.has("_id") && reply.path("error").asBoolean();
+  }
+
+  /** ArangoDB's error number, or 0 for a success. */
+  public int errorNumber() {
+    return failed() ? reply.path("errorNum").asInt() : 0;
+  }
+
+  public Written orThrow() {
+    if (failed()) {
+      throw Failure.ofArango(errorNumber(), 0, reply.path("errorMessage").asText());
+    }
+    return this;
+  }
+
+  /**
+   * {@code _id}, {@code _key}, {@code _rev}, and {@code _old_rev} where there was an earlier
+   * revision.
+   */
+  public ObjectNode metadata() {
+    return Json.objectWithoutNulls(
+        "_id",
+        reply.path("_id"),
+        "_key",
+        reply.path("_key"),
+        "_rev",
+        reply.path("_rev"),
+        "_old_rev",
+        reply.path("_oldRev"));
+  }
+}

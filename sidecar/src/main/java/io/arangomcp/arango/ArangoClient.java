@@ -1,0 +1,184 @@
+package io.arangomcp.arango;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.config.ConnectionSettings.LoadBalancing;
+import io.arangomcp.config.Login;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * ArangoDB as one login sees it.
+ *
+ * <p>A request moves on to the next host only if it is repeatable or provably never left. A write
+ * that left and got no answer is reported as {@link FailureCode#WRITE_OUTCOME_UNKNOWN} and is never
+ * sent again. No state outlives a failure but the choice of host, so service resumes by itself.
+ */
+public final class ArangoClient {
+  private static final Duration CLEAN_UP_TIME = Duration.ofSeconds(10);
+  private static final Duration PROBE_TIME = Duration.ofSeconds(3);
+
+  private final List<HostPool> hosts;
+  private final Login login;
+  private final boolean roundRobin;
+  private final Consumer<Runnable> background;
+  private final AtomicInteger current;
+  private final Set<HostPool> answering = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable ServerVersion version;
+
+  ArangoClient(
+      List<HostPool> hosts, Login login, LoadBalancing balancing, Consumer<Runnable> background) {
+    this.hosts = hosts;
+    this.login = login;
+    this.background = background;
+    this.roundRobin = balancing == LoadBalancing.ROUND_ROBIN;
+    this.current =
+        new AtomicInteger(
+            balancing == LoadBalancing.ONE_RANDOM
+                ? ThreadLocalRandom.current().nextInt(hosts.size())
+                : 0);
+  }
+
+  public Login login() {
+    return login;
+  }
+
+  /** The body of a successful answer; ArangoDB's refusal is thrown with its error number. */
+  public JsonNode json(String database, Request request, Deadline deadline) {
+    return send(database, request, deadline).orThrow().json();
+  }
+
+  /** Whatever ArangoDB answers, but for a refused login and an unavailable server. */
+  public Reply send(String database, Request request, Deadline deadline) {
+    return send(database, request, deadline, _ -> {});
+  }
+
+  /**
+   * As above; {@code abandoned} gets the pending answer if the deadline passes while it is awaited.
+   */
+  public Reply send(
+      String database,
+      Request request,
+      Deadline deadline,
+      Consumer<CompletableFuture<Reply>> abandoned) {
+    int first = roundRobin ? current.getAndIncrement() : current.get();
+    // One more round covers a kept-alive connection that the server has closed meanwhile.
+    int attempts = hosts.size() + 1;
+    for (int attempt = 0; ; attempt++) {
+      deadline.check();
+      int index = Math.floorMod(first + attempt, hosts.size());
+      try {
+        Reply reply = sendTo(hosts.get(index), database, request, deadline, abandoned);
+        if (attempt > 0 && !roundRobin) {
+          current.set(index);
+        }
+        return reply;
+      } catch (HostFailure e) {
+        answering.remove(hosts.get(index));
+        version = null;
+        if (e.mayHaveArrived() && !request.isHarmless()) {
+          throw outcomeUnknown(e.toFailure());
+        }
+        if (attempt + 1 == attempts || (e.mayHaveArrived() && !request.isRepeatable())) {
+          throw e.toFailure();
+        }
+      }
+    }
+  }
+
+  private Reply sendTo(
+      HostPool host,
+      String database,
+      Request request,
+      Deadline deadline,
+      Consumer<CompletableFuture<Reply>> abandoned)
+      throws HostFailure {
+    if (hosts.size() > 1 && !answering.contains(host)) {
+      probe(host, database, deadline);
+    }
+    CompletableFuture<Reply> pending = host.send(database, request);
+    Reply reply;
+    try {
+      reply = deadline.await(pending);
+    } catch (ExecutionException e) {
+      throw HostFailure.of(host.url(), e);
+    } catch (Failure outOfTime) {
+      answering.remove(host);
+      abandoned.accept(pending);
+      throw request.isHarmless() ? outOfTime : outcomeUnknown(outOfTime);
+    }
+    if (reply.status() == 401) {
+      throw new Failure(
+          FailureCode.DATABASE_LOGIN_FAILED,
+          "ArangoDB at %s refused %s for database %s: the login is wrong, or has no access to that database."
+              .formatted(host.url(), login, Json.quote(database)));
+    }
+    if (reply.status() >= 502 && reply.status() <= 504 && request.path.startsWith("/_")) {
+      throw HostFailure.unavailable(host.url(), reply.status());
+    }
+    return reply;
+  }
+
+  /**
+   * A host that swallows packets would otherwise use up the call's time while another stands by.
+   */
+  private void probe(HostPool host, String database, Deadline deadline) throws HostFailure {
+    try {
+      if (deadline
+              .atMost(PROBE_TIME)
+              .await(host.send(database, Request.get("_api", "version")))
+              .status()
+          >= 502) {
+        throw HostFailure.silent(host.url());
+      }
+      answering.add(host);
+    } catch (ExecutionException e) {
+      throw HostFailure.of(host.url(), e).beforeSending();
+    } catch (Failure outOfTime) {
+      deadline.check();
+      throw HostFailure.silent(host.url());
+    }
+  }
+
+  private static Failure outcomeUnknown(Failure cause) {
+    return new Failure(
+            FailureCode.WRITE_OUTCOME_UNKNOWN,
+            "It is unknown whether the change was made, and it was not sent again. "
+                + cause.getMessage()
+                + " Read the affected data to check before you repeat the call.",
+            cause)
+        .with("cause", cause.wireCode());
+  }
+
+  /** Runs a clean-up after the call has been answered; the sidecar's exit waits for it. */
+  public void later(Consumer<Deadline> cleanUp) {
+    background.accept(() -> cleanUp.accept(Deadline.in(CLEAN_UP_TIME)));
+  }
+
+  /** The server's version, asked again after any trouble, since that is when it may be upgraded. */
+  public ServerVersion version(String database, Deadline deadline) {
+    ServerVersion known = version;
+    if (known == null) {
+      known =
+          ServerVersion.parse(
+              json(database, Request.get("_api", "version"), deadline).path("version").asText());
+      version = known;
+    }
+    return known;
+  }
+
+  void close() {
+    hosts.forEach(HostPool::close);
+  }
+}

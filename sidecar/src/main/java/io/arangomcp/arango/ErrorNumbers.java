@@ -1,0 +1,21 @@
+package io.arangomcp.arango;
+
+/** The ArangoDB error numbers that the sidecar acts on. */
+public final class ErrorNumbers {
+  public static final int FORBIDDEN = 11;
+  public static final int LOCKED = 28;
+  public static final int CONFLICT = 1200;
+  public static final int DOCUMENT_NOT_FOUND = 1202;
+  public static final int COLLECTION_OR_VIEW_NOT_FOUND = 1203;
+  public static final int DUPLICATE_NAME = 1207;
+  public static final int UNIQUE_CONSTRAINT_VIOLATED = 1210;
+  public static final int DATABASE_NOT_FOUND = 1228;
+  public static final int QUERY_KILLED = 1500;
+  public static final int QUERY_SYNTAX = 1501;
+  public static final int CURSOR_NOT_FOUND = 1600;
+  public static final int TRANSACTION_DISALLOWED_OPERATION = 1653;
+  public static final int TRANSACTION_ABORTED = 1654;
+  public static final int TRANSACTION_NOT_FOUND = 1655;
+
+  private ErrorNumbers() {}
+}

@@ -1,0 +1,121 @@
+package io.arangomcp.arango;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.arangodb.Protocol;
+import com.arangodb.config.HostDescription;
+import com.arangodb.http.HttpConnectionFactory;
+import com.arangodb.http.HttpProtocolConfig;
+import com.arangodb.internal.InternalRequest;
+import com.arangodb.internal.InternalResponse;
+import com.arangodb.internal.RequestType;
+import com.arangodb.internal.config.ArangoConfig;
+import com.arangodb.internal.net.Connection;
+import com.arangodb.internal.net.ConnectionPool;
+import com.arangodb.internal.net.ConnectionPoolImpl;
+import io.arangomcp.config.Login;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+
+/**
+ * One login's connections to one host.
+ *
+ * <p>This uses the driver's connections without its request layer, which sends a POST again after a
+ * 503 and drops parts of error bodies. They speak HTTP/1.1, which every proxy passes, and each
+ * carries one request at a time, so the request that stops a query never queues behind that query.
+ */
+final class HostPool implements AutoCloseable {
+  /** Longer than any call may last: only then is a silent connection given up. */
+  private static final Duration ABANDON_AFTER = Duration.ofSeconds(150);
+
+  private final URI url;
+  private final ConnectionPool factory;
+  private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
+  private volatile boolean closed;
+
+  HostPool(URI url, Login login, Vertx vertx, Supplier<SSLContext> tls, boolean verifyHost) {
+    this.url = url;
+    ArangoConfig config = new ArangoConfig();
+    config.setProtocol(Protocol.HTTP_JSON);
+    if (url.getScheme().equals("https")) {
+      config.setUseSsl(true);
+      config.setSslContext(tls.get());
+      config.setVerifyHost(verifyHost);
+    }
+    String authority = url.getAuthority();
+    int colon = authority.lastIndexOf(':');
+    HostDescription host =
+        new HostDescription(
+            authority.substring(0, colon), Integer.parseInt(authority.substring(colon + 1)));
+    factory =
+        new ConnectionPoolImpl(
+            host,
+            config,
+            new HttpConnectionFactory(HttpProtocolConfig.builder().vertx(vertx).build()));
+    switch (login) {
+      case Login.Password(String username, String password) -> {
+        config.setUser(username);
+        config.setPassword(password);
+      }
+      case Login.Token(String token) -> factory.setJwt(token);
+    }
+  }
+
+  URI url() {
+    return url;
+  }
+
+  CompletableFuture<Reply> send(String database, Request request) {
+    InternalRequest outgoing =
+        new InternalRequest(database, RequestType.valueOf(request.method), request.path)
+            .putQueryParams(request.parameters)
+            .putHeaderParams(request.headers)
+            .setBody(request.body);
+    Connection reused = idle.pollFirst();
+    Connection connection = reused != null ? reused : factory.createConnection();
+    return connection
+        .executeAsync(outgoing)
+        .orTimeout(ABANDON_AFTER.toSeconds(), TimeUnit.SECONDS)
+        .whenComplete(
+            (_, error) -> {
+              if (error == null && !closed) {
+                idle.offerFirst(connection);
+              } else {
+                discard(connection);
+              }
+            })
+        .thenApply(HostPool::toReply);
+  }
+
+  private static Reply toReply(InternalResponse response) {
+    return new Reply(
+        response.getResponseCode(),
+        response.getMeta(),
+        requireNonNullElse(response.getBody(), new byte[0]));
+  }
+
+  private static void discard(Connection connection) {
+    try {
+      connection.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    for (Connection connection = idle.poll(); connection != null; connection = idle.poll()) {
+      discard(connection);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.arangomcp.arango;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** ArangoDB's answer to one request. */
+public final class Reply {
+  private static final Pattern POSITION =
+      Pattern.compile("at position (\\d{1,9}):(\\d{1,9})[^']*$");
+
+  private final int status;
+  private final Map<String, String> headers;
+  private final byte[] body;
+
+  Reply(int status, Map<String, String> headers, byte[] body) {
+    this.status = status;
+    this.headers = headers;
+    this.body = body;
+  }
+
+  public int status() {
+    return status;
+  }
+
+  public Optional<String> header(String lowerCaseName) {
+    return Optional.ofNullable(headers.get(lowerCaseName));
+  }
+
+  public byte[] bytes() {
+    return body;
+  }
+
+  /** The body; a missing node if there is none. */
+  public JsonNode json() {
+    try {
+      return Json.parse(body);
+    } catch (UncheckedIOException e) {
+      throw new Failure(
+          FailureCode.DATABASE_UNREACHABLE,
+          "The server answered HTTP "
+              + status
+              + " with something other than JSON. Check that the URL is ArangoDB's.",
+          e);
+    }
+  }
+
+  /** This reply if it reports success; otherwise throws ArangoDB's error with its number. */
+  public Reply orThrow() {
+    if (status < 300) {
+      return this;
+    }
+    JsonNode error = json();
+    String message = error.path("errorMessage").asText("ArangoDB answered HTTP " + status);
+    Failure failure = Failure.ofArango(error.path("errorNum").asInt(status), status, message);
+    Matcher position = POSITION.matcher(message);
+    if (position.find()) {
+      failure.with(
+          "position",
+          Json.object(
+              "line",
+              Integer.valueOf(position.group(1)),
+              "column",
+              Integer.valueOf(position.group(2))));
+    }
+    throw failure;
+  }
+}

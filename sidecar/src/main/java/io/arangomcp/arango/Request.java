@@ -1,0 +1,124 @@
+package io.arangomcp.arango;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import java.net.URLEncoder;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One HTTP request to ArangoDB. A path is given as segments and each is percent-encoded here, so no
+ * name or key can change the route.
+ *
+ * <p>Any method but GET is taken to change something, and is sent at most once, unless it is marked
+ * {@link #harmless()}.
+ */
+public final class Request {
+  final String method;
+  final String path;
+  final Map<String, String> parameters = new LinkedHashMap<>();
+  final Map<String, String> headers = new LinkedHashMap<>();
+  byte @Nullable [] body;
+  private boolean harmless;
+  private boolean repeatable;
+
+  private Request(String method, String... segments) {
+    this.method = method;
+    this.path =
+        Arrays.stream(segments).map(Request::encode).collect(Collectors.joining("/", "/", ""));
+    this.harmless = method.equals("GET");
+    this.repeatable = harmless;
+  }
+
+  public static Request of(String method, String... segments) {
+    return new Request(method, segments);
+  }
+
+  public static Request get(String... segments) {
+    return new Request("GET", segments);
+  }
+
+  public static Request post(String... segments) {
+    return new Request("POST", segments);
+  }
+
+  public static Request put(String... segments) {
+    return new Request("PUT", segments);
+  }
+
+  public static Request patch(String... segments) {
+    return new Request("PATCH", segments);
+  }
+
+  public static Request delete(String... segments) {
+    return new Request("DELETE", segments);
+  }
+
+  /** Adds a query parameter, unless its value is null. */
+  public Request parameter(String name, @Nullable Object value) {
+    if (value != null) {
+      parameters.put(name, value.toString());
+    }
+    return this;
+  }
+
+  /** Adds a header, unless its value is null. */
+  public Request header(String name, @Nullable String value) {
+    if (value != null) {
+      headers.put(name, value);
+    }
+    return this;
+  }
+
+  public Request inTransaction(@Nullable String transactionId) {
+    return header("x-arango-trx-id", transactionId);
+  }
+
+  public Request body(JsonNode json) {
+    body = Json.bytes(json);
+    return this;
+  }
+
+  public Request body(String contentType, byte[] bytes) {
+    body = bytes;
+    return header("content-type", contentType);
+  }
+
+  /** Declares that the request changes no data, so it may go to another host if one fails. */
+  public Request harmless() {
+    harmless = true;
+    repeatable = true;
+    return this;
+  }
+
+  /**
+   * Declares that the request changes no data but must not be repeated, like a cursor's next batch.
+   */
+  public Request harmlessOnce() {
+    harmless = true;
+    repeatable = false;
+    return this;
+  }
+
+  public boolean isHarmless() {
+    return harmless;
+  }
+
+  boolean isRepeatable() {
+    return repeatable;
+  }
+
+  private static String encode(String segment) {
+    // Proxies resolve dot segments even when they are encoded. Such keys travel in a body instead.
+    if (segment.isEmpty() || segment.equals(".") || segment.equals("..")) {
+      throw Failure.ofTool(Json.quote(segment) + " is not a usable name.");
+    }
+    return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
+  }
+}

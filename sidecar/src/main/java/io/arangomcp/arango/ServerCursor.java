@@ -1,0 +1,157 @@
+package io.arangomcp.arango;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query running on the server.
+ *
+ * <p>ArangoDB goes on with a query whose client has gone. So each query starts with a comment that
+ * makes it findable; when a fetch is given up or its connection breaks, the query is looked up and
+ * killed, and any cursor that it still returns is deleted. Where query tracking is switched off,
+ * the query's own {@code maxRuntime} and {@code ttl} are what end it.
+ */
+public final class ServerCursor {
+  private static final Duration KILL_RETRY = Duration.ofMillis(200);
+
+  private final ArangoClient client;
+  private final String database;
+  private final String tag;
+  private @Nullable String id;
+
+  private ServerCursor(ArangoClient client, String database, String tag, @Nullable String id) {
+    this.client = client;
+    this.database = database;
+    this.tag = tag;
+    this.id = id;
+  }
+
+  public static ServerCursor unopened(ArangoClient client, String database) {
+    String tag =
+        "/* arangodb-mcp "
+            + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong())
+            + " */ ";
+    return new ServerCursor(client, database, tag, null);
+  }
+
+  /** Takes up a cursor from what {@link #save()} gave, in this process or another. */
+  public static ServerCursor restore(ArangoClient client, JsonNode saved) {
+    return new ServerCursor(
+        client,
+        saved.path("database").asText(),
+        saved.path("tag").asText(),
+        saved.path("id").textValue());
+  }
+
+  public ObjectNode save() {
+    return Json.object("database", database, "tag", tag, "id", id);
+  }
+
+  /**
+   * Starts the query and returns its first batch, as ArangoDB sent it.
+   *
+   * @param body the cursor request, without the query's text
+   */
+  public JsonNode open(
+      String query,
+      ObjectNode body,
+      @Nullable String transactionId,
+      boolean writes,
+      Deadline deadline) {
+    Request request =
+        Request.post("_api", "cursor")
+            .inTransaction(transactionId)
+            .body(body.put("query", tag + query));
+    // A second try would start a second query, and hide the first from the clean-up below.
+    return fetch(writes ? request : request.harmlessOnce(), deadline);
+  }
+
+  public boolean hasMore() {
+    return id != null;
+  }
+
+  public JsonNode next(Deadline deadline) {
+    return fetch(Request.post("_api", "cursor", requireNonNull(id)).harmlessOnce(), deadline);
+  }
+
+  private JsonNode fetch(Request request, Deadline deadline) {
+    Reply reply;
+    try {
+      reply =
+          client.send(
+              database,
+              request,
+              deadline,
+              pending -> client.later(cleanUp -> stop(pending, cleanUp)));
+    } catch (Failure e) {
+      if (!deadline.isOver()
+          && (e.code() == FailureCode.DATABASE_UNREACHABLE
+              || e.code() == FailureCode.WRITE_OUTCOME_UNKNOWN)) {
+        client.later(this::kill);
+      }
+      throw e;
+    }
+    JsonNode batch = reply.orThrow().json();
+    id = batch.path("hasMore").asBoolean() ? batch.path("id").asText() : null;
+    return batch;
+  }
+
+  /** Deletes the cursor and waits for that, since an open one blocks its transaction. */
+  public void close(Deadline deadline) {
+    String open = id;
+    id = null;
+    if (open != null) {
+      delete(open, deadline);
+    }
+  }
+
+  /** Deletes the cursor without holding up the call. */
+  public void closeLater() {
+    String open = id;
+    id = null;
+    if (open != null) {
+      client.later(cleanUp -> delete(open, cleanUp));
+    }
+  }
+
+  private void delete(String cursorId, Deadline deadline) {
+    client.send(database, Request.delete("_api", "cursor", cursorId).harmless(), deadline);
+  }
+
+  private void stop(CompletableFuture<Reply> pending, Deadline deadline) {
+    // The query may not be listed yet when its call is cancelled, so look until it has answered.
+    while (!pending.isDone()) {
+      kill(deadline);
+      deadline.pause(KILL_RETRY);
+    }
+    JsonNode late =
+        pending.isCompletedExceptionally() ? MissingNode.getInstance() : pending.join().json();
+    if (late.path("hasMore").asBoolean()) {
+      delete(late.path("id").asText(), deadline);
+    }
+  }
+
+  private void kill(Deadline deadline) {
+    for (JsonNode running :
+        client.send(database, Request.get("_api", "query", "current"), deadline).json()) {
+      if (running.path("query").asText().startsWith(tag)) {
+        client.send(
+            database,
+            Request.delete("_api", "query", running.path("id").asText()).harmless(),
+            deadline);
+      }
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package io.arangomcp.arango;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** A stream transaction on the server. */
+public record ServerTransaction(ArangoClient client, String database, String id) {
+  private static final Duration BUSY_RETRY = Duration.ofMillis(100);
+
+  public ServerTransaction {
+    // Other words in this place are routes of their own: "write" aborts every write transaction.
+    if (!id.matches("[0-9]{1,20}")) {
+      throw Failure.ofTool(
+          Json.quote(id) + " is not a transaction id; begin-transaction gives one.");
+    }
+  }
+
+  public static ServerTransaction begin(
+      ArangoClient client, String database, ObjectNode options, Deadline deadline) {
+    Request request = Request.post("_api", "transaction", "begin").body(options).harmlessOnce();
+    Reply reply =
+        client.send(
+            database, request, deadline, pending -> abortWhenBegun(client, database, pending));
+    return of(client, database, reply.orThrow());
+  }
+
+  private static void abortWhenBegun(
+      ArangoClient client, String database, CompletableFuture<Reply> pending) {
+    var _ = pending.thenAccept(late -> of(client, database, late.orThrow()).abortLater());
+  }
+
+  private static ServerTransaction of(ArangoClient client, String database, Reply begun) {
+    return new ServerTransaction(client, database, begun.json().at("/result/id").asText());
+  }
+
+  /** {@code running}, {@code committed} or {@code aborted}. Asking does not renew the idle time. */
+  public String status(Deadline deadline) {
+    return client
+        .json(database, Request.get("_api", "transaction", id), deadline)
+        .at("/result/status")
+        .asText();
+  }
+
+  public void commit(Deadline deadline) {
+    client.json(database, Request.put("_api", "transaction", id), deadline);
+  }
+
+  /** Aborts, waiting for a query that is still being stopped. One that is gone already is fine. */
+  public void abort(Deadline deadline) {
+    while (true) {
+      try {
+        client.json(database, Request.delete("_api", "transaction", id).harmless(), deadline);
+        return;
+      } catch (Failure e) {
+        if (e.errorNumber() == ErrorNumbers.TRANSACTION_NOT_FOUND) {
+          return;
+        }
+        if (e.errorNumber() != ErrorNumbers.LOCKED) {
+          throw e;
+        }
+        deadline.pause(BUSY_RETRY);
+      }
+    }
+  }
+
+  public void abortLater() {
+    client.later(this::abort);
+  }
+
+  /** Aborts within the call if it can, else after it. It is enough that nobody commits. */
+  public void giveUp(Deadline deadline) {
+    try {
+      abort(deadline);
+    } catch (Failure e) {
+      abortLater();
+    }
+  }
+
+  /** Renews the idle time, which only a real operation does. */
+  public void touch(Deadline deadline) {
+    client.json(
+        database,
+        Request.post("_api", "cursor")
+            .inTransaction(id)
+            .body(Json.object("query", "RETURN 1"))
+            .harmless(),
+        deadline);
+  }
+}

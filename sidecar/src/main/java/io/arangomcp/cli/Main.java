@@ -1,0 +1,61 @@
+package io.arangomcp.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Product;
+import io.arangomcp.config.SettingsException;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.Map;
+
+/** The program's entry. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    PrintStream out =
+        new PrintStream(
+            new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 65_536),
+            false,
+            UTF_8);
+    // Whatever a library prints must not get among the protocol's messages.
+    System.setOut(System.err);
+    int status =
+        run(
+            new Environment(
+                System.getenv(),
+                Path.of("").toAbsolutePath(),
+                new FileInputStream(FileDescriptor.in),
+                out,
+                System.err,
+                Clock.system(ZoneId.systemDefault())),
+            arguments);
+    out.flush();
+    // Everything is closed by now, and the hook that serving adds would replace the status.
+    Runtime.getRuntime().halt(status);
+  }
+
+  /** Runs a command line, and gives its exit status. */
+  public static int run(Environment environment, String... arguments) {
+    try {
+      // Clients start the server with no arguments, and need not wait for the parser to load.
+      return arguments.length == 0
+          ? Serving.untilStopped(environment.settings(Map.of()), environment)
+          : RootCommand.execute(environment, arguments);
+    } catch (SettingsException | Failure e) {
+      return report(environment, e);
+    }
+  }
+
+  static int report(Environment environment, RuntimeException refusal) {
+    environment.err().println(Product.NAME + ": " + refusal.getMessage());
+    return refusal instanceof SettingsException settings ? settings.exitCode() : 1;
+  }
+}

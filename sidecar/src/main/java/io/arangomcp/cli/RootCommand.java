@@ -1,0 +1,112 @@
+package io.arangomcp.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Product;
+import io.arangomcp.config.ConnectionSettings;
+import io.arangomcp.config.LogSettings;
+import io.arangomcp.config.PolicySettings;
+import io.arangomcp.config.ServerSettings;
+import io.arangomcp.config.Setting;
+import io.arangomcp.config.Settings;
+import io.arangomcp.config.SettingsException;
+import java.io.PrintWriter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ScopeType;
+
+/** The command tree, and the flags that stand for settings in every command. */
+@Command(
+    name = Product.NAME,
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    usageHelpWidth = 110,
+    description = "An MCP server for ArangoDB. With no command, it serves.")
+final class RootCommand implements Callable<Integer> {
+  private record Flag(String name, String label, String variable, Setting<?> setting) {
+    Flag(String name, String label, Setting<?> setting) {
+      this(name, label, setting.name(), setting);
+    }
+  }
+
+  private static final List<Flag> FLAGS =
+      List.of(
+          new Flag("--url", "URL", "ARANGO_URL", ConnectionSettings.HOSTS),
+          new Flag("--database", "NAME", ConnectionSettings.DATABASE),
+          new Flag("--username", "NAME", ConnectionSettings.USERNAME),
+          new Flag("--password-file", "FILE", "ARANGO_PASSWORD_FILE", ConnectionSettings.PASSWORD),
+          new Flag("--connection", "NAME", ConnectionSettings.CONNECTION),
+          new Flag("--connections-file", "FILE", ConnectionSettings.CONNECTIONS_FILE),
+          new Flag("--profile", "NAME", PolicySettings.PROFILE),
+          new Flag("--toolsets", "LIST", PolicySettings.TOOLSETS),
+          new Flag("--transport", "NAME", ServerSettings.TRANSPORT),
+          new Flag("--host", "ADDRESS", ServerSettings.HOST),
+          new Flag("--port", "PORT", ServerSettings.PORT),
+          new Flag("--log-level", "LEVEL", LogSettings.LEVEL));
+
+  private final Environment environment;
+  private final CommandLine commandLine = new CommandLine(this);
+
+  private RootCommand(Environment environment) {
+    this.environment = environment;
+  }
+
+  static int execute(Environment environment, String... arguments) {
+    RootCommand root = new RootCommand(environment);
+    CommandLine commandLine = root.commandLine;
+    commandLine
+        .getCommandSpec()
+        .version(Product.NAME + " " + Product.VERSION)
+        .usageMessage()
+        .footer(
+            "",
+            "Settings also come from the environment and from .env; docs/settings.md lists them all.");
+    FLAGS.forEach(
+        flag ->
+            commandLine
+                .getCommandSpec()
+                .addOption(
+                    OptionSpec.builder(flag.name())
+                        .paramLabel(flag.label())
+                        .type(String.class)
+                        .scopeType(ScopeType.INHERIT)
+                        .description(flag.setting().help() + " (" + flag.variable() + ")")
+                        .build()));
+    commandLine.addSubcommand(new ConfirmCommand(environment, root::settings));
+    commandLine
+        .setOut(new PrintWriter(environment.out(), true, UTF_8))
+        .setErr(new PrintWriter(environment.err(), true, UTF_8))
+        .setExpandAtFiles(false);
+    commandLine.setExecutionExceptionHandler(
+        (thrown, _, _) -> {
+          if (!(thrown instanceof SettingsException || thrown instanceof Failure)) {
+            throw thrown;
+          }
+          return Main.report(environment, (RuntimeException) thrown);
+        });
+    return commandLine.execute(arguments);
+  }
+
+  /** The settings, with the flags that were given. */
+  private Settings settings() {
+    Map<String, String> given = new HashMap<>();
+    for (Flag flag : FLAGS) {
+      Optional.ofNullable(commandLine.getCommandSpec().findOption(flag.name()).<String>getValue())
+          .ifPresent(value -> given.put(flag.variable(), value));
+    }
+    return environment.settings(given);
+  }
+
+  @Override
+  public Integer call() {
+    return Serving.untilStopped(settings(), environment);
+  }
+}

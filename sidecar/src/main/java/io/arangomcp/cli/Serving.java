@@ -1,0 +1,105 @@
+package io.arangomcp.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.arangomcp.config.ServerSettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.telemetry.Logs;
+import io.arangomcp.transport.Dispatcher;
+import io.arangomcp.transport.StdioTransport;
+import io.arangomcp.transport.http.HttpListener;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** A sidecar behind its transport, from start to stop. */
+public final class Serving implements AutoCloseable {
+  private static final Logger LOG = Logger.getLogger(Serving.class.getName());
+
+  /** With the clean-up after it, this fits the 30 seconds that Kubernetes allows by default. */
+  private static final Duration DRAIN_TIME = Duration.ofSeconds(20);
+
+  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+  private final Sidecar sidecar;
+  private final Dispatcher dispatcher;
+  private final @Nullable HttpListener listener;
+  private final @Nullable StdioTransport stdio;
+  private boolean closed;
+
+  /** Starts serving on the configured transport. */
+  public Serving(Settings settings, Environment environment) {
+    sidecar = new Sidecar(settings, environment);
+    dispatcher = new Dispatcher(sidecar.offering(), settings);
+    boolean onStdio = settings.get(ServerSettings.TRANSPORT) == ServerSettings.Transport.STDIO;
+    listener = onStdio ? null : HttpWiring.listen(sidecar, dispatcher);
+    stdio =
+        onStdio
+            ? new StdioTransport(
+                dispatcher, sidecar.localCaller(), environment.in(), environment.out())
+            : null;
+    sidecar.start();
+    Optional.ofNullable(stdio)
+        .ifPresent(
+            transport ->
+                Thread.ofPlatform()
+                    .name("stdio")
+                    .daemon()
+                    .start(
+                        () -> {
+                          try {
+                            transport.serve();
+                          } finally {
+                            ended.complete(true);
+                          }
+                        }));
+  }
+
+  /** Serves as the process's whole job, until the input ends or a signal comes. */
+  static int untilStopped(Settings settings, Environment environment) {
+    Logs.configure(settings, environment.err());
+    settings.warnings().forEach(LOG::warning);
+    try (Serving serving = new Serving(settings, environment)) {
+      Runtime.getRuntime()
+          .addShutdownHook(
+              new Thread(
+                  () -> {
+                    serving.close();
+                    // A signal is a normal end, which the JVM would report as a failure.
+                    Runtime.getRuntime().halt(0);
+                  }));
+      serving.awaitEnd();
+    }
+    return 0;
+  }
+
+  public Sidecar sidecar() {
+    return sidecar;
+  }
+
+  /** The HTTP port. */
+  public int port() {
+    return requireNonNull(listener).port();
+  }
+
+  /** Returns when the input has ended and is answered, or when this is closed. */
+  public void awaitEnd() {
+    ended.join();
+  }
+
+  /** Turns readiness off, lets the calls in flight finish, and frees what is open on ArangoDB. */
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    sidecar.beginStopping();
+    dispatcher.drain(DRAIN_TIME);
+    Optional.ofNullable(stdio).ifPresent(StdioTransport::awaitAnswers);
+    Optional.ofNullable(listener).ifPresent(HttpListener::close);
+    sidecar.close();
+    ended.complete(true);
+  }
+}

@@ -1,0 +1,175 @@
+package io.arangomcp.cli;
+
+import io.arangomcp.access.Databases;
+import io.arangomcp.access.OpenTransactions;
+import io.arangomcp.access.PagedResults;
+import io.arangomcp.arango.ArangoClient;
+import io.arangomcp.arango.ArangoDeployment;
+import io.arangomcp.arango.FirstConnection;
+import io.arangomcp.arango.Request;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.config.ConnectionSettings;
+import io.arangomcp.config.Login;
+import io.arangomcp.config.ServerSettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.gate.Admission;
+import io.arangomcp.gate.CallRecorder;
+import io.arangomcp.gate.Confirmations;
+import io.arangomcp.gate.Exposure;
+import io.arangomcp.gate.Gate;
+import io.arangomcp.gate.Offering;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.ResultFormat;
+import io.arangomcp.identity.Caller;
+import io.arangomcp.state.MemoryStateStore;
+import io.arangomcp.state.StateStore;
+import io.arangomcp.tools.manual.Instructions;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** The objects behind every transport and command, wired by hand. Making one contacts nothing. */
+public final class Sidecar implements AutoCloseable {
+  private static final Logger LOG = Logger.getLogger(Sidecar.class.getName());
+  private static final Duration UPKEEP_EVERY = Duration.ofSeconds(2);
+  private static final Duration PROBE_TIME = Duration.ofSeconds(3);
+
+  final Settings settings;
+  final Environment environment;
+  final Login login;
+  final ArangoDeployment deployment;
+  final StateStore store;
+  final Databases databases;
+  final OpenTransactions transactions;
+  final PagedResults pages;
+  final Exposure exposure;
+  final ResultFormat format;
+  final Gate gate;
+
+  private final ScheduledExecutorService upkeep =
+      Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().name("upkeep").factory());
+  private volatile @Nullable FirstConnection firstConnection;
+  private volatile boolean stopping;
+
+  /**
+   * @throws SettingsException if the settings do not go together
+   */
+  public Sidecar(Settings settings, Environment environment) {
+    this.settings = settings;
+    this.environment = environment;
+    Clock clock = environment.clock();
+    deployment = new ArangoDeployment(settings);
+    login = ConnectionSettings.login(settings);
+    store = new MemoryStateStore(clock);
+    databases = new Databases(deployment, settings, this::awaitFirstConnection);
+    transactions = new OpenTransactions(store, settings, clock);
+    pages = new PagedResults(store, settings, clock);
+    format = new ResultFormat(settings, clock);
+    exposure = new Exposure(Toolbox.tools(this), settings);
+    gate =
+        new Gate(
+            exposure,
+            new Admission(settings),
+            new Confirmations(settings, store, clock),
+            databases,
+            transactions,
+            new CallRecorder());
+  }
+
+  public Gate gate() {
+    return gate;
+  }
+
+  /** The caller on stdio and on the command line. */
+  public Caller localCaller() {
+    return Caller.local(login);
+  }
+
+  Offering offering() {
+    return new Offering(
+        gate,
+        format,
+        Toolbox.resources(this),
+        Toolbox.prompts(),
+        Instructions.of(exposure.profile(), databases.defaultName()));
+  }
+
+  /** Starts what a server does in the background. */
+  void start() {
+    FirstConnection connection =
+        new FirstConnection(
+            () -> deployment.as(login), settings, exposure.profile().allows(Operation.WRITE));
+    firstConnection = connection;
+    connection.start();
+    var _ =
+        upkeep.scheduleWithFixedDelay(
+            this::keepUp, UPKEEP_EVERY.toMillis(), UPKEEP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private void awaitFirstConnection(Deadline deadline) {
+    FirstConnection connection = firstConnection;
+    if (connection != null) {
+      connection.await(deadline);
+    }
+  }
+
+  /** One round of the work that no call asks for. */
+  public void keepUp() {
+    for (Runnable chore :
+        List.<Runnable>of(transactions::keepAlive, pages::closeExpired, store::sweep)) {
+      try {
+        chore.run();
+      } catch (RuntimeException e) {
+        LOG.log(
+            e instanceof Failure ? Level.FINE : Level.WARNING,
+            "Upkeep failed, and will be tried again.",
+            e);
+      }
+    }
+  }
+
+  /** ArangoDB's version, if the default database answers and the sidecar is not stopping. */
+  Optional<String> readyVersion() {
+    if (stopping) {
+      return Optional.empty();
+    }
+    try {
+      Deadline deadline = Deadline.in(PROBE_TIME);
+      ArangoClient client = deployment.as(login);
+      client.json(databases.defaultName(), Request.get("_api", "database", "current"), deadline);
+      return Optional.of(
+          client
+              .json(databases.defaultName(), Request.get("_api", "version"), deadline)
+              .path("version")
+              .asText());
+    } catch (Failure e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Turns readiness off. */
+  void beginStopping() {
+    stopping = true;
+  }
+
+  @Override
+  public void close() {
+    upkeep.shutdownNow();
+    Optional.ofNullable(firstConnection).ifPresent(FirstConnection::close);
+    // Behind HTTP, another replica can take over what callers hold open.
+    if (!store.isShared()
+        || settings.get(ServerSettings.TRANSPORT) == ServerSettings.Transport.STDIO) {
+      transactions.abortAll("the server stopped");
+      pages.closeAll();
+    }
+    deployment.close();
+  }
+}

@@ -1,0 +1,48 @@
+package io.arangomcp.cli;
+
+import io.arangomcp.gate.Prompt;
+import io.arangomcp.gate.Resource;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.tools.aql.ExecuteAqlQuery;
+import io.arangomcp.tools.aql.ReadAqlQuery;
+import io.arangomcp.tools.collection.ListCollections;
+import io.arangomcp.tools.manual.GetAqlManual;
+import io.arangomcp.tools.manual.ServerResources;
+import io.arangomcp.tools.manual.WorkflowPrompts;
+import io.arangomcp.tools.transaction.StreamTransactionTools;
+import io.arangomcp.transport.Versions;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Every tool, resource and prompt, in the order that clients list them. */
+final class Toolbox {
+  private Toolbox() {}
+
+  static List<Tool<?>> tools(Sidecar sidecar) {
+    List<Tool<?>> tools = new ArrayList<>();
+
+    tools.add(ReadAqlQuery.tool(sidecar.pages));
+    tools.add(ExecuteAqlQuery.TOOL);
+
+    tools.add(GetAqlManual.TOOL);
+
+    tools.add(ListCollections.TOOL);
+
+    tools.addAll(new StreamTransactionTools(sidecar.transactions).all());
+
+    return tools;
+  }
+
+  static List<Resource> resources(Sidecar sidecar) {
+    return List.of(
+        ServerResources.PROFILE,
+        ListCollections.RESOURCE,
+        ServerResources.status(
+            sidecar.settings, Versions.MODERN, () -> sidecar.readyVersion().isPresent()),
+        GetAqlManual.RESOURCE);
+  }
+
+  static List<Prompt> prompts() {
+    return WorkflowPrompts.ALL;
+  }
+}

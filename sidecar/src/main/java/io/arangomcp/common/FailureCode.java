@@ -1,0 +1,44 @@
+package io.arangomcp.common;
+
+/** Every way a call can fail. Callers see the lower-case name, so a name never changes. */
+public enum FailureCode {
+  /** ArangoDB refused; callers see its error number in place of this name. */
+  ARANGO,
+  TOOL_ERROR,
+  /** The arguments do not fit the tool's schema. */
+  TOOL_EXECUTION_ERROR,
+  INVALID_INPUT,
+  AQL_POLICY_DENIED,
+  INSUFFICIENT_SCOPE,
+  DATABASE_ACCESS_DENIED,
+
+  CONFIRMATION_NOT_CONFIGURED,
+  CONFIRMATION_REQUIRED,
+  CONFIRMATION_INVALID,
+  CONFIRMATION_EXPIRED,
+  CONFIRMATION_ACTOR_MISMATCH,
+  CONFIRMATION_ACTION_MISMATCH,
+  CONFIRMATION_PARAMETERS_MISMATCH,
+  CONFIRMATION_REPLAYED,
+  /** What was confirmed has changed since. */
+  CONFIRMATION_STALE,
+
+  RATE_LIMIT_EXCEEDED,
+  GLOBAL_CONCURRENCY_LIMIT_EXCEEDED,
+  CLASS_CONCURRENCY_LIMIT_EXCEEDED,
+  CONCURRENCY_LIMIT_EXCEEDED,
+  BULK_INPUT_LIMIT_EXCEEDED,
+  RUNTIME_LIMIT_EXCEEDED,
+  RESPONSE_SIZE_LIMIT_EXCEEDED,
+  CURSOR_LIMIT_EXCEEDED,
+  TRANSACTION_LIMIT_EXCEEDED,
+
+  DATABASE_UNREACHABLE,
+  DATABASE_LOGIN_FAILED,
+  DATABASE_TLS_FAILED,
+  /** A write was sent and no answer came back. It is never sent again. */
+  WRITE_OUTCOME_UNKNOWN,
+  /** Some items of a bulk call failed; the details give each item's outcome. */
+  PARTIAL_FAILURE,
+  CANCELLED
+}

@@ -1,0 +1,146 @@
+package io.arangomcp.common;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** JSON as the whole sidecar reads and writes it. Integers keep every digit. */
+public final class Json {
+  /** How deeply callers may nest their input; ArangoDB itself gives up just under 200. */
+  public static final int MAX_INPUT_DEPTH = 128;
+
+  public static final ObjectMapper MAPPER =
+      new ObjectMapper(
+          JsonFactory.builder()
+              .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+              .build());
+
+  /** ArangoDB versions disagree on which of two equal keys wins, so input may not have any. */
+  private static final ObjectReader INPUT =
+      MAPPER
+          .reader()
+          .with(
+              JsonFactory.builder()
+                  .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder().maxNestingDepth(MAX_INPUT_DEPTH).build())
+                  .build())
+          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+  private Json() {}
+
+  public static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  /** An object of alternating names and values. A value is JSON, a scalar, a collection or null. */
+  public static ObjectNode object(@Nullable Object... namesAndValues) {
+    ObjectNode object = object();
+    for (int i = 0; i < namesAndValues.length; i += 2) {
+      object.set((String) namesAndValues[i], of(namesAndValues[i + 1]));
+    }
+    return object;
+  }
+
+  /** As {@link #object(Object...)}, leaving out the names whose value is null or missing. */
+  public static ObjectNode objectWithoutNulls(@Nullable Object... namesAndValues) {
+    return object(namesAndValues).removeNulls();
+  }
+
+  public static ArrayNode array() {
+    return JsonNodeFactory.instance.arrayNode();
+  }
+
+  public static ArrayNode array(Iterable<?> values) {
+    ArrayNode array = array();
+    values.forEach(value -> array.add(of(value)));
+    return array;
+  }
+
+  public static JsonNode of(@Nullable Object value) {
+    return switch (value) {
+      case null -> NullNode.getInstance();
+      case JsonNode node -> node.isMissingNode() ? NullNode.getInstance() : node;
+      case String text -> TextNode.valueOf(text);
+      case Boolean flag -> BooleanNode.valueOf(flag);
+      case Integer number -> IntNode.valueOf(number);
+      case Long number -> LongNode.valueOf(number);
+      case Double number -> DoubleNode.valueOf(number);
+      case Collection<?> values -> array(values);
+      default -> MAPPER.valueToTree(value);
+    };
+  }
+
+  /** The elements of an array as text; none if the node is missing. */
+  public static List<String> strings(JsonNode array) {
+    return array.valueStream().map(JsonNode::asText).toList();
+  }
+
+  /** Reads what a caller or a user's file gave us: one value, bounded in depth, no repeated key. */
+  public static JsonNode parseInput(byte[] json) throws JsonProcessingException {
+    try {
+      return INPUT.readTree(json);
+    } catch (JsonProcessingException e) {
+      throw e;
+    } catch (IOException e) {
+      throw new JsonParseException(null, e.getMessage(), e);
+    }
+  }
+
+  public static JsonNode parseInput(String json) throws JsonProcessingException {
+    return INPUT.readTree(json);
+  }
+
+  /** Reads JSON that ArangoDB or the sidecar wrote. */
+  public static JsonNode parse(byte[] json) {
+    try {
+      return MAPPER.readTree(json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static JsonNode parse(String json) {
+    return parse(json.getBytes(UTF_8));
+  }
+
+  public static byte[] bytes(JsonNode json) {
+    try {
+      return MAPPER.writeValueAsBytes(json);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static String text(JsonNode json) {
+    return new String(bytes(json), UTF_8);
+  }
+
+  /** A caller's text as it may stand in a message: quoted, escaped and short. */
+  public static String quote(String text) {
+    return text(TextNode.valueOf(Texts.abbreviate(text, 120)));
+  }
+}

@@ -1,0 +1,92 @@
+package io.arangomcp.common;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Small things done to text in messages and handles. */
+public final class Texts {
+  private Texts() {}
+
+  private static final class Entropy {
+    static final SecureRandom SOURCE = new SecureRandom();
+  }
+
+  /** At most {@code length} characters and an ellipsis, never half of a surrogate pair. */
+  public static String abbreviate(String text, int length) {
+    if (text.length() <= length) {
+      return text;
+    }
+    int end =
+        length > 0 && Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length;
+    return text.substring(0, end) + "…";
+  }
+
+  /** The name by which an enum constant appears in settings and replies. */
+  public static String lowerCase(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** 24 URL-safe characters that nobody can guess. */
+  public static String randomId() {
+    byte[] bytes = new byte[18];
+    Entropy.SOURCE.nextBytes(bytes);
+    return Base64.getUrlEncoder().encodeToString(bytes);
+  }
+
+  public static String sha256(byte[] bytes) {
+    try {
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** A file from the sidecar's own jar. */
+  public static String resource(String path) {
+    try (InputStream stream = Texts.class.getResourceAsStream(path)) {
+      return new String(requireNonNull(stream, path).readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A sentence, with a leading space, that offers the nearest candidate; empty if none is near. */
+  public static String suggestion(String typed, Collection<String> candidates) {
+    String wanted = abbreviate(typed, 100).toLowerCase(Locale.ROOT);
+    Function<String, Integer> distance =
+        candidate -> editDistance(wanted, candidate.toLowerCase(Locale.ROOT));
+    return candidates.stream()
+        .min(Comparator.comparing(distance))
+        .filter(nearest -> distance.apply(nearest) <= Math.max(2, nearest.length() / 2))
+        .map(nearest -> " Did you mean " + nearest + "?")
+        .orElse("");
+  }
+
+  private static int editDistance(String from, String to) {
+    int[] row = IntStream.rangeClosed(0, to.length()).toArray();
+    for (int i = 1; i <= from.length(); i++) {
+      int diagonal = row[0];
+      row[0] = i;
+      for (int j = 1; j <= to.length(); j++) {
+        int substituted = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
+        diagonal = row[j];
+        row[j] = Math.min(substituted, Math.min(row[j], row[j - 1]) + 1);
+      }
+    }
+    return row[to.length()];
+  }
+}

@@ -1,0 +1,114 @@
+package io.arangomcp.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Named connections, {@code {default, profiles: {name: {url, database, auth}}}}, as variables. */
+final class ConnectionsFile {
+  private static final Map<String, String> VARIABLES =
+      Map.of(
+          "url",
+          "ARANGO_URL",
+          "database",
+          "ARANGO_DB",
+          "loadBalancing",
+          "ARANGO_LOAD_BALANCING",
+          "logLevel",
+          "LOG_LEVEL");
+  private static final Map<String, String> AUTH_VARIABLES =
+      Map.of("username", "ARANGO_USERNAME", "password", "ARANGO_PASSWORD", "token", "ARANGO_TOKEN");
+
+  /** Other servers tune their driver with these. Here the gate's limits do that work. */
+  private static final Set<String> WITHOUT_EFFECT =
+      Set.of("poolSize", "timeout", "maxRetries", "retryOnConflict", "allowDirtyRead");
+
+  private ConnectionsFile() {}
+
+  /** The named connection, else the file's default, else nothing. */
+  static Map<String, String> read(Path file, Optional<String> name, Consumer<String> warnings) {
+    JsonNode content = parse(file);
+    String chosen = name.orElse(content.path("default").asText(""));
+    if (chosen.isEmpty()) {
+      return Map.of();
+    }
+    JsonNode profiles = content.path("profiles");
+    if (!profiles.path(chosen).isObject()) {
+      throw new SettingsException(
+          "%s has no connection %s under \"profiles\". It has: %s."
+              .formatted(
+                  file,
+                  Json.quote(chosen),
+                  profiles
+                      .propertyStream()
+                      .map(Map.Entry::getKey)
+                      .collect(Collectors.joining(", "))));
+    }
+    String place = file + ", connection " + Json.quote(chosen);
+    Map<String, String> values = new HashMap<>();
+    profiles
+        .get(chosen)
+        .forEachEntry(
+            (key, value) -> {
+              if (key.equals("auth") && value.isObject()) {
+                value.forEachEntry(
+                    (part, text) ->
+                        values.put(variable(AUTH_VARIABLES, part, place), text(part, text, place)));
+              } else if (WITHOUT_EFFECT.contains(key)) {
+                warnings.accept(place + ": " + key + " has no effect on this server.");
+              } else if (key.equals("auth")) {
+                throw new SettingsException(
+                    place + ": auth must be {username, password} or {token}.");
+              } else {
+                values.put(variable(VARIABLES, key, place), text(key, value, place));
+              }
+            });
+    return values;
+  }
+
+  private static JsonNode parse(Path file) {
+    try {
+      return Json.parseInput(TextFiles.read(file));
+    } catch (JsonProcessingException e) {
+      // The parser's own message quotes the text, which may be a password.
+      JsonLocation at = requireNonNullElse(e.getLocation(), JsonLocation.NA);
+      throw new SettingsException(
+          "%s is not valid JSON at line %d, column %d. Look for a comment, a stray comma, a repeated key or a wrong quote."
+              .formatted(file, at.getLineNr(), at.getColumnNr()));
+    }
+  }
+
+  private static String variable(Map<String, String> variables, String key, String place) {
+    String variable = variables.get(key);
+    if (variable == null) {
+      throw new SettingsException(
+          place
+              + ": unknown key "
+              + Json.quote(key)
+              + "."
+              + Texts.suggestion(key, variables.keySet()));
+    }
+    return variable;
+  }
+
+  private static String text(String key, JsonNode value, String place) {
+    if (value.isArray() && key.equals("url")) {
+      return String.join(",", Json.strings(value));
+    }
+    if (value.isContainerNode()) {
+      throw new SettingsException(place + ": " + key + " must be text.");
+    }
+    return value.asText("");
+  }
+}

@@ -1,0 +1,39 @@
+package io.arangomcp.config;
+
+import java.util.List;
+
+/** What callers may do. The names of profiles, toolsets and tools are checked by the gate. */
+public final class PolicySettings {
+  static final SettingGroup GROUP = new SettingGroup("Tools and confirmations");
+
+  public enum ResultContract {
+    V3,
+    LEGACY
+  }
+
+  public static final Setting<String> PROFILE =
+      GROUP.add(
+          "MCP_PROFILE", "readonly", Parsers::text, "readonly, developer, operator or admin.");
+  public static final Setting<List<String>> TOOLSETS =
+      GROUP.add(
+          "MCP_TOOLSETS",
+          "",
+          Parsers::list,
+          "Categories to add to the profile's, such as graph or search. They never add the right to write.");
+  public static final Setting<List<String>> DENIED_TOOLS =
+      GROUP.add("MCP_DENIED_TOOLS", "", Parsers::list, "Tools to hide and refuse.");
+  public static final Setting<List<String>> DENIED_CATEGORIES =
+      GROUP.add("MCP_DENIED_CATEGORIES", "", Parsers::list, "Categories to hide and refuse.");
+  public static final Setting<ResultContract> RESULT_CONTRACT =
+      GROUP.add(
+          "MCP_RESULT_CONTRACT",
+          "v3",
+          Parsers.choice(ResultContract.class),
+          "v3 (the envelope), or legacy (bare results; refused from 2027-02-01).");
+  public static final Setting<String> CONFIRMATION_SECRET =
+      GROUP.secret(
+          "MCP_CONFIRMATION_SECRET",
+          "Signs confirmation tokens. Keep it where the assistant cannot read it.");
+
+  private PolicySettings() {}
+}

@@ -1,0 +1,38 @@
+package io.arangomcp.config;
+
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** Reads the small text files that operators write. */
+public final class TextFiles {
+  private static final int MAX_BYTES = 1 << 20;
+
+  private TextFiles() {}
+
+  /** The file's UTF-8 text, without a byte-order mark; a {@link SettingsException} says why not. */
+  public static String read(Path file) {
+    try {
+      if (Files.size(file) > MAX_BYTES) {
+        throw new SettingsException(file + " is larger than the limit of 1 MiB.");
+      }
+      String text = Files.readString(file);
+      if (text.indexOf(0) >= 0) {
+        throw notUtf8(file);
+      }
+      return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    } catch (CharacterCodingException e) {
+      throw notUtf8(file);
+    } catch (NoSuchFileException e) {
+      throw new SettingsException(file + " does not exist.");
+    } catch (IOException e) {
+      throw new SettingsException(file + " cannot be read: " + e);
+    }
+  }
+
+  private static SettingsException notUtf8(Path file) {
+    return new SettingsException(file + " is not UTF-8 text. Save it again with that encoding.");
+  }
+}

@@ -1,0 +1,125 @@
+package io.arangomcp.gate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import java.util.Map;
+import java.util.Set;
+
+/** The step bounded: how much may come in and go out. Whatever is cut is reported. */
+final class Bounds {
+  /** Room for the rest of the envelope. */
+  private static final int ENVELOPE_BYTES = 2048;
+
+  private static final Set<String> ROW_KEYS =
+      Set.of(
+          "analyzers",
+          "backups",
+          "collections",
+          "databases",
+          "documents",
+          "edges",
+          "indexes",
+          "items",
+          "neighbors",
+          "paths",
+          "results",
+          "servers",
+          "transactions",
+          "users",
+          "vertices",
+          "views");
+
+  private Bounds() {}
+
+  /**
+   * An array of numbers is a vector, not a list of items, and only the size of a request limits it.
+   */
+  static void checkInput(JsonNode value, LimitClass limits) {
+    if (value.isDouble() && !Double.isFinite(value.asDouble())) {
+      throw Failure.ofArguments(
+          "An argument holds a number that is too large for ArangoDB. Nothing was run.");
+    }
+    if (value.isArray()
+        && value.size() > limits.items()
+        && !value.valueStream().allMatch(JsonNode::isNumber)) {
+      throw Failure.ofLimit(
+          FailureCode.BULK_INPUT_LIMIT_EXCEEDED,
+          "An array in the arguments has %d items, and this tool takes %d. Nothing was run; send fewer at a time."
+              .formatted(value.size(), limits.items()),
+          "bulk_items",
+          limits.items(),
+          value.size());
+    }
+    for (JsonNode inner : value) {
+      checkInput(inner, limits);
+    }
+  }
+
+  /** Cuts the result's lists to the row limit, and gives it as JSON. */
+  static byte[] bound(JsonNode data, Policy policy, ObjectNode meta) {
+    LimitClass limits = policy.limits();
+    truncate(data, "", limits.items(), meta);
+    byte[] json = Json.bytes(data);
+    long size = asciiLength(json);
+    int maximum = limits.responseBytes() - ENVELOPE_BYTES;
+    if (size > maximum) {
+      String outcome =
+          policy.operation() == Operation.READ
+              ? ""
+              : " The call did run, and any change that it made stands.";
+      throw Failure.ofLimit(
+          FailureCode.RESPONSE_SIZE_LIMIT_EXCEEDED,
+          "The result has %d bytes, and the limit is %d.%s Ask for fewer rows or fields; read-aql-query gives pages."
+              .formatted(size, maximum, outcome),
+          "response_bytes",
+          limits.responseBytes(),
+          size);
+    }
+    return json;
+  }
+
+  private static void truncate(JsonNode object, String prefix, int maximum, ObjectNode meta) {
+    // A stored document is the user's data, whatever its fields are called: it comes whole or not
+    // at all.
+    if (object.has("_rev")) {
+      return;
+    }
+    for (Map.Entry<String, JsonNode> field : object.properties()) {
+      JsonNode value = field.getValue();
+      if (value.isObject()) {
+        truncate(value, prefix + field.getKey() + ".", maximum, meta);
+      } else if (value.isArray() && value.size() > maximum && ROW_KEYS.contains(field.getKey())) {
+        noteTruncation(meta, prefix + field.getKey(), value.size(), maximum);
+        field.setValue(Json.array(value.valueStream().limit(maximum).toList()));
+      }
+    }
+  }
+
+  static void noteTruncation(ObjectNode meta, String path, long actual, int maximum) {
+    meta.withObjectProperty("policy")
+        .withObjectProperty("truncation")
+        .put("code", "row_limit_truncated")
+        .put("dimension", "rows")
+        .withArrayProperty("fields")
+        .add(Json.object("path", path, "actual", actual, "returned", maximum, "maximum", maximum));
+  }
+
+  /**
+   * The length that this UTF-8 would have with every other character escaped, which is how the
+   * contract counts.
+   */
+  private static long asciiLength(byte[] utf8) {
+    long length = 0;
+    for (byte unit : utf8) {
+      if (unit >= 0) {
+        length++;
+      } else if ((unit & 0xC0) == 0xC0) {
+        length += (unit & 0xF8) == 0xF0 ? 12 : 6;
+      }
+    }
+    return length;
+  }
+}

@@ -1,0 +1,139 @@
+package io.arangomcp.gate;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.config.PolicySettings;
+import io.arangomcp.config.Setting;
+import io.arangomcp.config.Settings;
+import io.arangomcp.config.SettingsException;
+import io.arangomcp.identity.Caller;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * The first step, visible: which tools a caller has. What is not listed here cannot be called by
+ * any road.
+ */
+public final class Exposure {
+  private final Map<String, Tool<?>> tools = new LinkedHashMap<>();
+  private final Profile profile;
+  private final Set<Category> toolsets;
+  private final Set<String> deniedTools;
+  private final Set<Category> deniedCategories;
+
+  /**
+   * @throws SettingsException if a setting names a profile, toolset, tool or category that does not
+   *     exist
+   */
+  public Exposure(List<Tool<?>> all, Settings settings) {
+    for (Tool<?> tool : all) {
+      if (tools.put(tool.name(), tool) != null) {
+        throw new SettingsException("Two tools are named " + Json.quote(tool.name()) + ".");
+      }
+    }
+    profile =
+        choose(
+            PolicySettings.PROFILE,
+            settings.get(PolicySettings.PROFILE),
+            byName(EnumSet.allOf(Profile.class)));
+    toolsets = chooseAll(settings, PolicySettings.TOOLSETS, byName(Profile.TOOLSETS));
+    deniedCategories =
+        chooseAll(
+            settings,
+            PolicySettings.DENIED_CATEGORIES,
+            byName(EnumSet.complementOf(EnumSet.of(Category.SERVER))));
+    deniedTools =
+        new TreeSet<>(
+            chooseAll(settings, PolicySettings.DENIED_TOOLS, tools).stream()
+                .map(Tool::name)
+                .toList());
+  }
+
+  private static <E extends Enum<E>> Map<String, E> byName(Set<E> constants) {
+    Map<String, E> named = new LinkedHashMap<>();
+    constants.forEach(constant -> named.put(Texts.lowerCase(constant), constant));
+    return named;
+  }
+
+  private static <T> Set<T> chooseAll(
+      Settings settings, Setting<List<String>> setting, Map<String, T> choices) {
+    return new LinkedHashSet<>(
+        settings.get(setting).stream().map(name -> choose(setting, name, choices)).toList());
+  }
+
+  private static <T> T choose(Setting<?> setting, String name, Map<String, T> choices) {
+    T chosen =
+        choices.containsKey(name) ? choices.get(name) : choices.get(name.toLowerCase(Locale.ROOT));
+    if (chosen == null) {
+      String all =
+          choices.size() > 20 ? "" : " It takes " + String.join(", ", choices.keySet()) + ".";
+      throw new SettingsException(
+          "%s has the unknown name %s.%s%s"
+              .formatted(
+                  setting.name(), Json.quote(name), Texts.suggestion(name, choices.keySet()), all));
+    }
+    return chosen;
+  }
+
+  public Profile profile() {
+    return profile;
+  }
+
+  /** Every tool there is, whether or not anyone may use it. */
+  public List<Tool<?>> all() {
+    return List.copyOf(tools.values());
+  }
+
+  /** A tool by name, whether or not anyone may use it. */
+  public Optional<Tool<?>> find(String name) {
+    return Optional.ofNullable(tools.get(name));
+  }
+
+  public boolean allows(Caller caller, Tool<?> tool) {
+    return profile.has(tool, toolsets)
+        && !isDenied(tool)
+        && tool.twins().stream().flatMap(twin -> find(twin).stream()).noneMatch(this::isDenied);
+  }
+
+  public boolean allows(Caller caller, String name) {
+    return find(name).filter(tool -> allows(caller, tool)).isPresent();
+  }
+
+  private boolean isDenied(Tool<?> tool) {
+    return deniedTools.contains(tool.name()) || deniedCategories.contains(tool.policy().category());
+  }
+
+  public List<Tool<?>> toolsOf(Caller caller) {
+    return tools.values().stream().filter(tool -> allows(caller, tool)).toList();
+  }
+
+  /** The policy in force, as this caller sees it. */
+  public ObjectNode summary(Caller caller) {
+    List<String> names = toolsOf(caller).stream().map(Tool::name).sorted().toList();
+    return Json.object(
+        "profile",
+        Texts.lowerCase(profile),
+        "toolsets",
+        sortedNames(toolsets),
+        "denied_tools",
+        deniedTools,
+        "denied_categories",
+        sortedNames(deniedCategories),
+        "tool_count",
+        names.size(),
+        "tools",
+        names);
+  }
+
+  private static List<String> sortedNames(Set<Category> categories) {
+    return categories.stream().map(Texts::lowerCase).sorted().toList();
+  }
+}

@@ -1,0 +1,189 @@
+package io.arangomcp.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.Databases;
+import io.arangomcp.access.OpenTransactions;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Lazy;
+import io.arangomcp.identity.Caller;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/**
+ * The one road from a caller to a tool: visible, valid, allowed, admitted, confirmed, run, bounded,
+ * recorded.
+ *
+ * <p>Until a call is confirmed, its tool's hooks only get a database that refuses writes. A refusal
+ * here never touches the caller's transaction, and a call's permit is free before its reply is
+ * sent.
+ */
+public final class Gate {
+  private static final Logger LOG = Logger.getLogger(Gate.class.getName());
+
+  private final Exposure exposure;
+  private final Admission admission;
+  private final Confirmations confirmations;
+  private final Databases databases;
+  private final OpenTransactions transactions;
+  private final CallRecorder recorder;
+
+  public Gate(
+      Exposure exposure,
+      Admission admission,
+      Confirmations confirmations,
+      Databases databases,
+      OpenTransactions transactions,
+      CallRecorder recorder) {
+    this.exposure = exposure;
+    this.admission = admission;
+    this.confirmations = confirmations;
+    this.databases = databases;
+    this.transactions = transactions;
+    this.recorder = recorder;
+  }
+
+  public Exposure exposure() {
+    return exposure;
+  }
+
+  public Outcome call(Caller caller, Client client, String name, ObjectNode arguments) {
+    return exposure
+        .find(name)
+        .map(tool -> call(caller, client, new Invocation(tool, arguments)))
+        .orElseGet(
+            () ->
+                new Outcome.Unavailable(
+                    requireNonNull(new UnavailableTool(name, exposure, caller).getMessage())));
+  }
+
+  public Outcome call(Caller caller, Client client, Invocation invocation) {
+    Attempt attempt = new Attempt(caller, invocation);
+    return recorder.record(
+        attempt,
+        () -> {
+          try {
+            return pass(attempt, client);
+          } catch (UnavailableTool e) {
+            return new Outcome.Unavailable(requireNonNull(e.getMessage()));
+          } catch (Failure e) {
+            return new Outcome.Failed(
+                e, attempt.ran() && attempt.invocation().tool().wrapsErrors(), attempt.meta());
+          } catch (RuntimeException e) {
+            LOG.log(
+                Level.SEVERE,
+                "Tool " + attempt.invocation().tool().name() + " failed unexpectedly.",
+                e);
+            return new Outcome.Failed(
+                Failure.ofTool(
+                    "The server failed unexpectedly; its log has the details. If this call writes, check the data before repeating it."),
+                false,
+                attempt.meta());
+          }
+        });
+  }
+
+  private Outcome pass(Attempt attempt, Client client) {
+    Tool.Bound<?> bound = visibleAndValid(attempt);
+    admission.spendRate(attempt.caller(), bound.tool());
+    while (bound.delegates()) {
+      try (var _ = admission.enter(bound.tool())) {
+        Call reading =
+            open(
+                attempt,
+                client,
+                bound,
+                new Deadline(bound.tool().runtime(), client.cancellation()),
+                false);
+        attempt.becomes(withSharedArguments(bound.delegate(reading), bound));
+      }
+      bound = visibleAndValid(attempt);
+    }
+    try (var _ = admission.enter(bound.tool())) {
+      Policy policy = bound.tool().policy();
+      Bounds.checkInput(bound.checked(), policy.limits());
+      JsonNode data = run(attempt, client, bound);
+      return new Outcome.Success(data, Bounds.bound(data, policy, attempt.meta()), attempt.meta());
+    }
+  }
+
+  private Tool.Bound<?> visibleAndValid(Attempt attempt) {
+    Tool<?> tool = attempt.invocation().tool();
+    if (!exposure.allows(attempt.caller(), tool)) {
+      throw new UnavailableTool(tool.name(), exposure, attempt.caller());
+    }
+    return tool.bind(attempt.invocation().arguments());
+  }
+
+  private static Invocation withSharedArguments(Invocation delegate, Tool.Bound<?> outer) {
+    ObjectNode arguments = Json.object().setAll(delegate.arguments());
+    for (SharedArgument argument : SharedArgument.values()) {
+      String name = argument.wireName();
+      if (outer.tool().takes(argument) && outer.checked().has(name)) {
+        JsonNode given = outer.sent().get(name);
+        if (arguments.hasNonNull(name) && !arguments.get(name).equals(given)) {
+          throw Failure.ofArguments("Argument " + name + " is given twice, with different values.");
+        }
+        arguments.set(name, given);
+      }
+    }
+    return new Invocation(delegate.tool(), arguments);
+  }
+
+  private JsonNode run(Attempt attempt, Client client, Tool.Bound<?> bound) {
+    Deadline deadline = new Deadline(bound.tool().runtime(), client.cancellation());
+    Call examining = open(attempt, client, bound, deadline, false);
+    Call acting =
+        open(attempt, client, bound, deadline, bound.tool().policy().operation() != Operation.READ);
+    Optional<String> transactionId = bound.shared(SharedArgument.TRANSACTION_ID);
+    if (transactionId.isEmpty()) {
+      return confirmAndAct(attempt, bound, bound.examine(examining), acting);
+    }
+    try (OpenTransactions.Turn turn =
+        transactions.takeTurn(acting.database(), transactionId.get())) {
+      return turn.join(
+          joined -> {
+            // The commit's confirmation covers whatever an abort would take back.
+            Optional<Concern> concern =
+                bound
+                    .examine(examining.within(joined.readOnly()))
+                    .filter(found -> !found.undoneByAbort());
+            return confirmAndAct(attempt, bound, concern, acting.within(joined));
+          });
+    }
+  }
+
+  private JsonNode confirmAndAct(
+      Attempt attempt, Tool.Bound<?> bound, Optional<Concern> concern, Call call) {
+    concern.ifPresent(found -> call.confirmed(confirmations.confirm(call, bound, found)));
+    attempt.starts();
+    return bound.run(call);
+  }
+
+  private Call open(
+      Attempt attempt, Client client, Tool.Bound<?> bound, Deadline deadline, boolean writable) {
+    Caller caller = attempt.caller();
+    Function<String, Database> opener = name -> databases.open(caller, name, deadline, writable);
+    Supplier<Database> own =
+        new Lazy<>(
+            () ->
+                opener.apply(
+                    bound
+                        .shared(SharedArgument.DATABASE_NAME)
+                        .or(
+                            () ->
+                                SharedArgument.TRANSACTION_ID
+                                    .textIn(bound.checked())
+                                    .map(id -> transactions.databaseOf(caller, id)))
+                        .orElseGet(databases::defaultName)));
+    return new Call(caller, client, deadline, bound.tool(), exposure, opener, own, attempt.meta());
+  }
+}

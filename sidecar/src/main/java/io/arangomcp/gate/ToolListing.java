@@ -1,0 +1,79 @@
+package io.arangomcp.gate;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.gate.arguments.Parameter;
+import io.arangomcp.identity.Caller;
+import java.util.List;
+
+/** How a tool is described to a client. */
+public final class ToolListing {
+  private ToolListing() {}
+
+  /** The entry of {@code tools/list}. */
+  static ObjectNode describe(Tool<?> tool, Exposure exposure, Caller caller, ResultFormat format) {
+    Policy policy = tool.policy();
+    ObjectNode annotations = Json.object("readOnlyHint", tool.isReadOnly(exposure.profile()));
+    if (!tool.isReadOnly(exposure.profile())) {
+      annotations.put("destructiveHint", tool.isDestructive());
+    }
+    annotations.put("openWorldHint", policy.limits() == LimitClass.EXTERNAL);
+    return Json.objectWithoutNulls(
+        "name",
+        tool.name(),
+        "description",
+        tool.purpose(),
+        "inputSchema",
+        inputSchema(tool, exposure, caller),
+        "outputSchema",
+        format.schema().orElse(null),
+        "annotations",
+        annotations,
+        "_meta",
+        Json.object("policy", policy(tool)));
+  }
+
+  public static ObjectNode policy(Tool<?> tool) {
+    Policy policy = tool.policy();
+    return Json.object(
+        "category",
+        Texts.lowerCase(policy.category()),
+        "risk",
+        Texts.lowerCase(policy.risk()),
+        "operation",
+        Texts.lowerCase(policy.operation()),
+        "scope",
+        policy.scope().wireName(),
+        "confirmation",
+        Texts.lowerCase(tool.confirmation()));
+  }
+
+  /** It leaves out the shared arguments that this caller could make no use of. */
+  public static ObjectNode inputSchema(Tool<?> tool, Exposure exposure, Caller caller) {
+    ObjectNode properties = Json.object();
+    tool.parameters().forEach(parameter -> properties.set(parameter.name(), parameter.schema()));
+    for (SharedArgument argument : SharedArgument.values()) {
+      if (tool.takes(argument) && !isUseful(argument, exposure, caller)) {
+        properties.remove(argument.wireName());
+      }
+    }
+    List<String> required =
+        tool.parameters().stream().filter(Parameter::required).map(Parameter::name).toList();
+    return Json.objectWithoutNulls(
+        "type",
+        "object",
+        "properties",
+        properties,
+        "required",
+        required.isEmpty() ? null : required);
+  }
+
+  private static boolean isUseful(SharedArgument argument, Exposure exposure, Caller caller) {
+    return switch (argument) {
+      case DATABASE_NAME -> true;
+      case TRANSACTION_ID -> exposure.allows(caller, "begin-transaction");
+      case CONFIRMATION_TOKEN -> exposure.profile().allows(Operation.WRITE);
+    };
+  }
+}

@@ -1,0 +1,117 @@
+package io.arangomcp.gate.arguments;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import java.util.Comparator;
+import java.util.Optional;
+
+/**
+ * One argument of a tool.
+ *
+ * @param items the type of an array's elements
+ * @param keywords more of its JSON Schema: {@code description}, {@code default}, {@code minimum},
+ *     {@code maximum}, {@code enum}
+ * @param keepsEmpty whether {@code ""} is a value even though the argument is optional
+ */
+public record Parameter(
+    String name,
+    ValueType type,
+    ValueType items,
+    boolean required,
+    ObjectNode keywords,
+    boolean keepsEmpty) {
+  public static Parameter optional(String name, ValueType type, String description) {
+    return new Parameter(
+        name, type, ValueType.ANY, false, Json.object("description", description), false);
+  }
+
+  public static Parameter required(String name, ValueType type, String description) {
+    return new Parameter(
+        name, type, ValueType.ANY, true, Json.object("description", description), false);
+  }
+
+  /** It has no references, unions or type arrays, which some clients and models reject. */
+  public ObjectNode schema() {
+    ObjectNode schema = typed(type);
+    if (type == ValueType.ARRAY) {
+      schema.set("items", typed(items));
+    }
+    return schema.setAll(keywords);
+  }
+
+  private static ObjectNode typed(ValueType type) {
+    return type == ValueType.ANY ? Json.object() : Json.object("type", Texts.lowerCase(type));
+  }
+
+  /**
+   * The checked value or the default; empty if an optional argument without one was left unused.
+   */
+  Optional<JsonNode> bind(JsonNode sent) {
+    boolean absent =
+        sent.isMissingNode() || (sent.isNull() && !(required && type == ValueType.ANY));
+    if (absent && required) {
+      throw Failure.ofArguments(
+          "Argument %s is required, and takes %s.".formatted(name, expectation()));
+    }
+    if (absent || (!required && !keepsEmpty && "".equals(sent.textValue()))) {
+      return Optional.ofNullable(keywords.get("default")).map(JsonNode::deepCopy);
+    }
+    return Optional.of(check(sent));
+  }
+
+  JsonNode check(JsonNode sent) {
+    JsonNode value = coerce(type, sent);
+    if (type == ValueType.ARRAY) {
+      return Json.array(value.valueStream().map(item -> coerce(items, item)).toList());
+    }
+    if (keywords.has("enum")) {
+      return keywords
+          .path("enum")
+          .valueStream()
+          .filter(choice -> choice.asText().equalsIgnoreCase(value.asText()))
+          .max(Comparator.comparing(choice -> choice.asText().equals(value.asText())))
+          .orElseThrow(() -> refusal(sent, ""));
+    }
+    if (value.isNumber()
+        && (value.asDouble() < keywords.path("minimum").asDouble(Double.NEGATIVE_INFINITY)
+            || value.asDouble() > keywords.path("maximum").asDouble(Double.POSITIVE_INFINITY))) {
+      throw refusal(sent, "");
+    }
+    return value;
+  }
+
+  private JsonNode coerce(ValueType wanted, JsonNode sent) {
+    try {
+      return wanted.coerce(sent).orElseThrow(() -> refusal(sent, ""));
+    } catch (JsonProcessingException e) {
+      boolean meantAsJson = wanted == ValueType.OBJECT || wanted == ValueType.ARRAY;
+      throw refusal(
+          sent,
+          meantAsJson
+              ? " As JSON it is unreadable: " + Texts.abbreviate(e.getOriginalMessage(), 160)
+              : "");
+    }
+  }
+
+  private Failure refusal(JsonNode sent, String more) {
+    return Failure.ofArguments(
+        "Argument %s takes %s, not %s.%s"
+            .formatted(name, expectation(), Texts.abbreviate(Json.text(sent), 80), more));
+  }
+
+  private String expectation() {
+    if (keywords.has("enum")) {
+      return "one of " + String.join(", ", Json.strings(keywords.path("enum")));
+    }
+    return type.description()
+        + (type == ValueType.ARRAY && items != ValueType.ANY
+            ? " in which each item is " + items.description()
+            : "")
+        + (keywords.has("minimum") ? " from " + keywords.path("minimum") : "")
+        + (keywords.has("maximum") ? " up to " + keywords.path("maximum") : "");
+  }
+}

@@ -1,0 +1,67 @@
+package io.arangomcp.gate.arguments;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import java.util.List;
+
+/** A tool's own parameters, and how their checked values become what its action receives. */
+public interface Signature<A> {
+  List<Parameter> parameters();
+
+  A construct(ObjectNode checked);
+
+  /**
+   * Each component is an argument, named in snake case. It is required unless it is {@code
+   * Nullable} or has a {@link Default}. Its type is String, a number, a boolean, ObjectNode,
+   * JsonNode for any value, or a List of those.
+   */
+  static <A extends Record> Signature<A> of(Class<A> type) {
+    return new RecordSignature<>(type);
+  }
+
+  /** For a tool whose parameters are only known at run time. */
+  static Signature<ObjectNode> of(List<Parameter> parameters) {
+    return new Signature<>() {
+      @Override
+      public List<Parameter> parameters() {
+        return parameters;
+      }
+
+      @Override
+      public ObjectNode construct(ObjectNode checked) {
+        ObjectNode own = Json.object().setAll(checked);
+        return own.retain(parameters.stream().map(Parameter::name).toList());
+      }
+    };
+  }
+
+  /**
+   * Checks what a client sent, and fills in defaults.
+   *
+   * @throws Failure naming the argument and what it takes
+   */
+  static ObjectNode bind(List<Parameter> parameters, ObjectNode sent) {
+    ObjectNode checked = Json.object();
+    for (String name : (Iterable<String>) sent::fieldNames) {
+      if (parameters.stream().noneMatch(parameter -> parameter.name().equals(name))) {
+        List<String> valid = parameters.stream().map(Parameter::name).toList();
+        throw Failure.ofArguments(
+            "There is no argument %s.%s %s"
+                .formatted(
+                    Json.quote(name),
+                    Texts.suggestion(name, valid),
+                    valid.isEmpty()
+                        ? "None are taken."
+                        : "The arguments are " + String.join(", ", valid) + "."));
+      }
+    }
+    for (Parameter parameter : parameters) {
+      parameter
+          .bind(sent.path(parameter.name()))
+          .ifPresent(value -> checked.set(parameter.name(), value));
+    }
+    return checked;
+  }
+}

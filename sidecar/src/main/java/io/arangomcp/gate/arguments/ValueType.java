@@ -1,0 +1,56 @@
+package io.arangomcp.gate.arguments;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.arangomcp.common.Json;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The JSON type of an argument, and the habits of clients that are accepted for it. */
+public enum ValueType {
+  STRING("text"),
+  INTEGER("a whole number"),
+  NUMBER("a number"),
+  BOOLEAN("true or false"),
+  OBJECT("a JSON object"),
+  ARRAY("a JSON array"),
+  ANY("any JSON value");
+
+  private final String description;
+
+  ValueType(String description) {
+    this.description = description;
+  }
+
+  String description() {
+    return description;
+  }
+
+  /** The value as this type, if it is one or is an unambiguous spelling of one. */
+  Optional<JsonNode> coerce(JsonNode sent) throws JsonProcessingException {
+    boolean spelledOut = sent.isTextual() && this != STRING && this != ANY;
+    JsonNode value =
+        spelledOut
+            ? Json.parseInput(
+                this == BOOLEAN ? sent.asText().toLowerCase(Locale.ROOT) : sent.asText())
+            : sent;
+    return Optional.ofNullable(
+        switch (this) {
+          case STRING ->
+              value.isTextual() || value.isIntegralNumber()
+                  ? TextNode.valueOf(value.asText())
+                  : null;
+          case INTEGER ->
+              value.canConvertToExactIntegral() && value.canConvertToLong()
+                  ? LongNode.valueOf(value.asLong())
+                  : null;
+          case NUMBER -> value.isNumber() ? value : null;
+          case BOOLEAN -> value.isBoolean() ? value : null;
+          case OBJECT -> value.isObject() ? value : null;
+          case ARRAY -> value.isArray() ? value : null;
+          case ANY -> value;
+        });
+  }
+}

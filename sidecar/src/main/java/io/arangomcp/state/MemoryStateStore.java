@@ -1,0 +1,69 @@
+package io.arangomcp.state;
+
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** State that ends with the process. */
+public final class MemoryStateStore implements StateStore {
+  private final Map<Kind, ConcurrentHashMap<String, Entry>> records = new ConcurrentHashMap<>();
+  private final InstantSource clock;
+
+  public MemoryStateStore(InstantSource clock) {
+    this.clock = clock;
+  }
+
+  @Override
+  public boolean isShared() {
+    return false;
+  }
+
+  @Override
+  public boolean create(Kind kind, String id, Entry entry) {
+    of(kind).computeIfPresent(id, (_, old) -> isLive(old) ? old : null);
+    return of(kind).putIfAbsent(id, entry) == null;
+  }
+
+  @Override
+  public void put(Kind kind, String id, Entry entry) {
+    of(kind).put(id, entry);
+  }
+
+  @Override
+  public Optional<Entry> get(Kind kind, String id) {
+    return Optional.ofNullable(of(kind).get(id)).filter(this::isLive);
+  }
+
+  @Override
+  public Optional<Entry> take(Kind kind, String id) {
+    return Optional.ofNullable(of(kind).remove(id)).filter(this::isLive);
+  }
+
+  @Override
+  public Map<String, Entry> list(Kind kind, String owner) {
+    Map<String, Entry> owned = new TreeMap<>();
+    of(kind)
+        .forEach(
+            (id, entry) -> {
+              if (entry.owner().equals(owner) && isLive(entry)) {
+                owned.put(id, entry);
+              }
+            });
+    return owned;
+  }
+
+  @Override
+  public void sweep() {
+    records.values().forEach(entries -> entries.values().removeIf(entry -> !isLive(entry)));
+  }
+
+  private ConcurrentHashMap<String, Entry> of(Kind kind) {
+    return records.computeIfAbsent(kind, _ -> new ConcurrentHashMap<>());
+  }
+
+  private boolean isLive(Entry entry) {
+    return entry.expiresAt().isAfter(clock.instant());
+  }
+}

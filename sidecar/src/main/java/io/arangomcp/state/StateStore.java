@@ -1,0 +1,38 @@
+package io.arangomcp.state;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/** Records that expire. An expired record is absent, whether or not it has been cleared away. */
+public interface StateStore {
+  enum Kind {
+    SPENT_CONFIRMATION,
+    CURSOR,
+    TRANSACTION,
+    TRANSACTION_TURN
+  }
+
+  /** A record. Its value is never changed after it is stored or read; store a changed copy. */
+  record Entry(String owner, ObjectNode value, Instant expiresAt) {}
+
+  /** Whether records outlive this process and are seen by other replicas. */
+  boolean isShared();
+
+  /** Stores the record unless one with that id exists. Of concurrent callers, exactly one wins. */
+  boolean create(Kind kind, String id, Entry entry);
+
+  void put(Kind kind, String id, Entry entry);
+
+  Optional<Entry> get(Kind kind, String id);
+
+  /** Removes the record. Of concurrent callers, exactly one gets it. */
+  Optional<Entry> take(Kind kind, String id);
+
+  /** One owner's records, by id. */
+  Map<String, Entry> list(Kind kind, String owner);
+
+  /** Clears expired records away. */
+  void sweep();
+}

@@ -1,0 +1,94 @@
+package io.arangomcp.telemetry;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.arangomcp.common.Json;
+import io.arangomcp.config.LogSettings;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.logging.Formatter;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One line for each entry, whatever its message holds, so that no caller can forge a second. */
+final class LogFormatter extends Formatter {
+  private static final DateTimeFormatter LOCAL_TIME =
+      DateTimeFormatter.ofPattern("MM/dd/yy HH:mm:ss", Locale.ROOT)
+          .withZone(ZoneId.systemDefault());
+  private static final DateTimeFormatter UTC_TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
+  private static final Pattern LINE_BREAKING = Pattern.compile("[\\p{Cc}\\u2028\\u2029]");
+
+  private final LogSettings.Format format;
+
+  LogFormatter(LogSettings.Format format) {
+    this.format = format;
+  }
+
+  @Override
+  public String format(LogRecord entry) {
+    RequestIds ids = RequestIds.CURRENT.isBound() ? RequestIds.CURRENT.get() : null;
+    String requestId = ids == null ? null : ids.requestId();
+    String traceId = ids == null ? null : ids.traceId();
+    String thrown = entry.getThrown() == null ? null : describe(entry.getThrown());
+    String line =
+        switch (format) {
+          case JSON ->
+              Json.text(
+                  Json.objectWithoutNulls(
+                      "ts",
+                      UTC_TIME.format(entry.getInstant()),
+                      "level",
+                      levelName(entry.getLevel()),
+                      "logger",
+                      entry.getLoggerName(),
+                      "message",
+                      formatMessage(entry),
+                      "request_id",
+                      requestId,
+                      "trace_id",
+                      traceId,
+                      "exc",
+                      thrown));
+          case TEXT ->
+              "[%s] %s [request=%s trace=%s] %s%s"
+                  .formatted(
+                      LOCAL_TIME.format(entry.getInstant()),
+                      levelName(entry.getLevel()),
+                      requireNonNullElse(requestId, "-"),
+                      requireNonNullElse(traceId, "-"),
+                      formatMessage(entry),
+                      thrown == null ? "" : " " + thrown);
+        };
+    return LINE_BREAKING
+        .matcher(line)
+        .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
+  }
+
+  /** Types and places only: an exception's message may quote a document. */
+  private static String describe(Throwable thrown) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+        .limit(5)
+        .map(
+            cause ->
+                cause.getClass().getName()
+                    + " at "
+                    + Arrays.stream(cause.getStackTrace()).limit(8).toList())
+        .collect(Collectors.joining(", caused by "));
+  }
+
+  private static String levelName(Level level) {
+    if (level.intValue() >= Level.SEVERE.intValue()) {
+      return "ERROR";
+    }
+    return level.intValue() >= Level.INFO.intValue() ? level.getName() : "DEBUG";
+  }
+}

@@ -1,0 +1,5 @@
+/** Logs, and the identifiers that tie them to a request. */
+@NullMarked
+package io.arangomcp.telemetry;
+
+import org.jspecify.annotations.NullMarked;

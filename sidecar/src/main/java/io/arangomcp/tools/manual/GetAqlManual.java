@@ -1,0 +1,84 @@
+package io.arangomcp.tools.manual;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.gate.Category;
+import io.arangomcp.gate.Resource;
+import io.arangomcp.gate.Scope;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.arguments.OneOf;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The three manuals, whole or by section. */
+public final class GetAqlManual {
+  private static final String HEADING = "## ";
+
+  record Arguments(
+      @OneOf({"aql_ref", "cypher2aql", "optimization"}) String manualName,
+      @Doc("A section's title or part of it; \"contents\" lists them. Omit for all.")
+          @Nullable String section) {}
+
+  record WholeManual(@OneOf({"aql_ref", "cypher2aql", "optimization"}) String manualName) {}
+
+  public static final Tool<?> TOOL =
+      Tool.named("get-aql-manual", Arguments.class)
+          .purpose(
+              "Read a short manual with working examples before writing unfamiliar AQL: aql_ref (the language), optimization (slow queries), cypher2aql (translating Cypher).")
+          .reads(Category.MANUAL, Scope.SERVER)
+          .runs((_, arguments) -> Json.object("manual_content", content(arguments)));
+
+  public static final Resource RESOURCE =
+      new Resource(
+          "arangodb://manuals/{manual_name}",
+          "text/markdown",
+          Tool.named("aql-manual", WholeManual.class)
+              .purpose("An AQL manual: aql_ref, optimization or cypher2aql.")
+              .reads(Category.MANUAL, Scope.SERVER)
+              .standsFor(TOOL.name())
+              .runs((_, arguments) -> TextNode.valueOf(manual(arguments.manualName()))));
+
+  private GetAqlManual() {}
+
+  private static String manual(String name) {
+    return Texts.resource("/manuals/" + name + ".md");
+  }
+
+  private static String content(Arguments arguments) {
+    String manual = manual(arguments.manualName());
+    if (arguments.section() == null) {
+      return manual;
+    }
+    List<String> sections =
+        Arrays.stream(manual.split("(?m)^(?=" + HEADING + ")", -1))
+            .filter(part -> part.startsWith(HEADING))
+            .toList();
+    String wanted = arguments.section().strip().toLowerCase(Locale.ROOT);
+    if (wanted.equals("contents")) {
+      return sections.stream()
+          .map(section -> "- " + title(section) + "\n")
+          .collect(Collectors.joining());
+    }
+    String found =
+        sections.stream()
+            .filter(section -> title(section).toLowerCase(Locale.ROOT).contains(wanted))
+            .collect(Collectors.joining());
+    if (found.isEmpty()) {
+      throw Failure.ofArguments(
+          "Argument section takes one of: "
+              + sections.stream().map(GetAqlManual::title).collect(Collectors.joining("; "))
+              + ".");
+    }
+    return found;
+  }
+
+  private static String title(String section) {
+    return section.substring(HEADING.length(), section.indexOf('\n'));
+  }
+}

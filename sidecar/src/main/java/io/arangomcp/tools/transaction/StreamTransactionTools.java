@@ -1,0 +1,159 @@
+package io.arangomcp.tools.transaction;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.access.Locks;
+import io.arangomcp.access.OpenTransactions;
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.Category;
+import io.arangomcp.gate.Concern;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Scope;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.arguments.Range;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The life of a stream transaction: begin, look, and commit or abort. */
+public final class StreamTransactionTools {
+  /** ArangoDB's default of 15 minutes would outlast the call that waits for the lock. */
+  private static final int LOCK_TIMEOUT_SECONDS = 20;
+
+  record Begin(
+      @Doc("Collections that it will write.") @Nullable List<String> write,
+      @Doc("Collections that it will read.") @Nullable List<String> read,
+      @Doc("Collections that nobody else may write meanwhile.") @Nullable List<String> exclusive,
+      @Doc("Wait for the disk at commit.") @Nullable Boolean sync,
+      @Doc("Permit reads of undeclared collections; true if omitted.")
+          @Nullable Boolean allowImplicit,
+      @Doc("Seconds to wait for a lock.") @Range(min = 0) @Nullable Integer lockTimeout,
+      @Doc("Most bytes that it may write.") @Range(min = 1) @Nullable Long maxSize) {}
+
+  record Named(@Doc("From begin-transaction.") String transactionId) {}
+
+  private final OpenTransactions transactions;
+
+  public StreamTransactionTools(OpenTransactions transactions) {
+    this.transactions = transactions;
+  }
+
+  public List<Tool<?>> all() {
+    return List.of(
+        Tool.named("begin-transaction", Begin.class)
+            .purpose(
+                "Begin a transaction, for several writes that must stand or fall together. Pass its transaction_id to document, AQL and graph tools,"
+                    + " then commit or abort. Deletes inside it need no confirmation of their own; the commit does.")
+            .policy(
+                Category.TRANSACTION,
+                Operation.WRITE,
+                Risk.MEDIUM,
+                Scope.DATABASE,
+                LimitClass.STANDARD)
+            .takes(SharedArgument.DATABASE_NAME)
+            .additive()
+            .runs(this::begin),
+        Tool.named("transaction-status", Named.class)
+            .purpose(
+                "Say whether one of your transactions is running, committed or aborted. Use it when a commit's outcome is unknown.")
+            .reads(Category.TRANSACTION, Scope.DATABASE)
+            .takes(SharedArgument.DATABASE_NAME)
+            .runs((call, named) -> inTurn(call, named, OpenTransactions.Turn::status)),
+        Tool.named("commit-transaction", Named.class)
+            .purpose(
+                "Keep all that a transaction wrote. Ask for the confirmation after the last write: a later write voids it.")
+            .policy(
+                Category.TRANSACTION,
+                Operation.WRITE,
+                Risk.HIGH,
+                Scope.DATABASE,
+                LimitClass.CONTROL)
+            .takes(SharedArgument.DATABASE_NAME)
+            .checks((call, named) -> transactions.databaseOf(call.caller(), named.transactionId()))
+            .confirmed(Concern.lasting("it makes every write in the transaction permanent"))
+            .runs(
+                (call, named) ->
+                    inTurn(
+                        call,
+                        named,
+                        turn -> {
+                          turn.commit(call.confirmedAt());
+                          return "committed";
+                        })),
+        Tool.named("abort-transaction", Named.class)
+            .purpose("Discard all that a transaction wrote, and free its locks.")
+            .policy(
+                Category.TRANSACTION,
+                Operation.WRITE,
+                Risk.MEDIUM,
+                Scope.DATABASE,
+                LimitClass.CONTROL)
+            .takes(SharedArgument.DATABASE_NAME)
+            .alwaysAdmitted()
+            .runs(
+                (call, named) ->
+                    inTurn(
+                        call,
+                        named,
+                        turn -> {
+                          turn.abort();
+                          return "aborted";
+                        })),
+        Tool.named("list-transactions", Tool.NoArguments.class)
+            .purpose("List your own running transactions in a database.")
+            .reads(Category.TRANSACTION, Scope.DATABASE)
+            .takes(SharedArgument.DATABASE_NAME)
+            .runs(
+                (call, _) ->
+                    Json.object(
+                        "transactions",
+                        transactions.running(call.database()).stream()
+                            .map(id -> Json.object("id", id, "state", "running"))
+                            .toList())));
+  }
+
+  private JsonNode begin(Call call, Begin begin) {
+    Locks locks =
+        Locks.of(
+            requireNonNullElse(begin.read(), List.of()),
+            requireNonNullElse(begin.write(), List.of()),
+            requireNonNullElse(begin.exclusive(), List.of()));
+    // To ArangoDB, 0 means for ever.
+    int asked = requireNonNullElse(begin.lockTimeout(), 0);
+    String id =
+        transactions.begin(
+            call.database(),
+            locks,
+            Json.objectWithoutNulls(
+                "waitForSync",
+                begin.sync(),
+                "allowImplicit",
+                begin.allowImplicit(),
+                "lockTimeout",
+                asked == 0 ? LOCK_TIMEOUT_SECONDS : asked,
+                "maxTransactionSize",
+                begin.maxSize()));
+    return Json.object(
+        "status",
+        "running",
+        "transaction_id",
+        id,
+        "instructions",
+        "Pass transaction_id to each call that belongs in it, then commit-transaction or abort-transaction within "
+            + transactions.lifetime().toSeconds()
+            + " seconds. A failed write aborts it.");
+  }
+
+  private JsonNode inTurn(Call call, Named named, Function<OpenTransactions.Turn, String> action) {
+    try (OpenTransactions.Turn turn =
+        transactions.takeTurn(call.database(), named.transactionId())) {
+      return Json.object("status", action.apply(turn), "transaction_id", named.transactionId());
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package io.arangomcp.transport;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Cancellation;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Lazy;
+import io.arangomcp.config.Settings;
+import io.arangomcp.gate.Offering;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+
+/** Turns messages from any transport into responses, and keeps track of the requests in flight. */
+public final class Dispatcher {
+  private static final Logger LOG = Logger.getLogger(Dispatcher.class.getName());
+  private static final int LARGEST_BATCH = 200;
+
+  private final Set<Exchange> inFlight =
+      Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+  private final OlderProtocol older;
+  private final Lazy<ModernProtocol> modern;
+
+  public Dispatcher(Offering offering, Settings settings) {
+    Methods methods = new Methods(offering);
+    older = new OlderProtocol(methods, settings, offering.instructions());
+    modern = new Lazy<>(() -> new ModernProtocol(methods, settings, offering.instructions()));
+  }
+
+  /**
+   * A message that has been taken in, so that a cancellation which follows it finds it. It must be
+   * answered.
+   */
+  public final class Accepted {
+    private final List<Exchange> exchanges = new ArrayList<>();
+    private final List<JsonNode> responses = new ArrayList<>();
+    private final boolean batch;
+
+    private Accepted(boolean batch) {
+      this.batch = batch;
+    }
+
+    public boolean needsResponse() {
+      return !exchanges.isEmpty() || !responses.isEmpty();
+    }
+
+    /** Does the work, on this thread. */
+    public JsonNode answer() {
+      exchanges.forEach(exchange -> responses.add(respond(exchange)));
+      return batch ? Json.array(responses) : responses.getFirst();
+    }
+
+    /** Whether the client has withdrawn all of it, and so wants no response. */
+    public boolean isCancelled() {
+      return !exchanges.isEmpty()
+          && exchanges.stream().allMatch(exchange -> exchange.cancellation().isCancelled());
+    }
+
+    public void cancel() {
+      exchanges.forEach(exchange -> exchange.cancellation().cancel());
+    }
+  }
+
+  /** Acts on notifications at once; requests wait for {@link Accepted#answer()}. */
+  public Accepted accept(JsonNode message, Peer peer) {
+    boolean batch = message.isArray() && !message.isEmpty() && message.size() <= LARGEST_BATCH;
+    Accepted accepted = new Accepted(batch);
+    for (JsonNode single : batch ? message : List.of(message)) {
+      JsonNode id = single.path("id");
+      boolean isResponse = !single.has("method") && (single.has("result") || single.has("error"));
+      if (isResponse) {
+        continue;
+      }
+      if (!isWellFormed(single)) {
+        accepted.responses.add(
+            new RpcError(
+                    RpcError.INVALID_REQUEST,
+                    "Invalid request: it needs jsonrpc \"2.0\", a method, a string or integer id, and params that are an object."
+                        + (single.isArray()
+                            ? " A batch holds 1 to " + LARGEST_BATCH + " of them."
+                            : ""))
+                .response(id));
+      } else if (!id.isMissingNode()) {
+        Exchange exchange = new Exchange(peer, single, new Cancellation());
+        inFlight.add(exchange);
+        accepted.exchanges.add(exchange);
+      } else if (single.path("method").asText().equals("notifications/cancelled")) {
+        cancel(peer.session(), single.path("params").path("requestId"));
+      }
+    }
+    return accepted;
+  }
+
+  private static boolean isWellFormed(JsonNode message) {
+    JsonNode id = message.path("id");
+    return "2.0".equals(message.path("jsonrpc").textValue())
+        && message.path("method").isTextual()
+        && (id.isMissingNode() || id.isTextual() || id.isIntegralNumber())
+        && (!message.hasNonNull("params") || message.path("params").isObject());
+  }
+
+  private void cancel(Session session, JsonNode requestId) {
+    List<Exchange> named =
+        inFlightOf(session)
+            .filter(exchange -> exchange.request().path("id").equals(requestId))
+            .toList();
+    // Without sessions, two clients of one actor may be using the same id. Then neither is
+    // cancelled.
+    if (named.size() == 1) {
+      named.getFirst().cancellation().cancel();
+    }
+  }
+
+  /** Cancels what a client that has gone was waiting for. */
+  public void cancelAll(Session session) {
+    inFlightOf(session).forEach(exchange -> exchange.cancellation().cancel());
+  }
+
+  private Stream<Exchange> inFlightOf(Session session) {
+    return List.copyOf(inFlight).stream()
+        .filter(exchange -> exchange.peer().session().id().equals(session.id()));
+  }
+
+  /** Waits for the requests in flight, and cancels those that outlast the time. */
+  public void drain(Duration time) {
+    Deadline deadline = Deadline.in(time);
+    while (!inFlight.isEmpty() && !deadline.isOver()) {
+      LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+    }
+    List.copyOf(inFlight).forEach(exchange -> exchange.cancellation().cancel());
+  }
+
+  private JsonNode respond(Exchange exchange) {
+    JsonNode id = exchange.request().path("id");
+    try {
+      ObjectNode result =
+          Versions.isModern(exchange.request())
+              ? modern.get().answer(exchange)
+              : older.answer(exchange);
+      return Json.object("jsonrpc", "2.0", "id", id, "result", result);
+    } catch (RpcError e) {
+      return e.response(id);
+    } catch (Failure e) {
+      int code =
+          e.code() == FailureCode.TOOL_EXECUTION_ERROR
+              ? RpcError.INVALID_PARAMS
+              : RpcError.INTERNAL_ERROR;
+      return new RpcError(
+              code, e.getMessage(), Json.object("code", e.wireCode()).setAll(e.details()))
+          .response(id);
+    } catch (RuntimeException | VirtualMachineError e) {
+      LOG.log(Level.SEVERE, "A request failed unexpectedly.", e);
+      return new RpcError(
+              RpcError.INTERNAL_ERROR,
+              "Internal error. If the call writes, its outcome is unknown: check the data before repeating it.")
+          .response(id);
+    } finally {
+      inFlight.remove(exchange);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.arangomcp.transport;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import java.io.IOException;
+
+/** Reads one JSON-RPC message, or a batch, from its bytes. */
+public final class Messages {
+  public static final int MAX_BYTES = 4 * 1024 * 1024;
+
+  private Messages() {}
+
+  public static RpcError tooLarge() {
+    return new RpcError(
+        RpcError.INVALID_REQUEST, "A message may have " + MAX_BYTES + " bytes, and this has more.");
+  }
+
+  /**
+   * @throws Unreadable with the response that says why
+   */
+  public static JsonNode parse(byte[] bytes) {
+    try {
+      JsonNode message = Json.parseInput(bytes);
+      if (message.isMissingNode()) {
+        throw new Unreadable(
+            new RpcError(RpcError.PARSE_ERROR, "Parse error: the message is empty.").response());
+      }
+      return message;
+    } catch (JsonProcessingException e) {
+      JsonNode id = idOf(bytes);
+      int code = id.isMissingNode() ? RpcError.PARSE_ERROR : RpcError.INVALID_REQUEST;
+      throw new Unreadable(
+          new RpcError(code, "Unreadable message: " + Texts.abbreviate(e.getOriginalMessage(), 200))
+              .response(id));
+    }
+  }
+
+  /**
+   * A message refused for a repeated key or its depth is still JSON, and its sender waits for an
+   * answer to its id.
+   */
+  private static JsonNode idOf(byte[] bytes) {
+    try {
+      return Json.MAPPER
+          .reader()
+          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .readTree(bytes)
+          .path("id");
+    } catch (IOException e) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  /** The bytes were not a usable message. */
+  public static final class Unreadable extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final ObjectNode response;
+
+    Unreadable(ObjectNode response) {
+      super(null, null, false, false);
+      this.response = response;
+    }
+
+    public ObjectNode response() {
+      return response;
+    }
+  }
+}

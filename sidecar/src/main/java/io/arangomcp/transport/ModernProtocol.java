@@ -1,0 +1,105 @@
+package io.arangomcp.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.config.ServerSettings;
+import io.arangomcp.config.Settings;
+import io.modelcontextprotocol.common.McpTransportContext;
+import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
+import io.modelcontextprotocol.modern.JsonRpc;
+import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.server.McpAsyncResponse;
+import io.modelcontextprotocol.modern.server.McpFeature;
+import io.modelcontextprotocol.modern.server.McpRequestContext;
+import io.modelcontextprotocol.modern.server.McpServer;
+import io.modelcontextprotocol.modern.server.McpTransportResponse;
+import java.util.Map;
+import java.util.Set;
+import reactor.core.publisher.Mono;
+
+/**
+ * Protocol version 2026-07-28.
+ *
+ * <p>The SDK checks each request's version and capabilities, answers {@code server/discover}, and
+ * supplies the fields that every result carries. Arguments and results go round it, since it would
+ * validate the first before clients' habits are allowed for, and copy the second into maps.
+ */
+final class ModernProtocol {
+  private static final Map<String, ObjectNode> CACHE_HINTS =
+      Map.of(
+          "tools/list", hint(300_000, "private"),
+          "prompts/list", hint(300_000, "public"),
+          "resources/templates/list", hint(300_000, "public"),
+          "resources/list", hint(60_000, "private"),
+          "resources/read", hint(60_000, "private"));
+
+  private final Methods methods;
+  private final McpServer server;
+
+  ModernProtocol(Methods methods, Settings settings, String instructions) {
+    this.methods = methods;
+    this.server =
+        McpServer.builder()
+            .serverInfo(
+                McpSchema.Implementation.builder(
+                        settings.get(ServerSettings.NAME), settings.get(ServerSettings.VERSION))
+                    .build())
+            .instructions(instructions)
+            .jsonMapper(new JacksonMcpJsonMapper(Json.MAPPER))
+            .feature(new Admitting())
+            .build();
+  }
+
+  private static ObjectNode hint(int millis, String scope) {
+    return Json.object("ttlMs", millis, "cacheScope", scope);
+  }
+
+  ObjectNode answer(Exchange exchange) {
+    Object params =
+        Json.MAPPER.convertValue(
+            Json.objectWithoutNulls("_meta", exchange.params().path("_meta")), Map.class);
+    JsonRpc.JSONRPCRequest request =
+        new JsonRpc.JSONRPCRequest(
+            exchange.method(), exchange.request().path("id").asText(), params);
+    McpTransportResponse response =
+        requireNonNull(server.handle(McpTransportContext.EMPTY, request).block());
+    if (response instanceof McpTransportResponse.Error refusal) {
+      JsonRpc.JSONRPCResponse.JSONRPCError error = refusal.response().error();
+      throw new RpcError(error.code(), error.message(), Json.of(error.data()));
+    }
+    ObjectNode result =
+        (ObjectNode) Json.of(((McpTransportResponse.Result) response).response().result());
+    if (Methods.NAMES.contains(exchange.method())) {
+      result.setAll(methods.answer(exchange));
+      result.setAll(CACHE_HINTS.getOrDefault(exchange.method(), Json.object()));
+    }
+    return result;
+  }
+
+  /** A result with nothing in it yet. */
+  record Complete(String resultType) implements McpSchema.Result {
+    @Override
+    public Map<String, Object> meta() {
+      return Map.of();
+    }
+  }
+
+  private static final class Admitting implements McpFeature {
+    @Override
+    public Set<String> methods() {
+      return Methods.NAMES;
+    }
+
+    @Override
+    public void capabilities(McpSchema.ServerCapabilities.Builder capabilities) {
+      capabilities.tools(false).prompts(false).resources(false, false);
+    }
+
+    @Override
+    public Mono<McpAsyncResponse<Complete>> handle(McpRequestContext context, Object params) {
+      return Mono.just(McpAsyncResponse.result(new Complete("complete")));
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package io.arangomcp.transport;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.identity.Caller;
+import java.util.function.Consumer;
+
+/**
+ * Where a message came from.
+ *
+ * @param send carries a message to the client ahead of the response, if the transport can
+ */
+public record Peer(Caller caller, Session session, Consumer<JsonNode> send) {}

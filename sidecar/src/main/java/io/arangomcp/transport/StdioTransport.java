@@ -1,0 +1,124 @@
+package io.arangomcp.transport;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.identity.Caller;
+import io.arangomcp.telemetry.RequestIds;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
+
+/**
+ * One message a line, in and out. Requests run side by side, and are all answered before it
+ * returns.
+ */
+public final class StdioTransport {
+  /**
+   * Past this many unanswered requests it stops reading, so a client that never reads cannot fill
+   * the heap.
+   */
+  private static final int MOST_UNANSWERED = 4096;
+
+  private final Semaphore unanswered = new Semaphore(MOST_UNANSWERED);
+  private final Dispatcher dispatcher;
+  private final InputStream in;
+  private final PrintStream out;
+  private final Peer peer;
+
+  public StdioTransport(Dispatcher dispatcher, Caller caller, InputStream in, PrintStream out) {
+    this.dispatcher = dispatcher;
+    this.in = in;
+    this.out = out;
+    this.peer = new Peer(caller, new Session("stdio"), this::send);
+  }
+
+  /** Serves until the input ends. */
+  public void serve() {
+    try {
+      readLines();
+    } catch (IOException e) {
+      dispatcher.cancelAll(peer.session());
+    }
+    awaitAnswers();
+  }
+
+  /** Returns once every request read so far has had its response written. */
+  public void awaitAnswers() {
+    unanswered.acquireUninterruptibly(MOST_UNANSWERED);
+    unanswered.release(MOST_UNANSWERED);
+  }
+
+  private void readLines() throws IOException {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    byte[] chunk = new byte[16_384];
+    for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
+      int start = 0;
+      for (int i = 0; i < count; i++) {
+        if (chunk[i] == '\n') {
+          append(line, chunk, start, i);
+          receive(line.toByteArray());
+          line = new ByteArrayOutputStream();
+          start = i + 1;
+        }
+      }
+      append(line, chunk, start, count);
+    }
+    receive(line.toByteArray());
+  }
+
+  /** Once a line is over the limit, the rest of it is dropped as it comes. */
+  private static void append(ByteArrayOutputStream line, byte[] chunk, int from, int to) {
+    if (line.size() <= Messages.MAX_BYTES) {
+      line.write(chunk, from, to - from);
+    }
+  }
+
+  private void receive(byte[] line) {
+    if (line.length > Messages.MAX_BYTES) {
+      send(Messages.tooLarge().response());
+    } else if (!IntStream.range(0, line.length).allMatch(i -> Character.isWhitespace(line[i]))) {
+      try {
+        start(Messages.parse(line));
+      } catch (Messages.Unreadable e) {
+        send(e.response());
+      }
+    }
+  }
+
+  private void start(JsonNode message) {
+    Dispatcher.Accepted accepted = dispatcher.accept(message, peer);
+    if (!accepted.needsResponse()) {
+      return;
+    }
+    unanswered.acquireUninterruptibly();
+    Thread.startVirtualThread(
+        () -> {
+          try {
+            RequestIds ids =
+                RequestIds.from(
+                    null, message.path("params").path("_meta").path("traceparent").textValue());
+            JsonNode response = ScopedValue.where(RequestIds.CURRENT, ids).call(accepted::answer);
+            if (!accepted.isCancelled()) {
+              send(response);
+            }
+          } finally {
+            unanswered.release();
+          }
+        });
+  }
+
+  private void send(JsonNode message) {
+    byte[] json = Json.bytes(message);
+    synchronized (out) {
+      out.writeBytes(json);
+      out.write('\n');
+      // This flushes, and tells whether anyone is still reading.
+      if (out.checkError()) {
+        dispatcher.cancelAll(peer.session());
+      }
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package io.arangomcp.transport;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
+import io.modelcontextprotocol.spec.ProtocolVersions;
+import java.util.List;
+
+/** The protocol versions that are served. */
+public final class Versions {
+  /** It has no handshake: every request says its version and its client's capabilities. */
+  public static final String MODERN = "2026-07-28";
+
+  /** The versions that begin with {@code initialize}, newest first. */
+  public static final List<String> OLDER =
+      List.of(
+          ProtocolVersions.MCP_2025_11_25,
+          ProtocolVersions.MCP_2025_06_18,
+          ProtocolVersions.MCP_2025_03_26,
+          ProtocolVersions.MCP_2024_11_05);
+
+  private Versions() {}
+
+  /** The version that a message names in its {@code _meta}; missing for an older client's. */
+  public static JsonNode claimedBy(JsonNode message) {
+    return message.path("params").path("_meta").path(MetaKeys.PROTOCOL_VERSION);
+  }
+
+  public static boolean isModern(JsonNode message) {
+    return !claimedBy(message).isMissingNode()
+        || message.path("method").asText().equals("server/discover");
+  }
+}

@@ -1,0 +1,21 @@
+package io.arangomcp.transport.http;
+
+import io.helidon.webserver.http.ServerRequest;
+import io.helidon.webserver.http.ServerResponse;
+import java.io.IOException;
+
+/** Something served over HTTP. One that is not public authenticates its caller itself. */
+public interface Endpoint {
+  boolean serves(String path);
+
+  /**
+   * Whether it is exempt from the Host and Origin checks, as probes, which come by pod address,
+   * must be.
+   */
+  default boolean isPublic() {
+    return false;
+  }
+
+  /** May throw {@link HttpRefusal} as long as it has sent nothing. */
+  void serve(ServerRequest request, ServerResponse response) throws IOException;
+}

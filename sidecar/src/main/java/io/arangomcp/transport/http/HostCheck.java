@@ -1,0 +1,54 @@
+package io.arangomcp.transport.http;
+
+import io.arangomcp.common.Json;
+import io.arangomcp.config.ServerSettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.identity.HttpRefusal;
+import io.helidon.webserver.http.ServerRequest;
+import java.util.List;
+
+/**
+ * Keeps out web pages that reach this server by rebinding a name of their own, or from another
+ * site.
+ */
+final class HostCheck {
+  private final boolean enabled;
+  private final List<String> hosts;
+  private final List<String> origins;
+
+  HostCheck(Settings settings) {
+    enabled = settings.get(ServerSettings.REBINDING_PROTECTION);
+    hosts = settings.get(ServerSettings.ALLOWED_HOSTS);
+    origins = settings.get(ServerSettings.ALLOWED_ORIGINS);
+  }
+
+  void check(ServerRequest request) {
+    if (!enabled) {
+      return;
+    }
+    if (!isAmong(Http.header(request, "Host").orElse(""), hosts)) {
+      throw new HttpRefusal(
+          421,
+          Json.object(
+              "error",
+              "invalid_host",
+              "error_description",
+              "The Host header is not in MCP_ALLOWED_HOSTS."));
+    }
+    if (Http.header(request, "Origin").filter(origin -> !isAmong(origin, origins)).isPresent()) {
+      throw new HttpRefusal(
+          403,
+          Json.object(
+              "error",
+              "invalid_origin",
+              "error_description",
+              "The Origin header is not in MCP_ALLOWED_ORIGINS."));
+    }
+  }
+
+  private static boolean isAmong(String value, List<String> allowed) {
+    String anyPort = value.replaceFirst(":[0-9]{1,5}$", "") + ":*";
+    return allowed.stream()
+        .anyMatch(entry -> entry.equalsIgnoreCase(value) || entry.equalsIgnoreCase(anyPort));
+  }
+}

@@ -1,0 +1,87 @@
+package io.arangomcp.transport.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.identity.HttpRefusal;
+import io.arangomcp.telemetry.RequestIds;
+import io.arangomcp.transport.Dispatcher;
+import io.arangomcp.transport.Messages;
+import io.helidon.http.HeaderNames;
+import io.helidon.webserver.http.ServerRequest;
+import io.helidon.webserver.http.ServerResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Steps that endpoints share. */
+public final class Http {
+  private Http() {}
+
+  /**
+   * A header's value. Repeats are joined, so that no check sees one value while another is acted
+   * on.
+   */
+  public static Optional<String> header(ServerRequest request, String name) {
+    List<String> values = request.headers().all(HeaderNames.create(name), List::of);
+    return values.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", values));
+  }
+
+  public static String method(ServerRequest request) {
+    return request.prologue().method().text();
+  }
+
+  public static void requireMethod(ServerRequest request, String... allowed) {
+    if (!List.of(allowed).contains(method(request))) {
+      throw new HttpRefusal(
+          405,
+          Json.object("error", "method_not_allowed"),
+          Map.of("Allow", String.join(", ", allowed)));
+    }
+  }
+
+  /** The JSON body, within the limits on size and nesting. */
+  public static JsonNode body(ServerRequest request) throws IOException {
+    if (request.headers().contentLength().orElse(0) > Messages.MAX_BYTES) {
+      throw new HttpRefusal(400, Messages.tooLarge().response());
+    }
+    byte[] bytes =
+        request.content().hasEntity()
+            ? request.content().inputStream().readNBytes(Messages.MAX_BYTES + 1)
+            : new byte[0];
+    if (bytes.length > Messages.MAX_BYTES) {
+      throw new HttpRefusal(400, Messages.tooLarge().response());
+    }
+    try {
+      return Messages.parse(bytes);
+    } catch (Messages.Unreadable e) {
+      throw new HttpRefusal(400, e.response());
+    }
+  }
+
+  public static void send(ServerResponse response, int status, JsonNode body) {
+    response.status(status).header("Content-Type", "application/json").send(Json.bytes(body));
+  }
+
+  static OutputStream openEvents(ServerResponse response) {
+    return response
+        .header("Content-Type", "text/event-stream")
+        .header("Cache-Control", "no-cache")
+        .header("X-Accel-Buffering", "no")
+        .outputStream();
+  }
+
+  static byte[] event(String name, String data) {
+    return ("event: " + name + "\ndata: " + data + "\n\n").getBytes(UTF_8);
+  }
+
+  /** Answers on another thread, under the same request ids. */
+  static void answerAside(Dispatcher.Accepted accepted, Consumer<JsonNode> then) {
+    ScopedValue.Carrier ids = ScopedValue.where(RequestIds.CURRENT, RequestIds.CURRENT.get());
+    Thread.startVirtualThread(() -> ids.run(() -> then.accept(accepted.answer())));
+  }
+}

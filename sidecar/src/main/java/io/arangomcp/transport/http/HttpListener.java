@@ -1,0 +1,92 @@
+package io.arangomcp.transport.http;
+
+import io.arangomcp.common.Json;
+import io.arangomcp.config.ServerSettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.config.SettingsException;
+import io.arangomcp.identity.HttpRefusal;
+import io.arangomcp.telemetry.RequestIds;
+import io.helidon.webserver.WebServer;
+import io.helidon.webserver.http.ServerRequest;
+import io.helidon.webserver.http.ServerResponse;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * The port. It gives every request its ids, checks where it came from, and hands it to its
+ * endpoint.
+ */
+public final class HttpListener implements AutoCloseable {
+  private final List<Endpoint> endpoints;
+  private final HostCheck hostCheck;
+  private final WebServer server;
+
+  /** Starts listening. */
+  public HttpListener(Settings settings, List<Endpoint> endpoints) {
+    this.endpoints = endpoints;
+    this.hostCheck = new HostCheck(settings);
+    String host = settings.get(ServerSettings.HOST);
+    int port = settings.get(ServerSettings.PORT);
+    try {
+      server =
+          WebServer.builder()
+              .host(host)
+              .port(port)
+              .shutdownHook(false)
+              // Without this, each reply that is written in two parts waits 40 ms for an
+              // acknowledgement.
+              .connectionOptions(socket -> socket.tcpNoDelay(true))
+              .routing(routing -> routing.any(this::serve))
+              .build()
+              .start();
+    } catch (RuntimeException e) {
+      throw cannotListen(host, port);
+    }
+    if (!server.isRunning()) {
+      throw cannotListen(host, port);
+    }
+  }
+
+  private static SettingsException cannotListen(String host, int port) {
+    return new SettingsException(
+        "Cannot listen on %s port %d (MCP_HOST, MCP_PORT): the port is taken, or the address is not this machine's."
+            .formatted(Json.quote(host), port));
+  }
+
+  public int port() {
+    return server.port();
+  }
+
+  private void serve(ServerRequest request, ServerResponse response) throws IOException {
+    RequestIds ids =
+        RequestIds.from(
+            Http.header(request, "X-Request-ID").orElse(null),
+            Http.header(request, "traceparent").orElse(null));
+    response.header("X-Request-ID", ids.requestId()).header("traceparent", ids.traceparent());
+    try {
+      ScopedValue.where(RequestIds.CURRENT, ids).call(() -> route(request, response));
+    } catch (HttpRefusal refusal) {
+      refusal.headers().forEach(response::header);
+      Http.send(response, refusal.status(), refusal.body());
+    }
+  }
+
+  private Endpoint route(ServerRequest request, ServerResponse response) throws IOException {
+    String path = request.prologue().uriPath().rawPath();
+    Endpoint endpoint =
+        endpoints.stream()
+            .filter(candidate -> candidate.serves(path))
+            .findFirst()
+            .orElseThrow(() -> new HttpRefusal(404, Json.object("error", "not_found")));
+    if (!endpoint.isPublic()) {
+      hostCheck.check(request);
+    }
+    endpoint.serve(request, response);
+    return endpoint;
+  }
+
+  @Override
+  public void close() {
+    server.stop();
+  }
+}
