@@ -4,12 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.simulator.SimulatedError;
 import io.arangomcp.simulator.aql.function.Functions;
+import io.arangomcp.simulator.aql.plan.Plan;
 import io.arangomcp.simulator.aql.run.Pipeline;
 import io.arangomcp.simulator.aql.syntax.NodeJson;
+import io.arangomcp.simulator.aql.syntax.NodeType;
 import io.arangomcp.simulator.aql.syntax.ParsedQuery;
 import io.arangomcp.simulator.aql.value.Source;
 import io.arangomcp.simulator.aql.value.Values;
 import io.arangomcp.simulator.search.View;
+import java.time.Duration;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -54,18 +57,44 @@ public final class Aql {
   }
 
   /** The body of {@code POST /_api/explain}. */
-  @SuppressWarnings("DoNotCallSuggester")
   public static ObjectNode explain(
       String text, JsonNode bindVars, JsonNode options, QueryData data) {
-    throw SimulatedError.notImplemented("explaining AQL");
+    long start = System.nanoTime();
+    QueryContext context = new QueryContext(data, options);
+    BoundQuery query = during("", "parsing", () -> bind(text, bindVars, context));
+    data.declare(query.read(), query.written(), Set.of());
+    Plan plan = during("", "optimizing plan", () -> new Pipeline(query, context).plan());
+    ObjectNode reply = Values.object();
+    if (options.path("allPlans").asBoolean()) {
+      reply.putArray("plans").add(plan.toJson());
+    } else {
+      reply.set("plan", plan.toJson());
+      reply.put(
+          "cacheable",
+          query.written().isEmpty()
+              && context.warnings().isEmpty()
+              && !query
+                  .root()
+                  .contains(node -> node.is(NodeType.CALL) && !Functions.isPure(node.name())));
+    }
+    reply.set("warnings", context.warnings());
+    reply
+        .putObject("stats")
+        .put("rulesExecuted", plan.rulesApplied())
+        .put("rulesSkipped", 0)
+        .put("plansCreated", 1)
+        .put("peakMemoryUsage", context.peakMemory())
+        .put("executionTime", (double) (System.nanoTime() - start) / 1e9)
+        .putObject("rules");
+    return reply;
   }
 
   /** Checks the query and declares its collections at once; the rows come lazily. */
   public static QueryRun execute(String text, JsonNode bindVars, JsonNode options, QueryData data) {
+    long start = System.nanoTime();
     QueryContext context = new QueryContext(data, options);
     BoundQuery query = during("AQL: ", "parsing", () -> bind(text, bindVars, context));
-    data.declare(query.read(), query.written(), query.exclusive());
-    return new Execution(query, context);
+    return new Execution(query, context, Duration.ofNanos(System.nanoTime() - start));
   }
 
   /** The rows of a query that touches no collection, such as an analyzer's. */

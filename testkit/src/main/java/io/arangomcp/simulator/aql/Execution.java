@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.simulator.aql.plan.Plan;
 import io.arangomcp.simulator.aql.run.Pipeline;
 import io.arangomcp.simulator.aql.value.Source;
 import io.arangomcp.simulator.aql.value.Values;
+import java.time.Duration;
+import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
@@ -14,17 +17,37 @@ import org.jspecify.annotations.Nullable;
 
 /** A query under way, and the figures about it. */
 final class Execution implements QueryRun {
+  private static final List<String> PHASES =
+      List.of(
+          "initializing",
+          "parsing",
+          "optimizing ast",
+          "loading collections",
+          "instantiating plan",
+          "optimizing plan",
+          "instantiating executors",
+          "executing",
+          "finalizing");
+
   private final BoundQuery query;
   private final QueryContext context;
+  private final Duration parsing;
+  private final Pipeline pipeline;
+  private final @Nullable Plan plan;
   private final Source<JsonNode> results;
   private @Nullable JsonNode upcoming;
   private long nanoseconds;
   private long delivered;
 
-  Execution(BoundQuery query, QueryContext context) {
+  Execution(BoundQuery query, QueryContext context, Duration parsing) {
     this.query = query;
     this.context = context;
-    this.results = new Pipeline(query, context).results();
+    this.parsing = parsing;
+    this.pipeline = Aql.during("AQL: ", "optimizing plan", () -> new Pipeline(query, context));
+    context.data().declare(query.read(), query.written(), query.exclusive());
+    // Made now, because the transaction may be over when the figures are asked for.
+    this.plan = context.options().path("profile").asInt() >= 2 ? pipeline.plan() : null;
+    this.results = pipeline.results();
   }
 
   @Override
@@ -73,6 +96,17 @@ final class Execution implements QueryRun {
     ObjectNode extra = Values.object();
     extra.set("warnings", context.warnings());
     extra.set("stats", statistics);
+    if (context.options().path("profile").asInt() >= 1) {
+      ObjectNode phases = extra.putObject("profile");
+      PHASES.forEach(phase -> phases.put(phase, 0));
+      phases
+          .put("parsing", (double) parsing.toNanos() / 1e9)
+          .set("executing", statistics.path("executionTime"));
+    }
+    if (plan != null) {
+      statistics.set("nodes", plan.profile(pipeline::figures));
+      extra.set("plan", plan.toJson());
+    }
     return extra;
   }
 }

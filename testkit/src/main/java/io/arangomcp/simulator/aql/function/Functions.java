@@ -86,6 +86,14 @@ public final class Functions {
     }
   }
 
+  /** Whether only the index behind a loop can compute the function. */
+  public static boolean needsIndex(String name) {
+    return name.startsWith("APPROX_NEAR_")
+        || name.equals("BM25")
+        || name.equals("TFIDF")
+        || name.equals("OFFSET_INFO");
+  }
+
   public static boolean readsDocuments(String name) {
     return READING.contains(name);
   }

@@ -12,6 +12,7 @@ import io.arangomcp.simulator.aql.syntax.NodeType;
 import io.arangomcp.simulator.aql.syntax.Variable;
 import io.arangomcp.simulator.aql.value.ValueOrder;
 import io.arangomcp.simulator.aql.value.Values;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -39,11 +40,7 @@ public final class Evaluator {
       case RANGE ->
           Values.range(
               Values.integer(operand(node, 0, row)), Values.integer(operand(node, 1, row)));
-      case CALL ->
-          Functions.call(
-              node.name(),
-              node.arguments().stream().map(argument -> value(argument, row)).toList(),
-              context);
+      case CALL -> call(node, row);
       case USER_CALL -> throw Functions.unknownUserFunction(node.name(), context);
       case NOT -> Values.of(!test(node.child(0), row));
       case UNARY_PLUS, UNARY_MINUS -> signed(operand(node, 0, row), node.is(NodeType.UNARY_MINUS));
@@ -72,6 +69,17 @@ public final class Evaluator {
 
   private JsonNode operand(Node node, int index, Row row) {
     return value(node.child(index), row);
+  }
+
+  private JsonNode call(Node call, Row row) {
+    Optional<JsonNode> fromIndex =
+        Functions.needsIndex(call.name()) ? row.answer(call) : Optional.empty();
+    return fromIndex.orElseGet(
+        () ->
+            Functions.call(
+                call.name(),
+                call.arguments().stream().map(argument -> value(argument, row)).toList(),
+                context));
   }
 
   private JsonNode array(Node node, Row row) {
@@ -150,7 +158,7 @@ public final class Evaluator {
   }
 
   /** Whether this many hits satisfy a quantifier, an exact number or a range. */
-  public boolean suffices(Node quantifier, long hits, int total, Row row) {
+  private boolean suffices(Node quantifier, long hits, int total, Row row) {
     if (!quantifier.is(NodeType.QUANTIFIER)) {
       JsonNode wanted = value(quantifier, row);
       return wanted.isArray()

@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import io.arangomcp.simulator.ErrorCode;
-import io.arangomcp.simulator.SimulatedError;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.simulator.aql.BoundQuery;
 import io.arangomcp.simulator.aql.QueryContext;
+import io.arangomcp.simulator.aql.plan.Optimizer;
+import io.arangomcp.simulator.aql.plan.Plan;
 import io.arangomcp.simulator.aql.syntax.Node;
 import io.arangomcp.simulator.aql.syntax.NodeType;
 import io.arangomcp.simulator.aql.value.Source;
@@ -15,13 +16,13 @@ import io.arangomcp.simulator.aql.value.ValueOrder;
 import io.arangomcp.simulator.aql.value.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.LongStream;
 
 /** Chains the statements of a query or subquery. */
 public final class Pipeline {
@@ -29,14 +30,29 @@ public final class Pipeline {
   private final QueryContext context;
   private final Evaluator evaluator;
 
+  private final Optimizer optimizer;
+  private final Loops loops;
+  private final IdentityHashMap<Node, Meter> meters = new IdentityHashMap<>();
+
   public Pipeline(BoundQuery query, QueryContext context) {
     this.query = query;
     this.context = context;
     this.evaluator = new Evaluator(context);
+    this.optimizer = new Optimizer(query.root(), context);
+    this.loops = new Loops(optimizer, evaluator, context);
   }
 
   public Source<JsonNode> results() {
     return results(query.root(), Row.EMPTY);
+  }
+
+  public Plan plan() {
+    return new Plan(query, optimizer, context);
+  }
+
+  /** The rows and the time of one statement, if the query is profiled. */
+  public ObjectNode figures(Node statement) {
+    return meters.getOrDefault(statement, new Meter()).figures(!statement.isPresent());
   }
 
   private Source<JsonNode> results(Node block, Row outer) {
@@ -59,6 +75,9 @@ public final class Pipeline {
             default -> step(statement, rows);
           };
       rows = rows.filter(_ -> produced());
+      if (context.options().path("profile").asInt() >= 2) {
+        rows = meters.computeIfAbsent(statement, _ -> new Meter()).watch(rows);
+      }
     }
     Node last = block.children().getLast();
     return last.is(NodeType.RETURN)
@@ -73,7 +92,7 @@ public final class Pipeline {
 
   private Source<Row> step(Node statement, Source<Row> rows) {
     return switch (statement.type()) {
-      case FOR, FOR_VIEW -> rows.flatMap(row -> loop(statement, row));
+      case FOR, FOR_VIEW -> rows.flatMap(row -> loops.rows(statement, row));
       case TRAVERSAL, SHORTEST_PATH, ENUMERATE_PATHS ->
           rows.flatMap(new GraphLoop(statement, query, evaluator, context)::rows);
       case LET ->
@@ -86,49 +105,11 @@ public final class Pipeline {
         // A query does not see its own writes, save for UPSERT: so all reading comes first.
         boolean reads = !statement.is(NodeType.UPSERT) && query.mayRead(statement.child(1).name());
         yield (reads ? Source.deferred(() -> Source.of(buffer(rows))) : rows)
-            .flatMap(new Write(statement, evaluator, context)::apply);
+            .flatMap(
+                new Write(statement, evaluator, context, () -> plan().label(statement))::apply);
       }
       default -> rows;
     };
-  }
-
-  private Source<Row> loop(Node loop, Row row) {
-    Node source = loop.child(1);
-    Source<JsonNode> values =
-        switch (source.type()) {
-          case COLLECTION ->
-              Source.of(context.data().scan(source.name()))
-                  .filter(
-                      _ -> {
-                        context.count("scannedFull", 1);
-                        return true;
-                      });
-          case VIEW -> throw SimulatedError.notImplemented("reading a View");
-          case RANGE ->
-              range(
-                  Values.integer(evaluator.value(source.child(0), row)),
-                  Values.integer(evaluator.value(source.child(1), row)));
-          default -> elements(evaluator.value(source, row));
-        };
-    return values.map(value -> row.with(loop.child(0).variable(), value));
-  }
-
-  private static Source<JsonNode> range(long from, long to) {
-    LongStream numbers =
-        from <= to
-            ? LongStream.rangeClosed(from, to)
-            : LongStream.rangeClosed(-from, -to).map(number -> -number);
-    return Source.<Long>of(numbers::iterator).map(number -> Values.of(number.longValue()));
-  }
-
-  private static Source<JsonNode> elements(JsonNode array) {
-    if (!array.isArray()) {
-      throw ErrorCode.QUERY_ARRAY_EXPECTED.withMessage(
-          "collection or array expected as operand to FOR loop; you provided a value of type '"
-              + Values.typeName(array)
-              + "'");
-    }
-    return Source.of(array);
   }
 
   private JsonNode let(Node expression, Row row) {

@@ -13,6 +13,7 @@ import io.arangomcp.simulator.aql.value.Source;
 import io.arangomcp.simulator.aql.value.Values;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** INSERT, UPDATE, REPLACE, REMOVE and UPSERT, one row at a time. */
@@ -23,10 +24,12 @@ final class Write {
   private final Node statement;
   private final Evaluator evaluator;
   private final QueryContext context;
+  private final Supplier<String> planNode;
   private final String collection;
   private final QueryData.WriteOptions options;
 
-  Write(Node statement, Evaluator evaluator, QueryContext context) {
+  Write(Node statement, Evaluator evaluator, QueryContext context, Supplier<String> planNode) {
+    this.planNode = planNode;
     this.statement = statement;
     this.evaluator = evaluator;
     this.context = context;
@@ -52,7 +55,7 @@ final class Write {
       change = perform(row);
     } catch (SimulatedError e) {
       if (!flag("ignoreErrors", false) || !IGNORABLE.contains(e.errorNum())) {
-        throw e;
+        throw new SimulatedError(e.status(), e.errorNum(), e.getMessage() + " " + planNode.get());
       }
       context.count("writesIgnored", 1);
       return () -> null;
