@@ -1,21 +1,30 @@
 package io.arangomcp.simulator;
 
 import io.arangomcp.simulator.api.AnalyzerApi;
+import io.arangomcp.simulator.api.BackupApi;
 import io.arangomcp.simulator.api.CollectionApi;
 import io.arangomcp.simulator.api.DatabaseApi;
 import io.arangomcp.simulator.api.DocumentApi;
+import io.arangomcp.simulator.api.EdgeApi;
 import io.arangomcp.simulator.api.GraphApi;
 import io.arangomcp.simulator.api.GraphElementApi;
+import io.arangomcp.simulator.api.ImportApi;
 import io.arangomcp.simulator.api.IndexApi;
 import io.arangomcp.simulator.api.JobApi;
 import io.arangomcp.simulator.api.LoginApi;
+import io.arangomcp.simulator.api.MonitoringApi;
 import io.arangomcp.simulator.api.QueryApi;
 import io.arangomcp.simulator.api.RemovedInVersion4;
 import io.arangomcp.simulator.api.ServerApi;
 import io.arangomcp.simulator.api.TransactionApi;
 import io.arangomcp.simulator.api.UserApi;
+import io.arangomcp.simulator.api.UserFunctionApi;
 import io.arangomcp.simulator.api.ViewApi;
 import io.arangomcp.simulator.auth.Logins;
+import io.arangomcp.simulator.cluster.ClusterApi;
+import io.arangomcp.simulator.cluster.RebalanceApi;
+import io.arangomcp.simulator.cluster.ShardApi;
+import io.arangomcp.simulator.cluster.Shards;
 import io.arangomcp.simulator.http.Jobs;
 import io.arangomcp.simulator.http.Router;
 import io.arangomcp.simulator.query.Cursors;
@@ -35,6 +44,7 @@ public final class Server {
   private final Cursors cursors;
   private final Jobs jobs;
   private final DocumentExpiry documentExpiry;
+  private final MonitoringApi monitoring;
   private final Router router = new Router();
 
   Server(Deployment deployment, String rootPassword, @Nullable Path openApi) {
@@ -46,6 +56,7 @@ public final class Server {
     cursors = new Cursors(clock, queries);
     jobs = new Jobs(store);
     documentExpiry = new DocumentExpiry(store);
+    monitoring = new MonitoringApi(store, queries, cursors);
 
     if (deployment.isVersion4()) {
       RemovedInVersion4.register(router);
@@ -64,6 +75,15 @@ public final class Server {
     GraphApi.register(router);
     ViewApi.register(router);
     AnalyzerApi.register(router);
+    ImportApi.register(router);
+    EdgeApi.register(router);
+    UserFunctionApi.register(router);
+    monitoring.register(router);
+    new BackupApi(store, this::restart).register(router);
+    Shards shards = new Shards(store);
+    new ClusterApi(clock).register(router);
+    new ShardApi(shards).register(router);
+    new RebalanceApi(shards).register(router);
   }
 
   public Store store() {
@@ -80,6 +100,10 @@ public final class Server {
 
   public Jobs jobs() {
     return jobs;
+  }
+
+  public MonitoringApi monitoring() {
+    return monitoring;
   }
 
   StreamTransactions transactions() {

@@ -92,7 +92,7 @@ public record CollectionApi(Deployment deployment, StreamTransactions transactio
   }
 
   /** Adds a route below a collection, which the caller must be able to read. */
-  static void action(
+  public static void action(
       Router router,
       String method,
       String name,

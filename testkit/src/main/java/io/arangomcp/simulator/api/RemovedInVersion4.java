@@ -16,6 +16,13 @@ public final class RemovedInVersion4 {
           "/_admin/statistics",
           "/_admin/statistics-description",
           "/_admin/cluster/statistics",
+          "/_admin/cluster/nodeStatistics",
+          "/_admin/echo",
+          "/_admin/job/**",
+          "/_admin/version",
+          "/_admin/routing/reload",
+          "/_api/endpoint",
+          "/_api/upload",
           "/_admin/metrics/v2",
           "/_admin/aardvark/**",
           "/_admin/log");
@@ -27,6 +34,9 @@ public final class RemovedInVersion4 {
     router.add("POST /_api/transaction", Router::unknownPath);
     router.add("PUT /_api/collection/*/load", Router::unknownPath);
     router.add("PUT /_api/collection/*/unload", Router::unknownPath);
-    router.add("PUT /_api/cursor/**", _ -> Reply.error(ErrorCode.HTTP_METHOD_NOT_ALLOWED.error()));
+    for (String route :
+        List.of("PUT /_api/cursor/**", "POST|PUT|PATCH|DELETE|HEAD /_api/version")) {
+      router.add(route, _ -> Reply.error(ErrorCode.HTTP_METHOD_NOT_ALLOWED.error()));
+    }
   }
 }

@@ -40,6 +40,7 @@ public final class Gate {
     String user = server.logins().identify(headers.getOrDefault("authorization", "")).user();
     ReceivedRequest received =
         new ReceivedRequest(method, path, parameters, headers, new String(body, UTF_8), user);
+    server.monitoring().count(method);
     observers.forEach(observer -> observer.accept(received));
     return received;
   }

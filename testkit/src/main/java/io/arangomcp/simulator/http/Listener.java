@@ -14,12 +14,21 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** The web server, on a loopback port of its own behind the {@link Relay}. */
 public final class Listener implements AutoCloseable {
   /** A certificate chain and its key, as PEM text. */
   public record Identity(String certificate, String key) {}
+
+  /** Held here because a logger that nothing refers to forgets its level. */
+  private static final Logger HELIDON_LOG = Logger.getLogger("io.helidon");
+
+  static {
+    HELIDON_LOG.setLevel(Level.WARNING);
+  }
 
   private final Gate gate;
   private final Faults faults;
@@ -70,6 +79,7 @@ public final class Listener implements AutoCloseable {
     request
         .headers()
         .forEach(header -> headers.put(header.headerName().lowerCase(), header.values()));
+    headers.putIfAbsent("host", request.authority());
     Map<String, String> parameters = new TreeMap<>();
     request
         .query()

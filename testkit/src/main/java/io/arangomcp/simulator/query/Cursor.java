@@ -110,7 +110,7 @@ final class Cursor implements AutoCloseable {
       batch.put("id", id);
     }
     if (rows.hasNext()) {
-      batch.put("nextBatchId", batches + 1);
+      batch.put("nextBatchId", String.valueOf(batches + 1));
     } else {
       lease.close();
     }

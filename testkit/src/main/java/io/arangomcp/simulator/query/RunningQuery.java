@@ -11,6 +11,7 @@ import io.arangomcp.simulator.aql.QueryRun;
 import io.arangomcp.simulator.http.Request;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A query as the server tracks it, from its start until its last row is computed. */
@@ -88,6 +89,15 @@ public final class RunningQuery {
         .put("stream", streams())
         .put("modificationQuery", current != null && current.modifies())
         .put("warnings", 0);
+    if (current != null) {
+      entry.set(
+          "dataSources",
+          Json.array(
+              Stream.concat(
+                      current.readCollections().stream(), current.writtenCollections().stream())
+                  .distinct()
+                  .toList()));
+    }
     return Json.copyPresent(body, entry, "bindVars");
   }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.simulator.ErrorCode;
 import io.arangomcp.simulator.Json;
-import io.arangomcp.simulator.SimulatedError;
 import io.arangomcp.simulator.store.Contents.Row;
 import io.arangomcp.simulator.store.Contents.Write;
 import java.util.Iterator;
@@ -89,7 +88,7 @@ public final class Documents {
     if (given.has("_key") && !shardKeys().equals(List.of("_key"))) {
       throw ErrorCode.CLUSTER_MUST_NOT_SPECIFY_KEY.error();
     }
-    String key = collection.keys().keyFor(given.path("_key"));
+    String key = SmartKeys.keyFor(collection, given);
     return transaction.withKey(
         collection,
         key,
@@ -157,10 +156,7 @@ public final class Documents {
   }
 
   private Change store(String key, @Nullable ObjectNode before, ObjectNode body) {
-    if (collection.settings().path("isSmart").asBoolean()
-        || collection.settings().has("smartJoinAttribute")) {
-      throw SimulatedError.notImplemented("writing to a smart collection");
-    }
+
     long revision = nextRevision();
     ObjectNode after = Json.object().put("_key", key).put("_id", collection.name() + "/" + key);
     if (collection.edge()) {

@@ -15,6 +15,14 @@ final class IndexDefinitions {
       "analyzer features includeAllFields trackListPositions searchField cache primaryKeyCache storedValues primarySort optimizeTopK "
           + ViewDefinitions.TUNING;
 
+  private static final String VECTOR_DEFAULTS =
+      """
+      {"defaultNProbe": 1, "trainingIterations": 25, "numberOfDocsPerCentroid": 100,
+       "nLists": {"strategy": "autoSqrt", "multiplier": 4, "minNLists": 2, "tiers": [
+         {"threshold": 1000000, "fixedValue": 16384}, {"threshold": 10000000, "fixedValue": 65536},
+         {"threshold": 300000000, "fixedValue": 131072}]}}
+      """;
+
   private IndexDefinitions() {}
 
   /** The definition without an id or a name. */
@@ -78,6 +86,11 @@ final class IndexDefinitions {
     return index;
   }
 
+  /** How many vectors an index with these parameters needs before it can be trained. */
+  static int trainingThreshold(JsonNode params) {
+    return params.at("/nLists/minNLists").asInt(params.path("nLists").asInt());
+  }
+
   private static ObjectNode fill(ObjectNode index, JsonNode given, int mostFields, String options) {
     Json.requireKnown(given, COMMON + options);
     JsonNode fields = given.path("fields");
@@ -96,20 +109,15 @@ final class IndexDefinitions {
   }
 
   private static void vector(ObjectNode index, JsonNode given) {
-    String names = "metric dimension nLists defaultNProbe trainingIterations factory";
+    String names =
+        "metric dimension nLists defaultNProbe trainingIterations numberOfDocsPerCentroid factory";
     Json.requireKnown(given.path("params"), names);
-    ObjectNode params =
-        Json.copyPresent(
-            given.path("params"),
-            Json.object().put("defaultNProbe", 1).put("trainingIterations", 25),
-            names);
+    ObjectNode params = Json.copyPresent(given.path("params"), Json.object(VECTOR_DEFAULTS), names);
     require(
         Set.of("cosine", "l2", "innerProduct").contains(params.path("metric").asText()),
         "invalid vector index metric");
     require(params.path("dimension").asInt() > 0, "dimension must be 1 or greater");
-    require(
-        !params.path("nLists").isNumber() || params.path("nLists").asInt() > 0,
-        "nLists must be 1 or greater");
+    require(trainingThreshold(params) > 0, "nLists must be 1 or greater");
     require(!given.path("unique").asBoolean(), "Vector index cannot be unique");
     index.set("params", params);
   }

@@ -50,6 +50,9 @@ public final class Indexes {
               : given.path("name").asText();
       index.put("id", Long.toString(id)).put("name", name);
       checkFits(old, index);
+      if (index.has("params") && isTrained(old, index)) {
+        index.put("trainingState", "ready");
+      }
       store(old, Stream.concat(old.indexes().stream(), Stream.of(index)).toList());
       return describe(old, index).put("isNewlyCreated", true);
     }
@@ -116,11 +119,27 @@ public final class Indexes {
       described.put("selectivityEstimate", 1);
     }
     if (index.has("params")) {
-      int documents = database.catalog().contentsOf(collection.id()).rows().size();
-      described.put(
-          "trainingState", documents >= index.at("/params/nLists").asInt(1) ? "ready" : "unusable");
+      boolean trained = isTrained(collection, index);
+      described.put("trainingState", trained ? "ready" : "unusable");
+      if (!trained) {
+        described.put("errorMessage", "not enough training data for vector index");
+      }
     }
     return described;
+  }
+
+  /** One that was trained when it was created stays so, whatever is removed later. */
+  private boolean isTrained(StoredCollection collection, ObjectNode index) {
+    int needed = IndexDefinitions.trainingThreshold(index.path("params"));
+    Stream<JsonNode> documents =
+        database.catalog().contentsOf(collection.id()).rows().values().stream();
+    return index.has("trainingState")
+        || documents
+                .filter(
+                    document -> IndexEntries.at(document, index.at("/fields/0").asText()).isArray())
+                .limit(needed)
+                .count()
+            == needed;
   }
 
   private static ObjectNode require(StoredCollection collection, String nameOrId) {
