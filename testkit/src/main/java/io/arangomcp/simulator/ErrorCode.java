@@ -7,6 +7,7 @@ public enum ErrorCode {
   NOT_IMPLEMENTED(9, 501, "not implemented"),
   BAD_PARAMETER(10, 400, "bad parameter"),
   FORBIDDEN(11, 403, "forbidden"),
+  FILE_NOT_FOUND(14, 404, "file not found"),
   TYPE_ERROR(17, 400, "type error"),
   LOCK_TIMEOUT(18, 409, "lock timeout"),
   REQUEST_CANCELED(21, 410, "canceled request"),
@@ -95,6 +96,7 @@ public enum ErrorCode {
   CURSOR_BUSY(1601, 409, "cursor is busy"),
   VALIDATION_FAILED(1620, 400, "schema validation failed"),
   VALIDATION_BAD_PARAMETER(1621, 400, "invalid schema validation parameter"),
+  TRANSACTION_NESTED(1651, 400, "nested transactions detected"),
   TRANSACTION_UNREGISTERED_COLLECTION(1652, 400, "unregistered collection used in transaction"),
   TRANSACTION_DISALLOWED_OPERATION(1653, 400, "disallowed operation inside transaction"),
   TRANSACTION_ABORTED(1654, 410, "transaction aborted"),
@@ -123,7 +125,19 @@ public enum ErrorCode {
   GRAPH_REFERENCED_VERTEX_COLLECTION_NOT_PART_OF_THE_GRAPH(
       1947, 400, "referenced vertex collection is not part of the graph"),
   GRAPH_NEGATIVE_EDGE_WEIGHT(1948, 400, "negative edge weight found"),
-  NO_SUCH_HOT_BACKUP(7007, 404, "no such hot backup set can be found");
+  NO_SUCH_HOT_BACKUP(7007, 404, "no such hot backup set can be found"),
+  MALFORMED_MANIFEST_FILE(3000, 400, "failed to parse manifest file"),
+  INVALID_SERVICE_MANIFEST(3001, 400, "manifest file is invalid"),
+  INVALID_MOUNTPOINT(3007, 400, "invalid mountpath"),
+  SERVICE_NOT_FOUND(3009, 400, "service not found"),
+  SERVICE_MOUNTPOINT_CONFLICT(3011, 409, "service already exists"),
+  SERVICE_MANIFEST_NOT_FOUND(3012, 400, "missing manifest file"),
+  SERVICE_OPTIONS_MALFORMED(3013, 400, "failed to parse service options"),
+  SERVICE_SOURCE_ERROR(3015, 400, "error resolving source"),
+  SERVICE_UNKNOWN_SCRIPT(3016, 400, "unknown script"),
+  SERVICE_API_DISABLED(3099, 403, "service api disabled"),
+  MODULE_SYNTAX_ERROR(3101, 400, "syntax error in module"),
+  MODULE_FAILURE(3103, 400, "failed to invoke module");
 
   private final int number;
   private final int status;

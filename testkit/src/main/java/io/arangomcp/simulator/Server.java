@@ -25,8 +25,11 @@ import io.arangomcp.simulator.cluster.ClusterApi;
 import io.arangomcp.simulator.cluster.RebalanceApi;
 import io.arangomcp.simulator.cluster.ShardApi;
 import io.arangomcp.simulator.cluster.Shards;
+import io.arangomcp.simulator.foxx.Foxx;
 import io.arangomcp.simulator.http.Jobs;
 import io.arangomcp.simulator.http.Router;
+import io.arangomcp.simulator.javascript.JavaScriptOptions;
+import io.arangomcp.simulator.javascript.Scripts;
 import io.arangomcp.simulator.query.Cursors;
 import io.arangomcp.simulator.query.Queries;
 import io.arangomcp.simulator.store.DocumentExpiry;
@@ -45,6 +48,7 @@ public final class Server {
   private final Jobs jobs;
   private final DocumentExpiry documentExpiry;
   private final MonitoringApi monitoring;
+  private final Scripts scripts;
   private final Router router = new Router();
 
   Server(Deployment deployment, String rootPassword, @Nullable Path openApi) {
@@ -57,9 +61,13 @@ public final class Server {
     jobs = new Jobs(store);
     documentExpiry = new DocumentExpiry(store);
     monitoring = new MonitoringApi(store, queries, cursors);
+    scripts = new Scripts(router, new JavaScriptOptions(deployment.foxx()));
 
     if (deployment.isVersion4()) {
       RemovedInVersion4.register(router);
+    } else {
+      router.add("POST /_api/transaction", scripts::transaction);
+      new Foxx(scripts).register(router);
     }
     new ServerApi(store, openApi).register(router);
     new LoginApi(store.users(), logins).register(router);
@@ -106,6 +114,10 @@ public final class Server {
     return monitoring;
   }
 
+  Scripts scripts() {
+    return scripts;
+  }
+
   StreamTransactions transactions() {
     return transactions;
   }
@@ -128,6 +140,7 @@ public final class Server {
   /** Loses all that a server holds only in memory. */
   void restart() {
     jobs.clear();
+    scripts.clear();
     queries.killAll();
     cursors.clear();
     transactions.clear();

@@ -4,6 +4,7 @@ import io.arangomcp.simulator.faults.Faults;
 import io.arangomcp.simulator.faults.Relay;
 import io.arangomcp.simulator.http.Gate;
 import io.arangomcp.simulator.http.Listener;
+import io.arangomcp.simulator.javascript.JavaScriptOptions;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -76,6 +77,11 @@ public final class Simulator implements AutoCloseable {
 
   public Deployment deployment() {
     return server.store().deployment();
+  }
+
+  /** Switches Foxx, its management or JavaScript transactions off and on. */
+  public JavaScriptOptions javascript() {
+    return server.scripts().options();
   }
 
   public Faults faults() {

@@ -1,0 +1,3 @@
+'use strict';
+
+module.exports = { visits: module.context.collection('visits').count() };

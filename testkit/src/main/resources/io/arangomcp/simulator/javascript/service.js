@@ -1,0 +1,101 @@
+'use strict';
+// One loaded copy of a Foxx service: its CommonJS modules and `module.context`.
+
+const { native } = require('./bridge');
+const { Buffer } = require('./buffer');
+const { db } = require('./db');
+const { ArangoError, arangoError, errors, lacking } = require('./errors');
+const { requireBuiltIn } = require('./modules');
+const { createRouter } = require('./router');
+
+/** @param {string} file */
+const folderOf = (file) => file.slice(0, file.lastIndexOf('/') + 1);
+
+class Service {
+  router = createRouter();
+  /** @type {Map<string, {exports: any}>} */
+  #modules = new Map();
+  #main;
+
+  /**
+   * @param {string} mount
+   * @param {string} revision changes with the bundle or the configuration
+   * @param {{manifest: {main?: string}, configuration: object}} definition
+   */
+  constructor(mount, revision, { manifest, configuration }) {
+    this.revision = revision;
+    this.#main = manifest.main;
+    const collectionPrefix = `${mount.slice(1).replace(/[-.:/]/g, '_')}_`;
+    const context = {
+      mount,
+      manifest,
+      configuration,
+      dependencies: {},
+      /** @type {unknown[]} */
+      argv: [],
+      isDevelopment: false,
+      isProduction: true,
+      baseUrl: `/_db/${encodeURIComponent(db._name())}${mount}`,
+      collectionPrefix,
+      collectionName: (/** @type {string} */ name) => collectionPrefix + name,
+      collection: (/** @type {string} */ name) => db._collection(collectionPrefix + name),
+      use: this.router.use,
+      /** @type {(name: string, encoding?: string) => string | Buffer} */
+      file: (name, encoding) =>
+        encoding ? native('read', name, encoding) : new Buffer(native('read', name, 'latin1'), 'latin1'),
+    };
+    this.context = lacking(context, 'module.context', 'createDocumentationRouter fileName registerType reverse');
+  }
+
+  /** Runs the main file, which mounts the routes. */
+  start() {
+    if (this.#main) this.run(this.#main);
+  }
+
+  /**
+   * Runs the main file or a script, and returns its exports.
+   * @param {string} file
+   * @param {unknown[]} [argv]
+   */
+  run(file, argv = []) {
+    this.context.argv = argv;
+    return this.#require('', `./${file}`);
+  }
+
+  /** @type {(folder: string, name: string) => any} */
+  #require(folder, name) {
+    if (name === '@arangodb/locals') return { context: this.context };
+    const found = native('resolve', folder, name);
+    if (!found) return requireBuiltIn(name);
+    let module = this.#modules.get(found);
+    if (!module) {
+      module = Object.assign({ exports: {} }, { id: found, filename: found, context: this.context });
+      this.#modules.set(found, module);
+      try {
+        this.#evaluate(found, module);
+      } catch (error) {
+        this.#modules.delete(found);
+        if (error instanceof ArangoError && error.errorNum === errors.ERROR_NOT_IMPLEMENTED.code) throw error;
+        const failure = arangoError(error instanceof SyntaxError ? 'ERROR_MODULE_SYNTAX_ERROR' : 'ERROR_MODULE_FAILURE');
+        failure.message += `\nFile: ${found}\nCause: ${error}`;
+        throw failure;
+      }
+    }
+    return module.exports;
+  }
+
+  /** @type {(file: string, module: {exports: any}) => void} */
+  #evaluate(file, module) {
+    const source = native('read', file, 'utf8').replace(/^\uFEFF/, '');
+    if (file.endsWith('.json')) {
+      module.exports = JSON.parse(source);
+      return;
+    }
+    const folder = folderOf(file);
+    const body = new Function('exports', 'require', 'module', '__filename', '__dirname', source);
+    const require = (/** @type {string} */ name) => this.#require(folder, name);
+    body.call(module.exports, module.exports, require, module, file, folder.slice(0, -1));
+  }
+}
+
+module.exports = { Service };
