@@ -47,12 +47,13 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * A fresh database and working folder for each test, and the sidecars that it starts on them.
  *
  * <p>After each test the sidecars are stopped. On the simulator the test then fails if a cursor,
- * query or transaction is left. Settings are given as alternating names and values; a null value
- * unsets one.
+ * query or transaction is left, or if a sidecar sent a request that ArangoDB's OpenAPI description
+ * does not allow. Settings are given as alternating names and values; a null value unsets one.
  */
 public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
   private final Deque<AutoCloseable> started = new ArrayDeque<>();
   private final TestClock clock = new TestClock();
+  private final RequestAudit audit = new RequestAudit();
   private final Backend backend = Backend.shared();
   private final String name =
       "test_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
@@ -63,6 +64,7 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
   public void beforeEach(ExtensionContext context) throws IOException {
     directory = Files.createTempDirectory("arangodb-mcp-test");
     backend.http().post("/_api/database", Map.of("name", name)).ok();
+    backend.simulator().ifPresent(audit::watch);
   }
 
   @Override
@@ -73,7 +75,9 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
         started.pop().close();
       }
       backend.simulator().ifPresent(Sandbox::requireIdle);
+      audit.requireNoProblems();
     } finally {
+      audit.stop();
       backend.http().delete("/_api/database/" + name);
       try (Stream<Path> files = Files.walk(directory)) {
         files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
@@ -135,8 +139,22 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
     return latest.sidecar();
   }
 
-  /** Closes it after the test, before anything started earlier. */
+  /**
+   * Excuses the departures from the OpenAPI description whose text contains this fragment, for a
+   * test that has the sidecar pass bad input on.
+   */
+  public void expectUndescribed(String fragment) {
+    audit.expect(fragment);
+  }
+
+  /**
+   * Closes it after the test, before anything started earlier. A simulator has its requests checked
+   * like the backend's.
+   */
   public <T extends AutoCloseable> T closing(T resource) {
+    if (resource instanceof Simulator simulator) {
+      audit.watch(simulator);
+    }
     started.push(resource);
     return resource;
   }

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * as JSON. No status throws: call {@link Reply#ok()} where the request must succeed.
  */
 public final class ArangoHttp {
+  /** Tells a test's own requests from the product's. */
+  public static final String USER_AGENT = "arangodb-mcp-testkit";
+
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
   private static final HttpClient CLIENT =
@@ -45,7 +48,7 @@ public final class ArangoHttp {
 
   /** A client that sends no credentials. */
   public static ArangoHttp anonymous(URI url) {
-    return new ArangoHttp(url, "", Map.of());
+    return new ArangoHttp(url, "", Map.of("user-agent", USER_AGENT));
   }
 
   public static ArangoHttp of(URI url, String user, String password) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.testkit.ArangoHttp;
+import io.arangomcp.testkit.SampleData;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -67,6 +68,14 @@ final class CursorTest extends SimulatorFixture {
     assertError(run("{'query': 'RETURN SLEEP(600)', 'options': {'maxRuntime': 0.05}}"), 410, 1500);
     assertThat(run("{'query': 'FOR i IN 1..100000 RETURN i', 'memoryLimit': 100000}").errorNum())
         .isEqualTo(32);
+  }
+
+  @Test
+  void theSampleLoadsAndCanBeQueried() {
+    SampleData.load(simulator.url(), "root", "secret", SampleData.DATABASE);
+
+    assertThat(root.database(SampleData.DATABASE).query("RETURN LENGTH(teams)"))
+        .isEqualTo(json("[5]"));
   }
 
   private ArangoHttp.Reply run(String body) {
