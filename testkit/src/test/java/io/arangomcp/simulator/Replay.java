@@ -119,7 +119,9 @@ final class Replay {
       call(
           "POST", "/_api/document/" + collection.getKey(), collection.getValue().path("documents"));
     }
-    return call("POST", "/_api/gharial", dataset.path("graph"));
+    return dataset.hasNonNull("graph")
+        ? call("POST", "/_api/gharial", dataset.path("graph"))
+        : Json.object();
   }
 
   private JsonNode pick(String collection, JsonNode where) {

@@ -31,7 +31,11 @@ public interface QueryData {
 
   /** {@code overwriteMode} is conflict, ignore, update or replace; only an insert reads it. */
   record WriteOptions(
-      boolean keepNull, boolean mergeObjects, boolean ignoreRevs, String overwriteMode) {}
+      boolean keepNull,
+      boolean mergeObjects,
+      boolean ignoreRevs,
+      String overwriteMode,
+      @Nullable String versionAttribute) {}
 
   Environment environment();
 

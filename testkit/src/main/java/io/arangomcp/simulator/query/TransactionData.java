@@ -139,6 +139,9 @@ public final class TransactionData implements QueryData {
 
   private static io.arangomcp.simulator.store.WriteOptions convert(QueryData.WriteOptions options) {
     return new io.arangomcp.simulator.store.WriteOptions(
-        options.keepNull(), options.mergeObjects(), options.overwriteMode(), null);
+        options.keepNull(),
+        options.mergeObjects(),
+        options.overwriteMode(),
+        options.versionAttribute());
   }
 }

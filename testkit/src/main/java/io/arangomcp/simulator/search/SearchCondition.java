@@ -10,7 +10,6 @@ import io.arangomcp.simulator.aql.syntax.NodeType;
 import io.arangomcp.simulator.aql.syntax.Variable;
 import io.arangomcp.simulator.aql.value.ValueOrder;
 import io.arangomcp.simulator.aql.value.Values;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -200,18 +199,31 @@ record SearchCondition(
   }
 
   private IndexedField field(Node access) {
-    List<String> path = new ArrayList<>();
-    Node node = access;
-    for (;
-        node.is(NodeType.ATTRIBUTE)
-            || (node.is(NodeType.INDEXED) && operand(node.child(1)).isTextual());
-        node = node.child(0)) {
-      path.addFirst(node.is(NodeType.ATTRIBUTE) ? node.name() : operand(node.child(1)).asText());
-    }
-    if (!node.refersTo(document) || path.isEmpty()) {
+    List<String> path = path(access, document).toList();
+    if (path.isEmpty()) {
       throw unsupported();
     }
     return index.field(path, analyzer);
+  }
+
+  private Stream<String> path(Node node, Variable base) {
+    if (node.refersTo(base)) {
+      return Stream.empty();
+    }
+    if (node.is(NodeType.ATTRIBUTE)) {
+      return Stream.concat(path(node.child(0), base), Stream.of(node.name()));
+    }
+    if (node.is(NodeType.INDEXED) && operand(node.child(1)).isTextual()) {
+      return Stream.concat(path(node.child(0), base), Stream.of(operand(node.child(1)).asText()));
+    }
+    if (node.is(NodeType.EXPANSION)
+        && node.value().asInt() == 1
+        && node.children().stream().skip(2).noneMatch(Node::isPresent)) {
+      Node iterator = node.child(0);
+      return Stream.concat(
+          path(iterator.child(1), base), path(node.child(1), iterator.child(0).variable()));
+    }
+    throw unsupported();
   }
 
   private static SimulatedError unsupported() {

@@ -22,6 +22,21 @@ public record View(JsonNode properties, QueryData data) {
         data.view(name).orElseThrow(() -> ErrorCode.DATA_SOURCE_NOT_FOUND.withDetail(name)), data);
   }
 
+  /** One inverted index, as the search-alias View that holds nothing else. */
+  public static View ofIndex(String collection, String index, QueryData data) {
+    ObjectNode properties = Values.object().put("type", "search-alias");
+    properties.putArray("indexes").addObject().put("collection", collection).put("index", index);
+    return new View(properties, data);
+  }
+
+  /** Whether any collection's attribute is indexed. The path is written as in an index. */
+  public boolean indexes(String path) {
+    List<String> names = List.of(path.replace("[*]", "").split("\\.", -1));
+    return !path.isEmpty()
+        && collections().stream()
+            .anyMatch(collection -> !field(collection, names).equals(Field.ABSENT));
+  }
+
   public List<String> collections() {
     return isAlias()
         ? properties.path("indexes").findValuesAsText("collection").stream().distinct().toList()

@@ -24,8 +24,8 @@ public final class ViewIndex {
   private final List<String> origins = new ArrayList<>();
   private final Map<List<Object>, IndexedField> fields = new HashMap<>();
 
-  public ViewIndex(String name, JsonNode options, QueryContext context) {
-    this.view = View.named(name, context.data());
+  public ViewIndex(View view, JsonNode options, QueryContext context) {
+    this.view = view;
     this.context = context;
     JsonNode wanted = options.path("collections");
     for (String collection : view.collections()) {

@@ -24,7 +24,13 @@ class AqlPlanTest {
           .add("e", true, json("[]"))
           .index("c", json("{type: 'persistent', name: 'ab', fields: ['a', 'b']}"))
           .index("c", json("{type: 'persistent', name: 'sparse', fields: ['s.t'], sparse: true}"))
-          .index("c", json("{type: 'persistent', name: 'tags', fields: ['tags[*]']}"));
+          .index("c", json("{type: 'persistent', name: 'tags', fields: ['tags[*]']}"))
+          .index(
+              "c",
+              json(
+                  "{type: 'mdi-prefixed', name: 'box', prefixFields: ['kind'], fields: ['x', 'y']}"))
+          .index("c", json("{type: 'inverted', name: 'words', fields: [{name: 'text'}]}"))
+          .index("c", json("{type: 'geo', name: 'map', fields: ['place']}"));
 
   private JsonNode plan(String query) {
     return Aql.explain(query, Values.NULL, Values.NULL, data).path("plan");
@@ -47,6 +53,11 @@ class AqlPlanTest {
       FOR d IN c FILTER d.s.t < 1 RETURN d => EnumerateCollection Return
       FOR d IN c FILTER LOWER(d.a) == 'q' RETURN d => EnumerateCollection Return
       FOR d IN c OPTIONS {disableIndex: true} FILTER d.a == 1 RETURN d => EnumerateCollection Return
+      FOR d IN c FILTER d.kind == 1 AND d.y >= 2 RETURN d => Index:box Return
+      FOR d IN c FILTER d.y >= 2 RETURN d => EnumerateCollection Return
+      FOR d IN c FILTER d.text == 'a' RETURN d => EnumerateCollection Return
+      FOR d IN c OPTIONS {indexHint: 'words'} FILTER d.text == 'a' RETURN d => Index:words Return
+      FOR d IN c OPTIONS {indexHint: 'words'} FILTER d.a == 1 RETURN d => Index:ab Return
       FOR d IN c FOR x IN e FILTER x._to == d._id RETURN x => EnumerateCollection Index:edge Return
       FOR d IN c LET n = (FOR v IN ANY d e RETURN v) REMOVE d IN c => EnumerateCollection SubqueryStart Traversal SubqueryEnd Calculation Remove
       """)
@@ -93,6 +104,22 @@ class AqlPlanTest {
         .containsExactly(2, 0);
     assertThat(statistics.path("nodes").findValuesAsText("items"))
         .containsExactly("1", "2", "1", "1");
+  }
+
+  @Test
+  void aProfileCountsDroppedRowsAtTheNodeThatDropsThem() {
+    QueryRun run =
+        Aql.execute(
+            "FOR d IN c FILTER d.b == 2 RETURN d.a", Values.NULL, json("{profile: 2}"), data);
+    run.forEachRemaining(_ -> {});
+    assertThat(run.extra().at("/stats/nodes").findValuesAsText("filtered"))
+        .containsExactly("0", "2", "0", "0");
+  }
+
+  @Test
+  void declinesToPlanWhatAGeoIndexCouldServe() {
+    assertRefused(
+        () -> plan("FOR d IN c SORT GEO_DISTANCE([0, 0], d.place) RETURN d"), 9, "geo index");
   }
 
   @Test

@@ -24,12 +24,16 @@ class AqlSearchTest {
                 json(
                     """
         [{_key: 'a', text: 'The quick brown fox jumps', year: 1990, tags: ['x', 'y'], vector: [1, 0]},
-         {_key: 'b', text: 'Foxes, foxes', year: 2000, vector: [3, 4]},
+         {_key: 'b', text: 'Foxes, foxes', year: 2000, vector: [3, 4], flat: [3, 4]},
          {_key: 'c', text: 'A lazy dog', year: '2010', vector: [0, 1]}]"""))
             .index(
                 "books",
                 json(
-                    "{type: 'inverted', name: 'words', fields: [{name: 'text', analyzer: 'text_en'}]}"))
+                    "{type: 'inverted', name: 'words', fields: [{name: 'text', analyzer: 'text_en'}, {name: 'tags[*]'}]}"))
+            .index(
+                "books",
+                json(
+                    "{type: 'vector', name: 'apart', fields: ['flat'], params: {metric: 'l2', dimension: 2}}"))
             .index(
                 "books",
                 json(
@@ -71,6 +75,9 @@ class AqlSearchTest {
       linked SEARCH EXISTS(d.year, 'numeric') AND NOT EXISTS(d.tags) => ['b']
       linked SEARCH 'y' IN d.tags => ['a']
       linked SEARCH true OPTIONS {collections: []} => []
+      books OPTIONS {indexHint: 'words'} FILTER d.text == 'fox' AND d.year > 1995 => ['b']
+      books OPTIONS {indexHint: 'words'} FILTER PHRASE(d.text, 'lazy dogs') OR 'y' IN d.tags[*] => ['a', 'c']
+      books FILTER d.text == 'fox' => []
       books SORT APPROX_NEAR_COSINE(d.vector, [0, 2]) DESC LIMIT 2 => ['c', 'b']
       books FILTER d._key != 'c' LET s = APPROX_NEAR_COSINE([0, 2], d.vector, {nProbe: 2}) SORT s DESC LIMIT 1 => ['b']
       """)
@@ -90,6 +97,14 @@ class AqlSearchTest {
       })
   void refusesAVectorSearchThatNoIndexServes(String steps) {
     assertRefused(() -> data.query("FOR d IN books " + steps + " RETURN d"), 1554, "vector search");
+  }
+
+  @Test
+  void theL2MeasureIsNotSquared() {
+    assertThat(
+            data.query(
+                "FOR d IN books LET s = APPROX_NEAR_L2(d.flat, [0, 0]) SORT s LIMIT 1 RETURN s"))
+        .isEqualTo(json("[5]"));
   }
 
   @Test

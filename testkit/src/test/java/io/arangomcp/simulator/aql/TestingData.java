@@ -64,7 +64,8 @@ final class TestingData implements QueryData {
     }
     content.forEach(
         document ->
-            insert(name, (ObjectNode) document, new WriteOptions(true, true, true, "conflict")));
+            insert(
+                name, (ObjectNode) document, new WriteOptions(true, true, true, "conflict", null)));
     return this;
   }
 

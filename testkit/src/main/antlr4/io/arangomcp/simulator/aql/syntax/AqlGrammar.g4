@@ -9,7 +9,7 @@ returning : RETURN DISTINCT? expression ;
 
 statement
   : FOR names IN expression (SEARCH search=expression)? settings?                 # loop
-  | FOR arrayPattern IN expression                                                # destructuringLoop
+  | FOR compoundPattern IN expression                                             # destructuringLoop
   | FOR names IN depth=expression? direction start=expression graph
       (PRUNE (name '=')? prune=expression)? settings?                             # traversal
   | FOR names IN depth=expression? direction
@@ -44,7 +44,8 @@ assignments : name '=' expression (',' name '=' expression)* ;
 names : name (',' name)* ;
 
 binding : pattern '=' expression ;
-pattern : name | arrayPattern | '{' (attributePattern (',' attributePattern)*)? '}' ;
+pattern : name | compoundPattern ;
+compoundPattern : arrayPattern | '{' (attributePattern (',' attributePattern)*)? '}' ;
 arrayPattern : '[' elementPattern (',' elementPattern)* ']' ;
 elementPattern : pattern? ;
 attributePattern : name (':' pattern)? | STRING ':' pattern ;

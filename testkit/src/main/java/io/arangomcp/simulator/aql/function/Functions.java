@@ -114,10 +114,16 @@ public final class Functions {
     }
   }
 
-  /** No user function can be registered with the simulator, so none is ever found. */
-  public static SimulatedError unknownUserFunction(String name, QueryContext context) {
-    return context.majorVersion() < 4
-        ? ErrorCode.QUERY_FUNCTION_NOT_FOUND.error(name)
-        : SimulatedError.notImplemented("a call of a user function in 4.x");
+  /** The simulator stores user functions but runs none. */
+  public static SimulatedError userFunctionFailure(String name, QueryContext context) {
+    if (context.majorVersion() >= 4) {
+      return SimulatedError.notImplemented("a call of a user function in 4.x");
+    }
+    return context
+        .data()
+        .collection("_aqlfunctions")
+        .flatMap(functions -> context.data().document(functions.name(), name))
+        .map(_ -> SimulatedError.notImplemented("running a user function"))
+        .orElseGet(() -> ErrorCode.QUERY_FUNCTION_NOT_FOUND.error(name));
   }
 }

@@ -135,7 +135,7 @@ final class ServerFunctions {
   private static JsonNode callByName(Call call, List<JsonNode> arguments) {
     String name = call.string(0).toUpperCase(Locale.ROOT);
     if (name.contains("::")) {
-      throw Functions.unknownUserFunction(name, call.context());
+      throw Functions.userFunctionFailure(name, call.context());
     }
     Functions.check(name, arguments.size(), call.context().majorVersion());
     return Functions.call(name, arguments, call.context());

@@ -7,6 +7,7 @@ import io.arangomcp.simulator.SimulatedError;
 import io.arangomcp.simulator.aql.QueryContext;
 import io.arangomcp.simulator.aql.syntax.Node;
 import io.arangomcp.simulator.aql.syntax.NodeType;
+import io.arangomcp.simulator.search.View;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class Access {
   private final List<IndexLookup> lookups = new ArrayList<>();
   private final List<Node> served = new ArrayList<>();
   private final Optional<VectorSearch> vector;
+  private Optional<View> inverted = Optional.empty();
   private Node replacedSort = Node.NOTHING;
 
   Access(List<Node> block, int position, Rules rules, QueryContext context) {
@@ -35,12 +37,9 @@ public final class Access {
                     !options.path("disableIndex").asBoolean()
                         && (!forced || hints.contains(index.path("name").asText())))
             .toList();
-    if (indexes.stream()
-        .anyMatch(
-            index ->
-                index.path("type").asText().equals("inverted")
-                    && hints.contains(index.path("name").asText()))) {
-      throw SimulatedError.notImplemented("FILTER through an inverted index");
+    if (indexes.stream().anyMatch(index -> index.path("type").asText().startsWith("geo"))
+        && loop.following().stream().anyMatch(statement -> statement.contains(Access::isGeo))) {
+      throw SimulatedError.notImplemented("a query that a geo index could serve");
     }
     this.vector =
         VectorSearch.find(loop, indexes, context).filter(_ -> rules.apply("use-vector-index"));
@@ -49,7 +48,10 @@ public final class Access {
       return;
     }
     if (rules.allows("use-indexes")) {
-      chooseForFilters(hints);
+      chooseInverted(block.get(position).child(1).name(), hints, context);
+      if (lookups.isEmpty()) {
+        chooseForFilters(hints);
+      }
     }
     if (!lookups.isEmpty()) {
       rules.apply("use-indexes");
@@ -74,12 +76,48 @@ public final class Access {
     return vector;
   }
 
+  /** The View of the inverted index in use, whose idea of a match differs from FILTER's. */
+  public Optional<View> inverted() {
+    return inverted;
+  }
+
+  /** What is left of a FILTER's condition once the indexes have done their part. */
+  Node remainder(Node filter) {
+    return Node.allOf(loop.parts(filter).stream().filter(part -> !served.contains(part)).toList());
+  }
+
   LoopOutlook loop() {
     return loop;
   }
 
   Node replacedSort() {
     return replacedSort;
+  }
+
+  private static boolean isGeo(Node node) {
+    return node.is(NodeType.CALL) && node.name().matches("GEO_.*|DISTANCE");
+  }
+
+  /** An inverted index is used only if a hint names it. */
+  private void chooseInverted(String collection, List<String> hints, QueryContext context) {
+    for (JsonNode index : indexes) {
+      String name = index.path("name").asText();
+      if (!index.path("type").asText().equals("inverted") || !hints.contains(name)) {
+        continue;
+      }
+      if (loop.sort().isPresent() && !index.at("/primarySort/fields").isEmpty()) {
+        throw SimulatedError.notImplemented("SORT through an inverted index");
+      }
+      View view = View.ofIndex(collection, name, context.data());
+      loop.conditions().stream()
+          .filter(new InvertedFilter(view, loop)::answers)
+          .forEach(served::add);
+      if (!served.isEmpty()) {
+        inverted = Optional.of(view);
+        lookups.add(IndexLookup.opaque(index, served));
+        return;
+      }
+    }
   }
 
   private void chooseForFilters(List<String> hints) {

@@ -58,6 +58,16 @@ public record IndexLookup(JsonNode index, List<Comparison> comparisons, int fixe
         .toList();
   }
 
+  /** For an index that answers whole conditions, not comparisons of its fields. */
+  static IndexLookup opaque(JsonNode index, List<Node> conditions) {
+    return new IndexLookup(
+        index,
+        conditions.stream()
+            .map(each -> new Comparison(each, "", each.type(), Node.NOTHING))
+            .toList(),
+        0);
+  }
+
   boolean isUnique() {
     return index.path("unique").asBoolean() && fixedFields == index.path("fields").size();
   }
@@ -80,7 +90,7 @@ public record IndexLookup(JsonNode index, List<Comparison> comparisons, int fixe
     return switch (index.path("type").asText()) {
       case "primary" -> Stream.of(List.of("_key"), List.of("_id"));
       case "edge" -> Stream.of(List.of("_from"), List.of("_to"));
-      case String type when SORTED_TYPES.contains(type) ->
+      case String type when SORTED_TYPES.contains(type) || isMultiDimensional(index) ->
           Stream.of(Json.strings(index.path("fields")));
       default -> Stream.empty();
     };
@@ -98,6 +108,9 @@ public record IndexLookup(JsonNode index, List<Comparison> comparisons, int fixe
                             comparison ->
                                 comparison.path().equals(field) && comparison.excludesNull()))) {
       return Optional.empty();
+    }
+    if (isMultiDimensional(index)) {
+      return box(index, fields, all);
     }
     List<Comparison> used = new ArrayList<>();
     for (String field : fields) {
@@ -117,6 +130,26 @@ public record IndexLookup(JsonNode index, List<Comparison> comparisons, int fixe
       used.add(fixing.get());
     }
     return Optional.of(new IndexLookup(index, used, used.size()));
+  }
+
+  private static boolean isMultiDimensional(JsonNode index) {
+    return index.path("type").asText().matches("zkd|mdi(-prefixed)?");
+  }
+
+  /** Any of the dimensions may be bounded, but every prefix field must be given. */
+  private static Optional<IndexLookup> box(
+      JsonNode index, List<String> fields, List<Comparison> all) {
+    List<String> prefix = Json.strings(index.path("prefixFields"));
+    List<Comparison> used =
+        all.stream()
+            .filter(each -> each.operator() != NodeType.IN && each.operator() != NodeType.UNEQUAL)
+            .filter(
+                each ->
+                    fields.contains(each.path()) || (prefix.contains(each.path()) && each.fixes()))
+            .toList();
+    return used.stream().map(Comparison::path).toList().containsAll(prefix)
+        ? Optional.of(new IndexLookup(index, used, 0))
+        : Optional.empty();
   }
 
   private static Optional<Comparison> comparison(Node condition, LoopOutlook loop) {

@@ -23,6 +23,17 @@ public final class Optimizer {
     return requireNonNull(accesses.get(loop.child(0).variable()));
   }
 
+  /** The part of a FILTER's condition that each row must still be tested for. */
+  public Node condition(Node filter) {
+    Node condition = filter.child(0);
+    for (Access access : accesses.values()) {
+      if (access.inverted().isPresent() && access.loop().following().contains(filter)) {
+        condition = access.remainder(filter.withChild(0, condition));
+      }
+    }
+    return condition;
+  }
+
   Rules rules() {
     return rules;
   }

@@ -79,13 +79,15 @@ public final class Plan {
 
   /** Each node's id with the figures of the statement whose rows it passes on. */
   public ArrayNode profile(Function<Node, ObjectNode> figures) {
-    return Values.array(
-        nodes.entries().stream()
-            .map(
-                entry ->
-                    figures
-                        .apply(entry.statement())
-                        .<ObjectNode>set("id", entry.json().path("id"))));
+    ArrayNode all = Values.array();
+    Node previous = Node.NOTHING;
+    for (PlanNodes.Entry entry : nodes.entries()) {
+      ObjectNode own = figures.apply(entry.statement()).set("id", entry.json().path("id"));
+      // Of the nodes that pass on a filter's rows, only the first has dropped any.
+      all.add(entry.statement().equals(previous) ? own.put("filtered", 0) : own);
+      previous = entry.statement();
+    }
+    return all;
   }
 
   private void connect() {

@@ -116,13 +116,13 @@ final class PlanBuilder {
       if (!Collections.disjoint(open, scan.access().served())
           && rules.apply("remove-filter-covered-by-index")) {
         open.removeAll(scan.access().served());
-        condition = allOf(open);
+        condition = Node.allOf(open);
       }
       if (!open.isEmpty()
           && open.stream().allMatch(loop::isLocal)
           && rules.apply("move-filters-into-enumerate")) {
         scan.absorbed().addAll(open);
-        scan.node().set("filter", NodeJson.verbose(allOf(scan.absorbed())));
+        scan.node().set("filter", NodeJson.verbose(Node.allOf(scan.absorbed())));
         open.clear();
       }
       if (open.isEmpty()) {
@@ -139,12 +139,6 @@ final class PlanBuilder {
       nodes.after(filter);
       nodes.add("NoResultsNode", 0, 0);
     }
-  }
-
-  private static Node allOf(List<Node> conditions) {
-    return conditions.stream()
-        .reduce((left, right) -> Node.of(NodeType.AND, left, right))
-        .orElse(Node.NOTHING);
   }
 
   private void sort(Node sort, List<Scan> scans) {

@@ -76,7 +76,7 @@ public record VectorSearch(JsonNode index, Node call, Node stored, Node wanted, 
     double measure =
         switch (index.at("/params/metric").asText()) {
           case "cosine" -> Vectors.cosine(first, second);
-          case "l2" -> Vectors.squaredDistance(first, second);
+          case "l2" -> Math.sqrt(Vectors.squaredDistance(first, second));
           default -> Vectors.innerProduct(first, second);
         };
     return Values.of(Double.isNaN(measure) ? 0 : (double) (float) measure);

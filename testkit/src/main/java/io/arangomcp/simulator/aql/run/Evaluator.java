@@ -41,7 +41,7 @@ public final class Evaluator {
           Values.range(
               Values.integer(operand(node, 0, row)), Values.integer(operand(node, 1, row)));
       case CALL -> call(node, row);
-      case USER_CALL -> throw Functions.unknownUserFunction(node.name(), context);
+      case USER_CALL -> throw Functions.userFunctionFailure(node.name(), context);
       case NOT -> Values.of(!test(node.child(0), row));
       case UNARY_PLUS, UNARY_MINUS -> signed(operand(node, 0, row), node.is(NodeType.UNARY_MINUS));
       case AND, OR -> {

@@ -14,6 +14,8 @@ import io.arangomcp.simulator.aql.syntax.Variable;
 import io.arangomcp.simulator.aql.value.Source;
 import io.arangomcp.simulator.aql.value.ValueOrder;
 import io.arangomcp.simulator.aql.value.Values;
+import io.arangomcp.simulator.search.Found;
+import io.arangomcp.simulator.search.View;
 import io.arangomcp.simulator.search.ViewIndex;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** FOR over a range, an array, a collection or a View. */
 final class Loops {
@@ -46,6 +49,12 @@ final class Loops {
         Access access = optimizer.access(loop);
         if (access.vector().isPresent()) {
           yield nearest(loop, access.vector().get(), row);
+        }
+        if (access.inverted().isPresent()) {
+          yield counted(
+              "scannedIndex",
+              find(loop, access.inverted().get(), Node.allOf(access.served()), row)
+                  .map(found -> bind.apply(found.document())));
         }
         yield access.lookups().isEmpty()
             ? counted("scannedFull", Source.of(context.data().scan(source.name())).map(bind))
@@ -141,34 +150,33 @@ final class Loops {
 
   private Source<Row> search(Node loop, Row row) {
     Variable variable = loop.child(0).variable();
-    ViewIndex index =
-        views.computeIfAbsent(
-            variable,
-            _ -> new ViewIndex(loop.child(1).name(), loop.children().getLast().value(), context));
     Node condition =
         loop.is(NodeType.FOR_VIEW) ? loop.child(2).child(0) : Node.constant(Values.of(true));
     return counted(
         "scannedIndex",
-        Source.of(index.search(condition, variable, operand -> evaluator.value(operand, row)))
+        find(loop, View.named(loop.child(1).name(), context.data()), condition, row)
             .map(
                 found ->
-                    row.withFunctions(
-                            (call, later) ->
-                                Optional.of(call)
-                                    .filter(
-                                        scorer -> scorer.arguments().getFirst().refersTo(variable))
-                                    .map(
-                                        scorer ->
-                                            found.apply(
-                                                scorer.name(),
-                                                Values.array(
-                                                    scorer.arguments().stream()
-                                                        .skip(1)
-                                                        .map(
-                                                            argument ->
-                                                                evaluator.value(
-                                                                    argument, later))))))
-                        .with(variable, found.document())));
+                    row.withFunctions(scorers(variable, found)).with(variable, found.document())));
+  }
+
+  private Source<Found> find(Node loop, View view, Node condition, Row row) {
+    Variable variable = loop.child(0).variable();
+    ViewIndex index =
+        views.computeIfAbsent(
+            variable, _ -> new ViewIndex(view, loop.children().getLast().value(), context));
+    return Source.of(index.search(condition, variable, operand -> evaluator.value(operand, row)));
+  }
+
+  private Row.LoopFunctions scorers(Variable document, Found found) {
+    return (call, row) -> {
+      if (!call.arguments().getFirst().refersTo(document)) {
+        return Optional.empty();
+      }
+      Stream<JsonNode> arguments =
+          call.arguments().stream().skip(1).map(argument -> evaluator.value(argument, row));
+      return Optional.of(found.apply(call.name(), Values.array(arguments)));
+    };
   }
 
   private Source<Row> counted(String counter, Source<Row> rows) {

@@ -7,6 +7,7 @@ import io.arangomcp.simulator.aql.value.Values;
 /** Counts the rows that leave one statement, and the time spent up to there. */
 final class Meter {
   private long items;
+  private long filtered;
   private long nanoseconds;
 
   Source<Row> watch(Source<Row> rows) {
@@ -19,12 +20,16 @@ final class Meter {
     };
   }
 
+  void dropped() {
+    filtered++;
+  }
+
   ObjectNode figures(boolean singleton) {
     return Values.object()
         .put("calls", 1 + items / 1000)
         .put("parallel", 0)
         .put("items", singleton ? 1 : items)
-        .put("filtered", 0)
+        .put("filtered", filtered)
         .put("runtime", (double) nanoseconds / 1e9)
         .put("fetching", 0);
   }

@@ -29,7 +29,6 @@ public final class Pipeline {
   private final BoundQuery query;
   private final QueryContext context;
   private final Evaluator evaluator;
-
   private final Optimizer optimizer;
   private final Loops loops;
   private final IdentityHashMap<Node, Meter> meters = new IdentityHashMap<>();
@@ -97,7 +96,11 @@ public final class Pipeline {
           rows.flatMap(new GraphLoop(statement, query, evaluator, context)::rows);
       case LET ->
           rows.map(row -> row.with(statement.child(0).variable(), let(statement.child(1), row)));
-      case FILTER -> rows.filter(row -> passes(statement.child(0), row));
+      case FILTER -> {
+        Node condition = optimizer.condition(statement);
+        Meter meter = meters.computeIfAbsent(statement, _ -> new Meter());
+        yield rows.filter(row -> passes(condition, row, meter));
+      }
       case SORT -> Source.deferred(() -> sort(statement.child(0).children(), rows));
       case WINDOW ->
           Source.deferred(() -> new Windowing(statement, evaluator, context).apply(buffer(rows)));
@@ -128,9 +131,12 @@ public final class Pipeline {
     return values;
   }
 
-  private boolean passes(Node condition, Row row) {
+  private boolean passes(Node condition, Row row, Meter meter) {
     boolean passes = evaluator.test(condition, row);
-    context.count("filtered", passes ? 0 : 1);
+    if (!passes) {
+      context.count("filtered", 1);
+      meter.dropped();
+    }
     return passes;
   }
 

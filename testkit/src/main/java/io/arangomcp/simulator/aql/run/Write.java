@@ -43,10 +43,8 @@ final class Write {
             flag("ignoreRevs", true),
             statement.is(NodeType.INSERT)
                 ? statement.child(0).value().path("overwriteMode").asText(fallbackMode)
-                : "conflict");
-    if (statement.child(0).value().has("versionAttribute")) {
-      throw SimulatedError.notImplemented("the option versionAttribute");
-    }
+                : "conflict",
+            statement.child(0).value().path("versionAttribute").textValue());
   }
 
   Source<Row> apply(Row row) {

@@ -39,6 +39,13 @@ public record Node(
     return named(NodeType.CALL, function, of(NodeType.ARRAY, arguments));
   }
 
+  /** The conditions joined by AND; true if there are none. */
+  public static Node allOf(List<Node> conditions) {
+    return conditions.stream()
+        .reduce((left, right) -> of(NodeType.AND, left, right))
+        .orElse(constant(Values.of(true)));
+  }
+
   static Node declaration(Variable variable) {
     return new Node(NodeType.VARIABLE, variable.name(), Values.NULL, variable, List.of());
   }

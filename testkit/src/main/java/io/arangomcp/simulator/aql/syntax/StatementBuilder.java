@@ -63,7 +63,7 @@ final class StatementBuilder {
         scope.enterLoop();
         Node element = scope.temporary("");
         scope.add(FOR, element, source, Node.NOTHING);
-        destructure(loop.arrayPattern(), Node.reference(element.variable()));
+        destructure(loop.compoundPattern(), Node.reference(element.variable()));
       }
       case TraversalContext traversal -> traversal(traversal);
       case PathSearchContext search -> pathSearch(search);
@@ -195,7 +195,10 @@ final class StatementBuilder {
       scope.add(LET, declare(pattern.name()), value);
       return;
     }
-    Node whole = scope.hoist(value);
+    destructure(pattern.compoundPattern(), scope.hoist(value));
+  }
+
+  private void destructure(CompoundPatternContext pattern, Node whole) {
     if (pattern.arrayPattern() != null) {
       destructure(pattern.arrayPattern(), whole);
     }
