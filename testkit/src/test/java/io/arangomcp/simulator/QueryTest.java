@@ -75,6 +75,19 @@ final class QueryTest extends SimulatorFixture {
         .isEqualTo(ranked);
   }
 
+  @Test
+  void aHundredMillionRowsStreamWithinASmallMemoryLimit() {
+    JsonNode first =
+        root.post(
+                "/_api/cursor",
+                json(
+                    "{'query': 'FOR i IN 1..100000000 RETURN i', 'batchSize': 2, 'memoryLimit': 100000, 'options': {'stream': true}}"))
+            .ok();
+    assertThat(first.path("result")).isEqualTo(json("[1, 2]"));
+    assertThat(root.post("/_api/cursor/" + first.path("id").asText(), null).ok().path("result"))
+        .isEqualTo(json("[3, 4]"));
+  }
+
   private JsonNode keys(String loop) {
     return root.query("FOR d IN " + loop + " RETURN d._key");
   }

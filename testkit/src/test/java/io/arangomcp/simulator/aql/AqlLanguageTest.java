@@ -53,6 +53,8 @@ class AqlLanguageTest {
       FOR u IN users RETURN u.age > 99 AND (RETURN FAIL('evaluated')) => [false, false, false]
       FOR u IN users SORT u.city DESC, u.age LIMIT 1, 5 RETURN u._key => ['a', 'c']
       FOR {age, city: c} IN users LIMIT 1 RETURN [age, c] => [[30, 'X']]
+      RETURN [DATE_TIMESTAMP(2016, 2, 32), DATE_TIMESTAMP(1970, 1, 1, 26), DATE_TIMESTAMP(2016, 12, -1)] => [[1456963200000, 93600000, null]]
+      RETURN CRC32('123456789') => ['E3069283']
       FOR u IN users RETURN DISTINCT u.city => ['X', 'Y']
       FOR u IN users COLLECT city = u.city WITH COUNT INTO count RETURN [city, count] => [['X', 2], ['Y', 1]]
       LET t = NOOPT(1) FOR i IN [1, 3] LET j = -i COLLECT odd = i % 2 INTO g RETURN [t, g] => [[1, [{i: 1, j: -1}, {i: 3, j: -3}]]]

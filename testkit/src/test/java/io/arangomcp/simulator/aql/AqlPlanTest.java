@@ -58,6 +58,8 @@ class AqlPlanTest {
       FOR d IN c FILTER d.text == 'a' RETURN d => EnumerateCollection Return
       FOR d IN c OPTIONS {indexHint: 'words'} FILTER d.text == 'a' RETURN d => Index:words Return
       FOR d IN c OPTIONS {indexHint: 'words'} FILTER d.a == 1 RETURN d => Index:ab Return
+      FOR d IN c COLLECT b = d.b RETURN b => EnumerateCollection Calculation Collect Sort Return
+      FOR d IN c COLLECT b = d.b SORT null RETURN b => EnumerateCollection Calculation Collect Return
       FOR d IN c FOR x IN e FILTER x._to == d._id RETURN x => EnumerateCollection Index:edge Return
       FOR d IN c LET n = (FOR v IN ANY d e RETURN v) REMOVE d IN c => EnumerateCollection SubqueryStart Traversal SubqueryEnd Calculation Remove
       """)

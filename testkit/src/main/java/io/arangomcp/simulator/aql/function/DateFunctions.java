@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Date functions. */
 final class DateFunctions {
@@ -157,15 +158,16 @@ final class DateFunctions {
     if (call.size() == 1) {
       return date(call, 0);
     }
-    return Dates.of(
-            call.integer(0),
-            call.integer(1),
-            call.integer(2),
-            call.integer(3),
-            call.integer(4),
-            call.integer(5),
-            Math.min(999, call.integer(6)))
-        .orElseThrow(() -> call.reject(ErrorCode.QUERY_INVALID_DATE_VALUE));
+    if (IntStream.range(0, call.size()).anyMatch(index -> call.integer(index) < 0)) {
+      throw call.reject(ErrorCode.QUERY_INVALID_DATE_VALUE);
+    }
+    // A day, hour, minute or second past its range carries over.
+    return Dates.of(call.integer(0), call.integer(1), 1, 0, 0, 0, Math.min(999, call.integer(6)))
+        .orElseThrow(() -> call.reject(ErrorCode.QUERY_INVALID_DATE_VALUE))
+        .plus(call.integer(2) - 1L, ChronoUnit.DAYS)
+        .plus(call.integer(3), ChronoUnit.HOURS)
+        .plus(call.integer(4), ChronoUnit.MINUTES)
+        .plusSeconds(call.integer(5));
   }
 
   private static ChronoUnit unit(Call call, int index) {

@@ -18,6 +18,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 
 /** Hashes, encodings, JSON text, IP addresses and random tokens. */
 final class EncodingFunctions {
@@ -32,6 +33,15 @@ final class EncodingFunctions {
 
   static void addTo(Functions table) {
     table.add("MD5 SHA1 SHA256 SHA512", 1, 1, EncodingFunctions::digest);
+    table.add(
+        "CRC32",
+        1,
+        1,
+        call -> {
+          CRC32C checksum = new CRC32C();
+          checksum.update(call.text(0).getBytes(UTF_8));
+          return Values.of("%X".formatted(checksum.getValue()));
+        });
     table.add(
         "FNV64",
         1,

@@ -53,7 +53,7 @@ final class PlanBuilder {
               .put("limit", statement.child(1).value().asLong())
               .put("fullCount", context.options().path("fullCount").asBoolean());
         }
-        case COLLECT -> collect(statement);
+        case COLLECT -> collect(statement, block.child(block.children().indexOf(statement) + 1));
         case WINDOW -> {
           ArrayNode aggregates = aggregates(statement.child(2));
           nodes.add("WindowNode").set("aggregates", aggregates);
@@ -160,6 +160,10 @@ final class PlanBuilder {
                 .put("ascending", key.child(1).value().asBoolean())
                 .set("inVariable", nodes.input(key.child(0))));
     nodes.after(sort);
+    sortNode(elements);
+  }
+
+  private void sortNode(ArrayNode elements) {
     nodes
         .add("SortNode", 1, 2)
         .put("stable", false)
@@ -168,7 +172,7 @@ final class PlanBuilder {
         .set("elements", elements);
   }
 
-  private void collect(Node collect) {
+  private void collect(Node collect, Node next) {
     ArrayNode groups = Values.array();
     collect
         .child(1)
@@ -183,6 +187,18 @@ final class PlanBuilder {
     nodes.after(collect);
     ObjectNode node = collectNode(groups, aggregates, groups.isEmpty() ? "sorted" : "hash");
     collect.declared().forEach(into -> node.set("outVariable", nodes.use(into)));
+    // Groups come out in order, unless the query asks for another.
+    if (!groups.isEmpty() && !next.is(NodeType.SORT)) {
+      sortNode(
+          Values.array(
+              groups
+                  .valueStream()
+                  .map(
+                      group ->
+                          Values.object()
+                              .put("ascending", true)
+                              .set("inVariable", group.path("outVariable")))));
+    }
   }
 
   private ObjectNode collectNode(ArrayNode groups, ArrayNode aggregates, String method) {
