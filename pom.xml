@@ -25,6 +25,8 @@
     <helidon.version>4.3.1</helidon.version>
     <graal.version>25.0.5</graal.version>
     <mcp.version>2.2.0</mcp.version>
+    <opentelemetry.version>1.68.0</opentelemetry.version>
+    <prometheus.version>1.10.0</prometheus.version>
     <antlr.version>4.13.2</antlr.version>
     <!-- Tests start short-lived JVMs, where the optimising compiler costs more than it gives. -->
     <test.jvm.flags>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</test.jvm.flags>

@@ -20,6 +20,16 @@
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId></dependency>
     <dependency><groupId>com.github.ben-manes.caffeine</groupId><artifactId>caffeine</artifactId><version>3.3.1</version></dependency>
     <dependency><groupId>com.bucket4j</groupId><artifactId>bucket4j_jdk17-core</artifactId><version>8.21.0</version></dependency>
+    <dependency><groupId>io.helidon.security</groupId><artifactId>helidon-security</artifactId><version>${helidon.version}</version></dependency>
+    <dependency><groupId>com.nimbusds</groupId><artifactId>nimbus-jose-jwt</artifactId><version>10.10</version></dependency>
+    <dependency><groupId>io.prometheus</groupId><artifactId>prometheus-metrics-core</artifactId><version>${prometheus.version}</version></dependency>
+    <dependency><groupId>io.prometheus</groupId><artifactId>prometheus-metrics-exposition-textformats</artifactId><version>${prometheus.version}</version></dependency>
+    <dependency><groupId>io.opentelemetry</groupId><artifactId>opentelemetry-sdk-trace</artifactId><version>${opentelemetry.version}</version></dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId><artifactId>opentelemetry-exporter-otlp</artifactId><version>${opentelemetry.version}</version>
+      <exclusions><exclusion><groupId>io.opentelemetry</groupId><artifactId>opentelemetry-exporter-sender-okhttp</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency><groupId>io.opentelemetry</groupId><artifactId>opentelemetry-exporter-sender-jdk</artifactId><version>${opentelemetry.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-jdk14</artifactId><scope>runtime</scope></dependency>
 
     <dependency><groupId>io.arangomcp</groupId><artifactId>arangodb-mcp-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>

@@ -24,6 +24,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -126,6 +127,7 @@ public final class Database {
   /** The names of the databases that the caller can use, in order. */
   public List<String> databaseNames() {
     return Json.strings(inspect(Request.get("_api", "database", "user")).path("result")).stream()
+        .filter(caller::mayUse)
         .sorted()
         .toList();
   }
@@ -267,7 +269,9 @@ public final class Database {
   }
 
   private ObjectNode cursorRequest(Query query, int batchSize, Duration runtime) {
-    LOG.fine(() -> "AQL " + loggable(query.text()));
+    LOG.log(
+        shared.settings.get(LogSettings.QUERIES) ? Level.INFO : Level.FINE,
+        () -> "AQL " + loggable(query.text()));
     ObjectNode options =
         Json.object("maxRuntime", runtime.toMillis() / 1000.0).setAll(query.options());
     long memoryLimit = shared.settings.get(LimitSettings.QUERY_MEMORY_MB) * 1024L * 1024;
@@ -314,6 +318,7 @@ public final class Database {
   }
 
   ArangoClient client() {
+    caller.requireDatabase(name);
     return shared.client(caller, deadline);
   }
 }

@@ -7,6 +7,8 @@ import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.ConnectionSettings.LoadBalancing;
 import io.arangomcp.config.Login;
+import io.arangomcp.telemetry.Dependency;
+import io.arangomcp.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -29,6 +31,8 @@ public final class ArangoClient {
   private static final Duration CLEAN_UP_TIME = Duration.ofSeconds(10);
   private static final Duration PROBE_TIME = Duration.ofSeconds(3);
 
+  final Telemetry telemetry;
+
   private final List<HostPool> hosts;
   private final Login login;
   private final boolean roundRobin;
@@ -38,7 +42,12 @@ public final class ArangoClient {
   private volatile @Nullable ServerVersion version;
 
   ArangoClient(
-      List<HostPool> hosts, Login login, LoadBalancing balancing, Consumer<Runnable> background) {
+      List<HostPool> hosts,
+      Login login,
+      LoadBalancing balancing,
+      Consumer<Runnable> background,
+      Telemetry telemetry) {
+    this.telemetry = telemetry;
     this.hosts = hosts;
     this.login = login;
     this.background = background;
@@ -68,6 +77,24 @@ public final class ArangoClient {
    * As above; {@code abandoned} gets the pending answer if the deadline passes while it is awaited.
    */
   public Reply send(
+      String database,
+      Request request,
+      Deadline deadline,
+      Consumer<CompletableFuture<Reply>> abandoned) {
+    if (!telemetry.isOn()) {
+      return sendToAny(database, request, deadline, abandoned);
+    }
+    return telemetry.dependency(
+        Dependency.ARANGODB,
+        Verbs.of(request),
+        span -> {
+          Reply reply = sendToAny(database, request, deadline, abandoned);
+          span.httpStatus(reply.status());
+          return reply;
+        });
+  }
+
+  private Reply sendToAny(
       String database,
       Request request,
       Deadline deadline,

@@ -9,12 +9,14 @@ import io.arangomcp.common.Lazy;
 import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.Login;
 import io.arangomcp.config.Settings;
+import io.arangomcp.telemetry.Telemetry;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -30,6 +32,7 @@ public final class ArangoDeployment implements AutoCloseable {
   private static final Duration CLEAN_UP_AT_EXIT = Duration.ofSeconds(5);
 
   private final Settings settings;
+  private final Telemetry telemetry;
   private final List<URI> hosts;
   private final Lazy<SSLContext> tls;
   private final Lazy<Vertx> vertx = new Lazy<>(ArangoDeployment::startVertx);
@@ -44,6 +47,11 @@ public final class ArangoDeployment implements AutoCloseable {
   private final ExecutorService background = Executors.newVirtualThreadPerTaskExecutor();
 
   public ArangoDeployment(Settings settings) {
+    this(settings, Telemetry.OFF);
+  }
+
+  public ArangoDeployment(Settings settings, Telemetry telemetry) {
+    this.telemetry = telemetry;
     this.settings = settings;
     this.hosts = settings.get(ConnectionSettings.HOSTS);
     this.tls = new Lazy<>(() -> TlsTrust.of(settings));
@@ -55,12 +63,17 @@ public final class ArangoDeployment implements AutoCloseable {
     return clients.get().get(login, this::connect);
   }
 
+  /** Closes the connections of a login that ArangoDB has refused. */
+  public void forget(Login login) {
+    Optional.ofNullable(clients.get().asMap().remove(login)).ifPresent(ArangoClient::close);
+  }
+
   private ArangoClient connect(Login login) {
     boolean verify = settings.get(ConnectionSettings.VERIFY_TLS);
     List<HostPool> pools =
         hosts.stream().map(url -> new HostPool(url, login, vertx.get(), tls, verify)).toList();
     return new ArangoClient(
-        pools, login, settings.get(ConnectionSettings.LOAD_BALANCING), this::cleanUp);
+        pools, login, settings.get(ConnectionSettings.LOAD_BALANCING), this::cleanUp, telemetry);
   }
 
   private void cleanUp(Runnable work) {

@@ -75,7 +75,9 @@ public final class ServerCursor {
             .inTransaction(transactionId)
             .body(body.put("query", tag + query));
     // A second try would start a second query, and hide the first from the clean-up below.
-    return fetch(writes ? request : request.harmlessOnce(), deadline);
+    return client.telemetry.query(
+        body.path("options").path("profile").asBoolean(),
+        () -> fetch(writes ? request : request.harmlessOnce(), deadline));
   }
 
   public boolean hasMore() {

@@ -4,12 +4,14 @@ import io.arangomcp.common.Json;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
+import io.arangomcp.config.TelemetrySettings;
 import io.arangomcp.identity.Authenticator;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.identity.StaticBearer;
 import io.arangomcp.transport.Dispatcher;
 import io.arangomcp.transport.http.Endpoint;
 import io.arangomcp.transport.http.HttpListener;
+import io.arangomcp.transport.http.MetricsEndpoint;
 import io.arangomcp.transport.http.Probes;
 import io.arangomcp.transport.http.SseEndpoint;
 import io.arangomcp.transport.http.StreamableEndpoint;
@@ -37,7 +39,15 @@ final class HttpWiring {
             ? new SseEndpoint(dispatcher, authenticator)
             : new StreamableEndpoint(dispatcher, authenticator, settings));
     endpoints.add(new Probes(sidecar::readyVersion));
-    HttpListener listener = new HttpListener(settings, endpoints);
+    if (settings.get(TelemetrySettings.METRICS)) {
+      String path = settings.get(TelemetrySettings.METRICS_PATH);
+      if (endpoints.stream().anyMatch(endpoint -> endpoint.serves(path))) {
+        throw new SettingsException(
+            "METRICS_PATH is " + path + ", where something else is served.");
+      }
+      endpoints.add(new MetricsEndpoint(path, sidecar.telemetry, sidecar.admission::load));
+    }
+    HttpListener listener = new HttpListener(settings, endpoints, sidecar.telemetry);
     LOG.info(
         () ->
             "Listening on http://%s:%d%s"

@@ -24,6 +24,8 @@ import io.arangomcp.gate.ResultFormat;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.state.MemoryStateStore;
 import io.arangomcp.state.StateStore;
+import io.arangomcp.telemetry.AuditLog;
+import io.arangomcp.telemetry.Telemetry;
 import io.arangomcp.tools.manual.Instructions;
 import java.time.Clock;
 import java.time.Duration;
@@ -45,6 +47,8 @@ public final class Sidecar implements AutoCloseable {
   final Settings settings;
   final Environment environment;
   final Login login;
+  final Telemetry telemetry;
+  final Admission admission;
   final ArangoDeployment deployment;
   final StateStore store;
   final Databases databases;
@@ -66,7 +70,9 @@ public final class Sidecar implements AutoCloseable {
     this.settings = settings;
     this.environment = environment;
     Clock clock = environment.clock();
-    deployment = new ArangoDeployment(settings);
+    telemetry = Telemetry.of(settings);
+    admission = new Admission(settings);
+    deployment = new ArangoDeployment(settings, telemetry);
     login = ConnectionSettings.login(settings);
     store = new MemoryStateStore(clock);
     databases = new Databases(deployment, settings, this::awaitFirstConnection);
@@ -77,11 +83,12 @@ public final class Sidecar implements AutoCloseable {
     gate =
         new Gate(
             exposure,
-            new Admission(settings),
+            admission,
             new Confirmations(settings, store, clock),
             databases,
             transactions,
-            new CallRecorder());
+            new CallRecorder(
+                telemetry, new AuditLog(settings, environment.directory(), environment.err())));
   }
 
   public Gate gate() {
@@ -171,5 +178,6 @@ public final class Sidecar implements AutoCloseable {
       pages.closeAll();
     }
     deployment.close();
+    telemetry.close();
   }
 }

@@ -1,6 +1,8 @@
 package io.arangomcp.config;
 
 import io.arangomcp.common.Texts;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -78,6 +80,19 @@ final class Parsers {
       }
       throw new IllegalArgumentException("one of " + String.join(", ", names));
     };
+  }
+
+  static URI url(String text) {
+    try {
+      URI url = new URI(text);
+      if (text.matches("https?://[^@#]+") && url.getHost() != null && url.getPort() <= 65535) {
+        return url;
+      }
+    } catch (URISyntaxException _) {
+      // Refused below, in words that do not repeat the value.
+    }
+    throw new IllegalArgumentException(
+        "an http or https URL, with no password, no # and no underscore in its host name");
   }
 
   static Path file(String text) {

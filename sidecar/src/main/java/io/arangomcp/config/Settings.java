@@ -27,7 +27,8 @@ public final class Settings {
           ServerSettings.GROUP,
           PolicySettings.GROUP,
           LimitSettings.GROUP,
-          LogSettings.GROUP);
+          LogSettings.GROUP,
+          TelemetrySettings.GROUP);
 
   /** The Compose file reads this from the same {@code .env}. */
   private static final String COMPOSE_PORT = "MCP_HTTP_PORT";

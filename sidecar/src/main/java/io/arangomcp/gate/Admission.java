@@ -9,6 +9,7 @@ import io.arangomcp.common.Texts;
 import io.arangomcp.config.LimitSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.identity.Caller;
+import io.arangomcp.telemetry.Metrics;
 import io.github.bucket4j.Bucket;
 import io.github.bucket4j.ConsumptionProbe;
 import java.time.Duration;
@@ -108,6 +109,21 @@ public final class Admission {
               running + 1L)
           .retryAfter(retryAfter);
     }
+  }
+
+  public Metrics.Load load() {
+    long fewestCallsLeft =
+        buckets.get().asMap().values().stream()
+            .mapToLong(Bucket::getAvailableTokens)
+            .min()
+            .orElse(burst);
+    Map<String, Integer> calls = new HashMap<>();
+    synchronized (this) {
+      for (LimitClass limits : LimitClass.values()) {
+        calls.put(Texts.lowerCase(limits), inFlightByClass.getOrDefault(limits, 0));
+      }
+    }
+    return new Metrics.Load(calls, fewestCallsLeft);
   }
 
   private synchronized void count(Tool<?> tool, int change) {

@@ -1,29 +1,143 @@
 package io.arangomcp.gate;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.telemetry.AuditLog;
+import io.arangomcp.telemetry.Span;
+import io.arangomcp.telemetry.Telemetry;
+import io.arangomcp.telemetry.Verdict;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** The step recorded: it sees every call of a tool that exists, refusals included, exactly once. */
 public final class CallRecorder {
   private static final Logger LOG = Logger.getLogger(CallRecorder.class.getName());
 
+  /** The only arguments that an audit event may hold: they name things, and are not data. */
+  private static final List<String> TARGETS =
+      List.of(
+          "database_name",
+          "collection_name",
+          "graph_name",
+          "edge_collection_name",
+          "view_name",
+          "analyzer_name",
+          "username",
+          "target_username",
+          "document_key",
+          "document_key_or_id",
+          "transaction_id",
+          "backup_id");
+
+  private static final int LONGEST_TARGET = 256;
+
+  private final Telemetry telemetry;
+  private final AuditLog audit;
+
+  public CallRecorder(Telemetry telemetry, AuditLog audit) {
+    this.telemetry = telemetry;
+    this.audit = audit;
+  }
+
   Outcome record(Attempt attempt, Supplier<Outcome> call) {
-    Outcome outcome = call.get();
+    Tool<?> called = attempt.invocation().tool();
+    return telemetry.span(
+        "mcp.tool.call",
+        span -> {
+          Outcome outcome = null;
+          try {
+            outcome = call.get();
+            return outcome;
+          } finally {
+            // Even a call that ran out of memory was attempted.
+            finish(called, attempt, outcome, span);
+          }
+        });
+  }
+
+  private void finish(Tool<?> called, Attempt attempt, @Nullable Outcome outcome, Span span) {
+    Policy policy = attempt.invocation().tool().policy();
+    Verdict verdict = verdict(outcome);
+    Failure failure = outcome instanceof Outcome.Failed failed ? failed.failure() : null;
+    if (policy.operation() != Operation.READ) {
+      audit.write(event(called, attempt, verdict, failure));
+    }
     LOG.fine(
         () ->
             "%s: %s in %d ms"
                 .formatted(
-                    attempt.invocation().tool().name(),
-                    describe(outcome),
+                    called.name(),
+                    failure == null ? verdict.label() : failure.wireCode(),
                     attempt.elapsed().toMillis()));
-    return outcome;
+    if (!telemetry.isOn()) {
+      return;
+    }
+
+    // What a tool delegates to may be named by a user, so it is never a label.
+    String operation = Texts.lowerCase(policy.operation());
+    span.attribute("mcp.tool.name", called.name())
+        .attribute("mcp.tool.operation", operation)
+        .attribute("mcp.tool.category", Texts.lowerCase(policy.category()))
+        .verdict(verdict);
+    telemetry
+        .metrics()
+        .ifPresent(
+            metrics -> {
+              metrics.toolCall(called.name(), operation, verdict, attempt.elapsed());
+              if (failure != null) {
+                metrics.refusal(failure.code(), Texts.lowerCase(policy.limits()));
+              }
+            });
   }
 
-  private static String describe(Outcome outcome) {
+  private static Verdict verdict(@Nullable Outcome outcome) {
     return switch (outcome) {
-      case Outcome.Success _ -> "success";
-      case Outcome.Failed failed -> failed.failure().wireCode();
-      case Outcome.Unavailable _ -> "not enabled";
+      case null -> Verdict.ERROR;
+      case Outcome.Success _ -> Verdict.SUCCESS;
+      case Outcome.Failed failed -> Verdict.of(failed.failure());
+      case Outcome.Unavailable _ -> Verdict.DENIED;
     };
+  }
+
+  private static ObjectNode event(
+      Tool<?> called, Attempt attempt, Verdict verdict, @Nullable Failure failure) {
+    Tool<?> tool = attempt.invocation().tool();
+    ObjectNode target =
+        Json.object(
+            "scope",
+            tool.policy().scope().wireName(),
+            "category",
+            Texts.lowerCase(tool.policy().category()));
+    for (String name : TARGETS) {
+      // A whole number is accepted where text is wanted, so it can name a target too.
+      JsonNode value = attempt.invocation().arguments().path(name);
+      if ((value.isTextual() || value.isIntegralNumber()) && !value.asText().isEmpty()) {
+        target.put(name, cut(value.asText()));
+      }
+    }
+    return Json.objectWithoutNulls(
+        "actor",
+        attempt.caller().actor(),
+        "action",
+        tool.name(),
+        "via",
+        tool.name().equals(called.name()) ? null : called.name(),
+        "target",
+        target,
+        "outcome",
+        verdict.label(),
+        "error_code",
+        failure == null ? null : failure.wireCode());
+  }
+
+  private static String cut(String text) {
+    return text.codePointCount(0, text.length()) <= LONGEST_TARGET
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, LONGEST_TARGET));
   }
 }

@@ -98,6 +98,11 @@ public final class Exposure {
   }
 
   public boolean allows(Caller caller, Tool<?> tool) {
+    return isActive(caller, tool) && TokenGrants.hasScope(caller, tool);
+  }
+
+  /** Whether the caller would have the tool, given a token with every scope. */
+  boolean isActive(Caller caller, Tool<?> tool) {
     return profile.has(tool, toolsets)
         && !isDenied(tool)
         && tool.twins().stream().flatMap(twin -> find(twin).stream()).noneMatch(this::isDenied);

@@ -117,10 +117,13 @@ public final class Gate {
 
   private Tool.Bound<?> visibleAndValid(Attempt attempt) {
     Tool<?> tool = attempt.invocation().tool();
-    if (!exposure.allows(attempt.caller(), tool)) {
+    if (!exposure.isActive(attempt.caller(), tool)) {
       throw new UnavailableTool(tool.name(), exposure, attempt.caller());
     }
-    return tool.bind(attempt.invocation().arguments());
+    TokenGrants.requireScope(attempt.caller(), tool);
+    Tool.Bound<?> bound = tool.bind(attempt.invocation().arguments());
+    TokenGrants.requireDatabase(attempt.caller(), bound, databases.defaultName());
+    return bound;
   }
 
   private static Invocation withSharedArguments(Invocation delegate, Tool.Bound<?> outer) {

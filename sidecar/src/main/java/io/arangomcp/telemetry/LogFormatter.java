@@ -2,6 +2,7 @@ package io.arangomcp.telemetry;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.LogSettings;
 import java.time.ZoneId;
@@ -25,7 +26,10 @@ final class LogFormatter extends Formatter {
   private static final DateTimeFormatter UTC_TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
-  private static final Pattern LINE_BREAKING = Pattern.compile("[\\p{Cc}\\u2028\\u2029]");
+
+  /** What breaks a line, steers a terminal or turns text around. */
+  private static final Pattern MISLEADING =
+      Pattern.compile("[\\p{Cc}\\u2028-\\u202e\\u2066-\\u2069]");
 
   private final LogSettings.Format format;
 
@@ -35,40 +39,46 @@ final class LogFormatter extends Formatter {
 
   @Override
   public String format(LogRecord entry) {
-    RequestIds ids = RequestIds.CURRENT.isBound() ? RequestIds.CURRENT.get() : null;
-    String requestId = ids == null ? null : ids.requestId();
-    String traceId = ids == null ? null : ids.traceId();
+    return format(entry, Json.object());
+  }
+
+  /** An entry with more fields, which a text line has as JSON after its message. */
+  String format(LogRecord entry, ObjectNode fields) {
+    String requestId = RequestIds.current().map(RequestIds::requestId).orElse(null);
+    String traceId = RequestIds.current().map(RequestIds::traceId).orElse(null);
     String thrown = entry.getThrown() == null ? null : describe(entry.getThrown());
     String line =
         switch (format) {
           case JSON ->
               Json.text(
                   Json.objectWithoutNulls(
-                      "ts",
-                      UTC_TIME.format(entry.getInstant()),
-                      "level",
-                      levelName(entry.getLevel()),
-                      "logger",
-                      entry.getLoggerName(),
-                      "message",
-                      formatMessage(entry),
-                      "request_id",
-                      requestId,
-                      "trace_id",
-                      traceId,
-                      "exc",
-                      thrown));
+                          "ts",
+                          UTC_TIME.format(entry.getInstant()),
+                          "level",
+                          levelName(entry.getLevel()),
+                          "logger",
+                          entry.getLoggerName(),
+                          "message",
+                          formatMessage(entry),
+                          "request_id",
+                          requestId,
+                          "trace_id",
+                          traceId,
+                          "exc",
+                          thrown)
+                      .setAll(fields));
           case TEXT ->
-              "[%s] %s [request=%s trace=%s] %s%s"
+              "[%s] %s [request=%s trace=%s] %s%s%s"
                   .formatted(
                       LOCAL_TIME.format(entry.getInstant()),
                       levelName(entry.getLevel()),
                       requireNonNullElse(requestId, "-"),
                       requireNonNullElse(traceId, "-"),
                       formatMessage(entry),
+                      fields.isEmpty() ? "" : " " + Json.text(fields),
                       thrown == null ? "" : " " + thrown);
         };
-    return LINE_BREAKING
+    return MISLEADING
         .matcher(line)
         .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
   }

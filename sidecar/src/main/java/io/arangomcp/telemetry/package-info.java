@@ -1,4 +1,4 @@
-/** Logs, and the identifiers that tie them to a request. */
+/** Logs, audit events, metrics and spans, and the identifiers that tie them to a request. */
 @NullMarked
 package io.arangomcp.telemetry;
 

@@ -10,6 +10,8 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Lazy;
 import io.arangomcp.config.Settings;
 import io.arangomcp.gate.Offering;
+import io.arangomcp.telemetry.Telemetry;
+import io.arangomcp.telemetry.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,10 +30,12 @@ public final class Dispatcher {
 
   private final Set<Exchange> inFlight =
       Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+  private final Telemetry telemetry;
   private final OlderProtocol older;
   private final Lazy<ModernProtocol> modern;
 
-  public Dispatcher(Offering offering, Settings settings) {
+  public Dispatcher(Offering offering, Settings settings, Telemetry telemetry) {
+    this.telemetry = telemetry;
     Methods methods = new Methods(offering);
     older = new OlderProtocol(methods, settings, offering.instructions());
     modern = new Lazy<>(() -> new ModernProtocol(methods, settings, offering.instructions()));
@@ -56,7 +60,7 @@ public final class Dispatcher {
 
     /** Does the work, on this thread. */
     public JsonNode answer() {
-      exchanges.forEach(exchange -> responses.add(respond(exchange)));
+      exchanges.forEach(exchange -> responses.add(traced(exchange)));
       return batch ? Json.array(responses) : responses.getFirst();
     }
 
@@ -138,6 +142,16 @@ public final class Dispatcher {
       LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
     }
     List.copyOf(inFlight).forEach(exchange -> exchange.cancellation().cancel());
+  }
+
+  private JsonNode traced(Exchange exchange) {
+    return telemetry.message(
+        exchange.params().path("_meta").path("traceparent").textValue(),
+        span -> {
+          JsonNode response = respond(exchange);
+          span.verdict(response.has("error") ? Verdict.ERROR : Verdict.SUCCESS);
+          return response;
+        });
   }
 
   private JsonNode respond(Exchange exchange) {

@@ -3,7 +3,6 @@ package io.arangomcp.transport;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.identity.Caller;
-import io.arangomcp.telemetry.RequestIds;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -97,10 +96,7 @@ public final class StdioTransport {
     Thread.startVirtualThread(
         () -> {
           try {
-            RequestIds ids =
-                RequestIds.from(
-                    null, message.path("params").path("_meta").path("traceparent").textValue());
-            JsonNode response = ScopedValue.where(RequestIds.CURRENT, ids).call(accepted::answer);
+            JsonNode response = accepted.answer();
             if (!accepted.isCancelled()) {
               send(response);
             }

@@ -57,6 +57,7 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
   private final Backend backend = Backend.shared();
   private final String name =
       "test_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+  private final ByteArrayOutputStream stderr = new ByteArrayOutputStream();
   private Path directory;
   private Serving latest;
 
@@ -127,6 +128,16 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
   /** The sidecars' working folder. */
   public Path directory() {
     return directory;
+  }
+
+  /** The audit events of the sidecars in this JVM, unless they go to a file. */
+  public List<JsonNode> auditEvents() {
+    return stderr
+        .toString(UTF_8)
+        .lines()
+        .filter(line -> line.contains("catalog_action"))
+        .map(line -> Json.parse(line.substring(line.indexOf('{'))))
+        .toList();
   }
 
   /** The clock of the sidecars in this JVM. */
@@ -286,7 +297,8 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
   }
 
   private Serving serve(Map<String, String> variables, InputStream in, PrintStream out) {
-    Environment environment = new Environment(variables, directory, in, out, System.err, clock);
+    Environment environment =
+        new Environment(variables, directory, in, out, new PrintStream(stderr, true, UTF_8), clock);
     latest = new Serving(environment.settings(Map.of()), environment);
     return latest;
   }

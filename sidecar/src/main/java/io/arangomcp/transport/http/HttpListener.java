@@ -6,23 +6,31 @@ import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
 import io.arangomcp.identity.HttpRefusal;
 import io.arangomcp.telemetry.RequestIds;
+import io.arangomcp.telemetry.Span;
+import io.arangomcp.telemetry.Telemetry;
 import io.helidon.webserver.WebServer;
 import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The port. It gives every request its ids, checks where it came from, and hands it to its
  * endpoint.
  */
 public final class HttpListener implements AutoCloseable {
+  private static final Set<String> METHODS =
+      Set.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
+
+  private final Telemetry telemetry;
   private final List<Endpoint> endpoints;
   private final HostCheck hostCheck;
   private final WebServer server;
 
   /** Starts listening. */
-  public HttpListener(Settings settings, List<Endpoint> endpoints) {
+  public HttpListener(Settings settings, List<Endpoint> endpoints, Telemetry telemetry) {
+    this.telemetry = telemetry;
     this.endpoints = endpoints;
     this.hostCheck = new HostCheck(settings);
     String host = settings.get(ServerSettings.HOST);
@@ -58,31 +66,39 @@ public final class HttpListener implements AutoCloseable {
   }
 
   private void serve(ServerRequest request, ServerResponse response) throws IOException {
-    RequestIds ids =
-        RequestIds.from(
-            Http.header(request, "X-Request-ID").orElse(null),
-            Http.header(request, "traceparent").orElse(null));
-    response.header("X-Request-ID", ids.requestId()).header("traceparent", ids.traceparent());
-    try {
-      ScopedValue.where(RequestIds.CURRENT, ids).call(() -> route(request, response));
-    } catch (HttpRefusal refusal) {
-      refusal.headers().forEach(response::header);
-      Http.send(response, refusal.status(), refusal.body());
-    }
+    telemetry.request(
+        "http",
+        Http.header(request, "X-Request-ID").orElse(null),
+        Http.header(request, "traceparent").orElse(null),
+        span -> {
+          RequestIds ids = RequestIds.CURRENT.get();
+          response.header("X-Request-ID", ids.requestId()).header("traceparent", ids.traceparent());
+          String method = Http.method(request);
+          span.attribute("http.request.method", METHODS.contains(method) ? method : "_OTHER");
+          try {
+            route(request, response, span);
+          } catch (HttpRefusal refusal) {
+            refusal.headers().forEach(response::header);
+            Http.send(response, refusal.status(), refusal.body());
+          }
+          span.httpStatus(response.status().code());
+          return response;
+        });
   }
 
-  private Endpoint route(ServerRequest request, ServerResponse response) throws IOException {
+  private void route(ServerRequest request, ServerResponse response, Span span) throws IOException {
     String path = request.prologue().uriPath().rawPath();
     Endpoint endpoint =
         endpoints.stream()
             .filter(candidate -> candidate.serves(path))
             .findFirst()
             .orElseThrow(() -> new HttpRefusal(404, Json.object("error", "not_found")));
+    // Any other path is the caller's own text.
+    span.attribute("url.path", path);
     if (!endpoint.isPublic()) {
       hostCheck.check(request);
     }
     endpoint.serve(request, response);
-    return endpoint;
   }
 
   @Override

@@ -1,0 +1,106 @@
+package io.arangomcp.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URI;
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Metrics, traces and audit events. */
+public final class TelemetrySettings {
+  static final SettingGroup GROUP = new SettingGroup("Telemetry");
+
+  public enum Exporter {
+    NONE,
+    OTLP
+  }
+
+  private static final String TRACES_PATH = "/v1/traces";
+
+  public static final Setting<Path> AUDIT_FILE =
+      GROUP.add(
+          "MCP_AUDIT_FILE",
+          null,
+          Path::of,
+          "A file that audit events are appended to as JSON lines, in place of stderr.");
+  public static final Setting<Boolean> METRICS =
+      GROUP.add(
+          "METRICS_ENABLED",
+          "true",
+          Parsers::flag,
+          "Whether the HTTP port serves Prometheus metrics, without authentication.");
+  public static final Setting<String> METRICS_PATH =
+      GROUP.add("METRICS_PATH", "/metrics", TelemetrySettings::path, "Where they are served.");
+  public static final Setting<Exporter> TRACES =
+      GROUP.add(
+          "OTEL_TRACES_EXPORTER",
+          "none",
+          Parsers.choice(Exporter.class),
+          "none, or otlp to send spans as protobuf over HTTP.");
+  public static final Setting<URI> TRACES_ENDPOINT =
+      GROUP.add(
+          "OTEL_EXPORTER_OTLP_ENDPOINT",
+          "http://localhost:4318",
+          TelemetrySettings::endpoint,
+          "The collector's URL; /v1/traces is added if absent.");
+  public static final Setting<Map<String, String>> TRACES_HEADERS =
+      GROUP.secret(
+          "OTEL_EXPORTER_OTLP_HEADERS",
+          TelemetrySettings::headers,
+          "Headers for the collector, as a list of name=value; values may be percent-encoded.");
+  public static final Setting<Duration> TRACES_TIMEOUT =
+      GROUP.add(
+          "OTEL_EXPORTER_OTLP_TIMEOUT_SECONDS",
+          "10",
+          TelemetrySettings::timeout,
+          "Seconds that sending one batch of spans may take.");
+  public static final Setting<String> SERVICE_NAME =
+      GROUP.add(
+          "OTEL_SERVICE_NAME", "arangodb-mcp-server", Parsers::text, "The service.name of spans.");
+  public static final Setting<String> SERVICE_VERSION =
+      GROUP.add("OTEL_SERVICE_VERSION", "2.0.0", Parsers::text, "The service.version of spans.");
+
+  private TelemetrySettings() {}
+
+  private static String path(String text) {
+    if (!text.matches("/\\S*")) {
+      throw new IllegalArgumentException("a path that starts with / and has no spaces");
+    }
+    return text;
+  }
+
+  private static URI endpoint(String text) {
+    String url = Parsers.url(text).toString().replaceFirst("/+$", "");
+    return URI.create(url.endsWith(TRACES_PATH) ? url : url + TRACES_PATH);
+  }
+
+  private static Map<String, String> headers(String text) {
+    Map<String, String> headers = new LinkedHashMap<>();
+    Pattern entry = Pattern.compile("([\\w.-]+)\\s*=\\s*([ -~]*)");
+    for (String item : Parsers.list(text)) {
+      // A percent sign that starts no escape of a printable character is part of the secret.
+      Matcher header =
+          entry.matcher(
+              URLDecoder.decode(
+                  item.replaceAll("%(?![2-7]\\p{XDigit})", "%25").replace("+", "%2B"), UTF_8));
+      if (!header.matches()) {
+        throw new IllegalArgumentException("a list of name=value, in ASCII");
+      }
+      headers.put(header.group(1), header.group(2));
+    }
+    return headers;
+  }
+
+  private static Duration timeout(String text) {
+    Duration time = Parsers.seconds(text);
+    if (!time.isPositive() || time.compareTo(Duration.ofSeconds(60)) > 0) {
+      throw new IllegalArgumentException("over 0 and at most 60 seconds");
+    }
+    return time;
+  }
+}

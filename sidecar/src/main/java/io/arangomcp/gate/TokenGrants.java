@@ -1,0 +1,61 @@
+package io.arangomcp.gate;
+
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Texts;
+import io.arangomcp.identity.Caller;
+import java.util.Optional;
+
+/**
+ * What a call needs of an OAuth token. Its database is checked here so that the refusal comes
+ * before any confirmation is asked for or spent; each request to ArangoDB is checked again.
+ */
+final class TokenGrants {
+  private static final String SYSTEM = "_system";
+
+  private TokenGrants() {}
+
+  static boolean hasScope(Caller caller, Tool<?> tool) {
+    return caller.grant() == null || caller.grant().scopes().contains(scope(tool));
+  }
+
+  private static String scope(Tool<?> tool) {
+    return "mcp:" + Texts.lowerCase(tool.policy().operation());
+  }
+
+  static void requireScope(Caller caller, Tool<?> tool) {
+    if (!hasScope(caller, tool)) {
+      throw new Failure(
+              FailureCode.INSUFFICIENT_SCOPE,
+              "%s needs the scope %s, which your token lacks. Nothing was run."
+                  .formatted(tool.name(), scope(tool)))
+          .with("required_scope", scope(tool));
+    }
+  }
+
+  static void requireDatabase(Caller caller, Tool.Bound<?> bound, String defaultName) {
+    Policy policy = bound.tool().policy();
+    if (caller.grant() == null
+        || policy.scope() == Scope.EXTERNAL
+        || policy.category() == Category.MANUAL
+        || policy.category() == Category.SERVER) {
+      return;
+    }
+    Optional<String> named = SharedArgument.DATABASE_NAME.textIn(bound.checked());
+    if (policy.category() == Category.IDENTITY) {
+      caller.requireDatabase(SYSTEM);
+    } else if (policy.category() == Category.DATABASE && policy.scope() == Scope.SERVER) {
+      caller.requireDatabase(SYSTEM);
+      // Dropping a database is a way to reach its data; creating one is not.
+      if (bound.tool().confirmation() == Tool.Confirmation.HUMAN && bound.tool().isDestructive()) {
+        named.ifPresent(caller::requireDatabase);
+      }
+    } else if (named.isPresent()) {
+      caller.requireDatabase(named.get());
+    } else if (!bound.checked().has("cursor")
+        && SharedArgument.TRANSACTION_ID.textIn(bound.checked()).isEmpty()) {
+      // A cursor or a transaction brings its own database.
+      caller.requireDatabase(defaultName);
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package io.arangomcp.telemetry;
+
+import io.arangomcp.common.FailureCode;
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.Gauge;
+import io.prometheus.metrics.core.metrics.Histogram;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+
+/** The Prometheus metrics. Every label's values come from a fixed set. */
+public final class Metrics {
+  public static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
+
+  private static final double[] SECONDS = {
+    0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120
+  };
+  private static final double[] QUERY_SECONDS = {
+    0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30
+  };
+
+  /**
+   * What the limits hold just now.
+   *
+   * @param inFlight calls, by limit class
+   * @param fewestCallsLeft the allowance of the actor who is nearest to the rate limit
+   */
+  public record Load(Map<String, Integer> inFlight, long fewestCallsLeft) {}
+
+  private final PrometheusRegistry registry = new PrometheusRegistry();
+  private final Counter toolCalls =
+      counter("mcp_tool_calls_total", "Tool calls.", "tool", "operation", "outcome");
+  private final Counter toolErrors =
+      counter(
+          "mcp_tool_errors_total",
+          "Tool calls that failed; refusals are not counted.",
+          "tool",
+          "operation");
+  private final Histogram toolSeconds =
+      histogram(
+          "mcp_tool_duration_seconds",
+          "Time of tool calls.",
+          SECONDS,
+          "tool",
+          "operation",
+          "outcome");
+  private final Histogram querySeconds =
+      histogram(
+          "mcp_aql_runtime_seconds",
+          "Time of AQL queries, to their first rows.",
+          QUERY_SECONDS,
+          "operation",
+          "outcome");
+  private final Counter dependencyCalls =
+      counter(
+          "mcp_dependency_calls_total",
+          "Requests to other services.",
+          "dependency",
+          "operation",
+          "outcome");
+  private final Histogram dependencySeconds =
+      histogram(
+          "mcp_dependency_duration_seconds",
+          "Time of requests to other services.",
+          SECONDS,
+          "dependency",
+          "operation",
+          "outcome");
+  private final Gauge dependencyInFlight =
+      gauge(
+          "mcp_dependency_inflight",
+          "Unanswered requests to other services.",
+          "dependency",
+          "operation");
+  private final Gauge admitted =
+      gauge("mcp_limiter_inflight", "Tool calls that hold a permit.", "scope", "limit_class");
+  private final Counter rejections =
+      counter(
+          "mcp_limiter_rejections_total",
+          "Tool calls refused for rate or concurrency.",
+          "scope",
+          "limit_class",
+          "reason");
+  private final Gauge callsLeft =
+      gauge("mcp_rate_limit_remaining", "Calls left to the actor who has the fewest.");
+
+  Metrics() {}
+
+  private Counter counter(String name, String help, String... labels) {
+    return Counter.builder()
+        .name(name)
+        .help(help)
+        .labelNames(labels)
+        .withoutExemplars()
+        .register(registry);
+  }
+
+  private Gauge gauge(String name, String help, String... labels) {
+    return Gauge.builder()
+        .name(name)
+        .help(help)
+        .labelNames(labels)
+        .withoutExemplars()
+        .register(registry);
+  }
+
+  private Histogram histogram(String name, String help, double[] bounds, String... labels) {
+    return Histogram.builder()
+        .name(name)
+        .help(help)
+        .labelNames(labels)
+        .classicOnly()
+        .classicUpperBounds(bounds)
+        .withoutExemplars()
+        .register(registry);
+  }
+
+  public void toolCall(String tool, String operation, Verdict verdict, Duration time) {
+    toolCalls.labelValues(tool, operation, verdict.label()).inc();
+    toolSeconds.labelValues(tool, operation, verdict.label()).observe(seconds(time));
+    if (verdict == Verdict.ERROR) {
+      toolErrors.labelValues(tool, operation).inc();
+    }
+  }
+
+  /** Counts a failure if it is a refusal for rate or concurrency. */
+  public void refusal(FailureCode code, String limitClass) {
+    switch (code) {
+      case RATE_LIMIT_EXCEEDED -> rejections.labelValues("actor", limitClass, "rate").inc();
+      case GLOBAL_CONCURRENCY_LIMIT_EXCEEDED ->
+          rejections.labelValues("global", "all", "concurrency").inc();
+      case CLASS_CONCURRENCY_LIMIT_EXCEEDED ->
+          rejections.labelValues("class", limitClass, "concurrency").inc();
+      case CONCURRENCY_LIMIT_EXCEEDED ->
+          rejections.labelValues("tool", limitClass, "concurrency").inc();
+      default -> {}
+    }
+  }
+
+  void query(String operation, Verdict verdict, Duration time) {
+    querySeconds.labelValues(operation, verdict.label()).observe(seconds(time));
+  }
+
+  void dependencyStarted(Dependency dependency, String operation) {
+    dependencyInFlight.labelValues(dependency.label, operation).inc();
+  }
+
+  void dependencyEnded(Dependency dependency, String operation, Verdict verdict, Duration time) {
+    dependencyInFlight.labelValues(dependency.label, operation).dec();
+    dependencyCalls.labelValues(dependency.label, operation, verdict.label()).inc();
+    dependencySeconds
+        .labelValues(dependency.label, operation, verdict.label())
+        .observe(seconds(time));
+  }
+
+  /** Every metric, in Prometheus's text format. */
+  public synchronized byte[] scrape(Load load) throws IOException {
+    admitted
+        .labelValues("global", "all")
+        .set(load.inFlight().values().stream().mapToInt(Integer::intValue).sum());
+    load.inFlight()
+        .forEach(
+            (limitClass, calls) -> {
+              admitted.labelValues("class", limitClass).set(calls);
+              admitted.labelValues("tool", limitClass).set(calls);
+            });
+    callsLeft.set((double) load.fewestCallsLeft());
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    PrometheusTextFormatWriter.create().write(text, registry.scrape());
+    return text.toByteArray();
+  }
+
+  private static double seconds(Duration time) {
+    return time.toNanos() / 1e9;
+  }
+}
