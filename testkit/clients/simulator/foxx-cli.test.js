@@ -9,6 +9,7 @@ import { promisify } from 'node:util';
 import { ROOT_PASSWORD, startSimulator } from '../support/simulator.js';
 
 const FOXX = fileURLToPath(new URL('../node_modules/foxx-cli/bin/foxx', import.meta.url));
+const SHIM = fileURLToPath(new URL('../support/restore-is-error.cjs', import.meta.url));
 const GREETER = fileURLToPath(new URL('greeter', import.meta.url));
 
 /** @type {Awaited<ReturnType<typeof startSimulator>>} */
@@ -30,7 +31,7 @@ after(async () => {
 async function foxx(...args) {
   const login = ['--server', simulator.url, '--username', 'root', '--password-file', join(folder, 'password')];
   const env = { ...process.env, FOXXRC_PATH: join(folder, 'foxxrc') };
-  const { stdout } = await promisify(execFile)(process.execPath, [FOXX, ...args, ...login], { env });
+  const { stdout } = await promisify(execFile)(process.execPath, ['--require', SHIM, FOXX, ...args, ...login], { env });
   return stdout;
 }
 
@@ -44,7 +45,7 @@ test('foxx-cli takes a service from install to uninstall', async () => {
   assert.deepEqual((await foxxJson('list')).map((/** @type {any} */ service) => service.mount), ['/greeter']);
   assert.equal((await foxxJson('show', '/greeter')).version, '1.0.0');
 
-  await foxx('config', '/greeter', 'greeting="Welcome"');
+  await foxx('config', '/greeter', 'greeting=Welcome');
   await foxx('upgrade', '/greeter', GREETER);
   assert.equal(await (await greet()).json(), 'Welcome, Ada');
   assert.deepEqual(await foxxJson('run', '/greeter', 'count'), { visits: 2 });

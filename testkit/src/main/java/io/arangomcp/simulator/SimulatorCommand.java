@@ -1,12 +1,16 @@
 package io.arangomcp.simulator;
 
+import io.arangomcp.testkit.Recordings;
 import io.arangomcp.testkit.SampleData;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -49,6 +53,13 @@ public final class SimulatorCommand implements Callable<Integer> {
   int delayMillis;
 
   @Option(
+      names = "--openapi",
+      paramLabel = "<file>",
+      description =
+          "The file to serve as /openapi.json. By default, the one in $ARANGODB_RECORDINGS.")
+  @Nullable Path openApi;
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       description = "Show this help.")
@@ -70,6 +81,11 @@ public final class SimulatorCommand implements Callable<Integer> {
     if (delayMillis < 0) {
       return refuse("--delay-ms must not be negative.");
     }
+    Path description =
+        openApi != null ? openApi : Recordings.openApi(version.equals("4") ? 4 : 3).orElse(null);
+    if (description != null && !Files.isRegularFile(description)) {
+      return refuse("The OpenAPI description " + description + " is not a file.");
+    }
     Simulator.Builder builder =
         Simulator.builder()
             .port(port)
@@ -78,6 +94,9 @@ public final class SimulatorCommand implements Callable<Integer> {
             .cluster(cluster)
             .foxx(!noFoxx)
             .delay(Duration.ofMillis(delayMillis));
+    if (description != null) {
+      builder.openApi(description);
+    }
     try (Simulator simulator = builder.start()) {
       if (sample) {
         SampleData.load(simulator.url(), "root", rootPassword, SampleData.DATABASE);

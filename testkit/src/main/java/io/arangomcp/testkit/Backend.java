@@ -49,14 +49,15 @@ public final class Backend {
     Flavour flavour = Flavour.named(properties.getProperty("arangodb.flavour", "3.12"));
     String password = properties.getProperty("arangodb.password", DEFAULT_PASSWORD);
     if (choice.equals("simulator")) {
-      Simulator simulator =
+      Simulator.Builder builder =
           Simulator.builder()
               .port(0)
               .rootPassword(password)
               .version(flavour == Flavour.V4 ? Simulator.Version.V4 : Simulator.Version.V3_12)
               .foxx(flavour.hasFoxx())
-              .cluster(flavour == Flavour.CLUSTER)
-              .start();
+              .cluster(flavour == Flavour.CLUSTER);
+      Recordings.openApi(flavour.majorVersion()).ifPresent(builder::openApi);
+      Simulator simulator = builder.start();
       return new Backend(simulator.url().toString(), password, flavour, simulator);
     }
     String url;

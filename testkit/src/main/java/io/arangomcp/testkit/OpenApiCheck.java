@@ -75,17 +75,8 @@ public final class OpenApiCheck {
 
   /** The check for ArangoDB 3 or 4; empty when {@code ARANGODB_RECORDINGS} is not set. */
   public static Optional<OpenApiCheck> forVersion(int major) {
-    String file =
-        switch (major) {
-          case 3 -> "openapi-3.12.json";
-          case 4 -> "openapi-4.json";
-          default -> throw new IllegalArgumentException("No description of ArangoDB " + major);
-        };
-    return Optional.ofNullable(System.getenv("ARANGODB_RECORDINGS"))
-        .filter(folder -> !folder.isBlank())
-        .map(
-            folder ->
-                LOADED.computeIfAbsent(major, _ -> new OpenApiCheck(major, Path.of(folder, file))));
+    return Recordings.openApi(major)
+        .map(file -> LOADED.computeIfAbsent(major, _ -> new OpenApiCheck(major, file)));
   }
 
   /** One sentence for each way in which the request departs from the description. */

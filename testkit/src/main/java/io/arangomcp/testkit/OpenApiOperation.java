@@ -132,8 +132,11 @@ final class OpenApiOperation {
    * ArangoDB ignores an attribute that it does not know, so a misspelt option would go unnoticed.
    */
   private static JsonNode closed(JsonNode schema) {
-    if (schema instanceof ObjectNode object && !schema.path("properties").isEmpty()) {
-      object.putIfAbsent("additionalProperties", BooleanNode.FALSE);
+    if (schema instanceof ObjectNode object) {
+      object.remove("example"); // OpenAPI's own keyword, which the validator warns about.
+      if (!schema.path("properties").isEmpty()) {
+        object.putIfAbsent("additionalProperties", BooleanNode.FALSE);
+      }
     }
     schema.path("properties").forEach(OpenApiOperation::closed);
     if (schema.has("items")) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 final class ClusterTest extends SimulatorFixture {
@@ -79,6 +80,17 @@ final class ClusterTest extends SimulatorFixture {
     assertThat(root.post("/_api/document/v", json("{'region': 'eu'}")).ok().path("_key").asText())
         .startsWith("eu:");
     assertError(root.post("/_api/document/v", json("{'_key': 'k', 'region': 'eu'}")), 400, 4003);
+  }
+
+  @Test
+  void aTraversalNeedsWithToReachAnotherCollection() {
+    root.post("/_api/collection", json("{'name': 'e', 'type': 3}")).ok();
+    insert(root, "[{'_key': 'from'}, {'_key': 'to'}]").ok();
+    root.post("/_api/document/e", json("{'_from': 'a/from', '_to': 'a/to'}")).ok();
+    String traversal = "FOR v IN OUTBOUND 'a/from' e RETURN v._key";
+
+    assertError(root.post("/_api/cursor", Map.of("query", traversal)), 400, 1521);
+    assertThat(root.query("WITH a " + traversal)).isEqualTo(json("['to']"));
   }
 
   private double imbalance() {

@@ -1,17 +1,20 @@
 package io.arangomcp.simulator;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
 
+import io.arangomcp.testkit.Recordings;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Waiting for what another thread will bring about. */
-final class Conditions {
+public final class Conditions {
   private Conditions() {}
 
-  static void await(BooleanSupplier condition) {
+  public static void await(BooleanSupplier condition) {
     Instant deadline = Instant.now().plusSeconds(60);
     while (!condition.getAsBoolean()) {
       assertThat(Instant.now())
@@ -19,5 +22,10 @@ final class Conditions {
           .isBefore(deadline);
       LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
     }
+  }
+
+  /** A file of the recordings. Without them the test is skipped. */
+  static Path recorded(String file) {
+    return Recordings.file(file).orElseGet(() -> abort("ARANGODB_RECORDINGS is not set"));
   }
 }

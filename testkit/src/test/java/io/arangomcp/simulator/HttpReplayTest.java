@@ -1,13 +1,12 @@
 package io.arangomcp.simulator;
 
+import static io.arangomcp.simulator.Conditions.recorded;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.testkit.ArangoHttp;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,14 +22,12 @@ final class HttpReplayTest {
 
   @Test
   void everyRecordedCaseMatchesOrAnswers501() throws IOException {
-    String folder = System.getenv("ARANGODB_RECORDINGS");
-    assumeTrue(folder != null, "ARANGODB_RECORDINGS names no folder");
-    JsonNode datasets = Json.read(Files.readAllBytes(Path.of(folder, "datasets.json")));
+    JsonNode datasets = Json.read(Files.readAllBytes(recorded("datasets.json")));
     Map<String, Integer> matched = new TreeMap<>();
     Map<String, Integer> declined = new TreeMap<>();
     List<String> wrong = new ArrayList<>();
 
-    for (String line : Files.readAllLines(Path.of(folder, "http-3.12.jsonl"))) {
+    for (String line : Files.readAllLines(recorded("http-3.12.jsonl"))) {
       JsonNode recording = Json.object(line);
       if (!recording.path("replayable").asBoolean()) {
         continue;

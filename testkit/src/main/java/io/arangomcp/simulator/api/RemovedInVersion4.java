@@ -26,6 +26,7 @@ public final class RemovedInVersion4 {
           "/_admin/metrics/v2",
           "/_admin/aardvark/**",
           "/_admin/log");
+  private static final String NOT_GET = "POST|PUT|PATCH|DELETE|HEAD ";
 
   private RemovedInVersion4() {}
 
@@ -35,7 +36,11 @@ public final class RemovedInVersion4 {
     router.add("PUT /_api/collection/*/load", Router::unknownPath);
     router.add("PUT /_api/collection/*/unload", Router::unknownPath);
     for (String route :
-        List.of("PUT /_api/cursor/**", "POST|PUT|PATCH|DELETE|HEAD /_api/version")) {
+        List.of(
+            "PUT /_api/cursor/**",
+            NOT_GET + "/_api/version",
+            NOT_GET + "/_admin/time",
+            NOT_GET + "/_admin/status")) {
       router.add(route, _ -> Reply.error(ErrorCode.HTTP_METHOD_NOT_ALLOWED.error()));
     }
   }

@@ -26,8 +26,16 @@ public final class Listener implements AutoCloseable {
   /** Held here because a logger that nothing refers to forgets its level. */
   private static final Logger HELIDON_LOG = Logger.getLogger("io.helidon");
 
+  private static final Logger CONNECTION_LOG =
+      Logger.getLogger("io.helidon.webserver.http1.Http1Connection");
+
   static {
     HELIDON_LOG.setLevel(Level.WARNING);
+    // Closing interrupts the connections that are still open, which is no fault.
+    CONNECTION_LOG.setFilter(
+        entry ->
+            entry.getThrown() == null
+                || !(entry.getThrown().getCause() instanceof InterruptedException));
   }
 
   private final Gate gate;

@@ -3,6 +3,7 @@ package io.arangomcp.simulator.foxx;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.arangomcp.simulator.Conditions;
 import io.arangomcp.testkit.ArangoHttp;
 import io.arangomcp.testkit.ArangoHttp.Reply;
 import io.arangomcp.testkit.Backend;
@@ -64,6 +65,10 @@ class FoxxRoutesTest {
         router.post('/echo', (req, res) => res.json(req.body)).body(['json']);
         router.post('/sign', (req, res) => res.json(crypto.hmac('key', req.rawBody)));
         router.get('/buffer', (req, res) => res.send(new Buffer('e\\u0301')));
+        router.post('/endless', () => {
+          db.items.insert({ _key: 'started' });
+          for (;;);
+        });
         router.get('/crash', () => { throw new Error('private detail'); });
         router.post('/transaction', (req, res) => res.json(db._executeTransaction({
           collections: { write: ['items'] },
@@ -143,6 +148,19 @@ class FoxxRoutesTest {
     assertThat(root.post("/service/echo", "{").status()).isEqualTo(400);
     assertThat(root.get("/service/crash").status()).isEqualTo(500);
     assertThat(root.get("/service/crash").text()).doesNotContain("private detail");
+  }
+
+  @Test
+  void cancellingItsJobStopsAHandlerAndKeepsWhatItWrote() {
+    Reply accepted = root.header("x-arango-async", "store").post("/service/endless", null);
+    String job = "/_api/job/" + accepted.headers().firstValue("x-arango-async-id").orElseThrow();
+    Conditions.await(() -> root.get("/_api/document/items/started").status() == 200);
+
+    root.put(job + "/cancel", null).ok();
+
+    Conditions.await(() -> root.get(job).status() != 204);
+    assertThat(root.put(job, null).errorNum()).isEqualTo(21);
+    assertThat(root.get("/_api/document/items/started").status()).isEqualTo(200);
   }
 
   @Test
