@@ -1,0 +1,128 @@
+package io.arangomcp.operations.check;
+
+import static io.arangomcp.operations.check.Meaning.Simple.ARANGODB;
+import static io.arangomcp.operations.check.Meaning.Simple.CURSOR;
+import static io.arangomcp.operations.check.Meaning.Simple.DATABASE;
+import static io.arangomcp.operations.check.Meaning.Simple.INTERNAL;
+
+import com.oracle.js.parser.ir.BaseNode;
+import com.oracle.js.parser.ir.BinaryNode;
+import com.oracle.js.parser.ir.CallNode;
+import com.oracle.js.parser.ir.Expression;
+import com.oracle.js.parser.ir.IdentNode;
+import com.oracle.js.parser.ir.Node;
+import com.oracle.js.parser.ir.ObjectNode;
+import com.oracle.js.parser.ir.PropertyNode;
+import com.oracle.js.parser.ir.VarNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a script to the part of ArangoDB's API that both runtimes have, and to its collections.
+ *
+ * @param declared null if they are known only once the script has its parameters
+ */
+record ApiRules(
+    Outline outline, Meanings meanings, @Nullable Declared declared, Findings findings) {
+  void apply() {
+    for (Node node : outline.nodes()) {
+      if (node instanceof BaseNode access) {
+        checkMember(access, meanings.of(access.getBase()), meanings.name(access));
+      }
+      if (node instanceof CallNode call && call.getFunction() instanceof BaseNode method) {
+        checkCall(call, meanings.of(method.getBase()), meanings.name(method));
+      }
+      if ((node instanceof CallNode || node instanceof IdentNode)
+          && meanings.of((Expression) node) == INTERNAL
+          && !staysInSight(node)) {
+        onlyDatabaseOfInternal(node);
+      }
+    }
+    outline
+        .destructured()
+        .forEach(
+            part ->
+                checkMember(
+                    part.property(), meanings.of(part.of()), meanings.name(part.property())));
+  }
+
+  /** Whether what is taken from this value is checked where that happens. */
+  private boolean staysInSight(Node value) {
+    return switch (outline.parent(value)) {
+      case BaseNode access -> value.equals(access.getBase());
+      case VarNode variable -> meanings.of(variable.getName()) == INTERNAL;
+      case BinaryNode binary ->
+          binary.isAssignment()
+              && (binary.getLhs() instanceof ObjectNode
+                  || meanings.of(binary.getLhs()) == INTERNAL);
+      case PropertyNode property -> !property.isComputed() && !value.equals(property.getValue());
+      case null, default -> false;
+    };
+  }
+
+  private void checkMember(Node node, Meaning owner, @Nullable String name) {
+    if (owner == INTERNAL && !"db".equals(name)) {
+      onlyDatabaseOfInternal(node);
+    } else if (name == null) {
+      return;
+    } else if (owner == ARANGODB && !name.startsWith("ERROR_")) {
+      requireOffered(node, "The @arangodb module", name, ScriptApi.MODULE, Set.of());
+    } else if (owner == DATABASE && name.startsWith("_")) {
+      requireOffered(node, "db", name, ScriptApi.DATABASE, ScriptApi.DATABASE_DEFINITION);
+    } else if (owner instanceof Meaning.Collection) {
+      requireOffered(
+          node, "A collection", name, ScriptApi.COLLECTION, ScriptApi.COLLECTION_DEFINITION);
+    } else if (owner == CURSOR) {
+      requireOffered(node, "A cursor", name, ScriptApi.CURSOR, Set.of());
+    }
+  }
+
+  private void requireOffered(
+      Node node, String owner, String name, Set<String> offered, Set<String> defining) {
+    if (defining.contains(name)) {
+      findings.add(
+          node.getStart(),
+          Rule.DATA_DEFINITION,
+          name + " is data definition, which no transaction can take back.",
+          "Set up collections, indexes and views before the transaction.");
+    } else if (!offered.contains(name)) {
+      Set<String> inOrder = new TreeSet<>(offered);
+      findings.add(
+          node.getStart(),
+          Rule.UNSUPPORTED_API,
+          owner + " has no " + Json.quote(name) + " here." + Texts.suggestion(name, inOrder),
+          "Use AQL, or one of: " + String.join(", ", inOrder) + ".");
+    }
+  }
+
+  private void checkCall(CallNode call, Meaning owner, @Nullable String method) {
+    if (declared == null || method == null) {
+      return;
+    }
+    if (owner instanceof Meaning.Collection(String collection) && collection != null) {
+      if (ScriptApi.COLLECTION_WRITES.contains(method)) {
+        declared.requireWrite(collection, call.getStart(), findings);
+      } else if (ScriptApi.COLLECTION_READS.contains(method)) {
+        declared.requireRead(collection, call.getStart(), findings);
+      }
+    } else if (owner == DATABASE) {
+      String collection = meanings.textArgument(call).map(id -> id.split("/", 2)[0]).orElse(null);
+      if (collection != null && ScriptApi.DATABASE_WRITES.contains(method)) {
+        declared.requireWrite(collection, call.getStart(), findings);
+      } else if (collection != null && ScriptApi.DATABASE_READS.contains(method)) {
+        declared.requireRead(collection, call.getStart(), findings);
+      }
+    }
+  }
+
+  private void onlyDatabaseOfInternal(Node node) {
+    findings.add(
+        node.getStart(),
+        Rule.MODULES,
+        "Of the internal module, only db is available.",
+        "Use require('@arangodb').");
+  }
+}

@@ -1,0 +1,51 @@
+package io.arangomcp.operations.check;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Gathers the findings in one text. */
+final class Findings {
+  private static final int MOST = 50;
+  private static final Pattern LINE_BREAK = Pattern.compile("\\r\\n|[\\n\\r\\u2028\\u2029]");
+
+  private final String text;
+  private final int shift;
+  private final List<Finding> found = new ArrayList<>();
+
+  /**
+   * @param shift how many characters the parser saw before the text
+   */
+  Findings(String text, int shift) {
+    this.text = text;
+    this.shift = shift;
+  }
+
+  /**
+   * @param position as the parser counts
+   */
+  void add(int position, Rule rule, String message, String remedy) {
+    if (found.size() == MOST) {
+      return;
+    }
+    int offset = Math.clamp(position - shift, 0, text.length());
+    int line = 1;
+    int lineStart = 0;
+    for (Matcher breaks = LINE_BREAK.matcher(text).region(0, offset); breaks.find(); line++) {
+      lineStart = breaks.end();
+    }
+    Finding finding =
+        new Finding(line, text.codePointCount(lineStart, offset) + 1, rule, message, remedy);
+    if (!found.contains(finding)) {
+      found.add(finding);
+    }
+  }
+
+  List<Finding> inOrder() {
+    return found.stream()
+        .sorted(Comparator.comparingInt(Finding::line).thenComparingInt(Finding::column))
+        .toList();
+  }
+}

@@ -1,0 +1,231 @@
+package io.arangomcp.operations.check;
+
+import static io.arangomcp.operations.check.Meaning.Simple.AQL;
+import static io.arangomcp.operations.check.Meaning.Simple.ARANGODB;
+import static io.arangomcp.operations.check.Meaning.Simple.BUILT_IN;
+import static io.arangomcp.operations.check.Meaning.Simple.DATABASE;
+
+import com.oracle.js.parser.ir.BaseNode;
+import com.oracle.js.parser.ir.BinaryNode;
+import com.oracle.js.parser.ir.CallNode;
+import com.oracle.js.parser.ir.Expression;
+import com.oracle.js.parser.ir.FunctionNode;
+import com.oracle.js.parser.ir.IdentNode;
+import com.oracle.js.parser.ir.Node;
+import com.oracle.js.parser.ir.PropertyNode;
+import com.oracle.js.parser.ir.WithNode;
+import io.arangomcp.common.Json;
+import java.util.Set;
+
+/**
+ * Keeps a script to plain, synchronous JavaScript that leaves its host alone.
+ *
+ * @param provided the names that this kind of script is given, besides JavaScript's own
+ */
+record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, Findings findings) {
+  private static final Set<String> ASYNCHRONOUS =
+      Set.of("Promise", "setTimeout", "setInterval", "setImmediate", "queueMicrotask", "Atomics");
+  private static final Set<String> COMPILERS = Set.of("eval", "Function", "WebAssembly");
+  private static final Set<String> PATCHERS =
+      Set.of(
+          "assign",
+          "defineProperty",
+          "defineProperties",
+          "setPrototypeOf",
+          "freeze",
+          "seal",
+          "set",
+          "deleteProperty");
+  private static final String NO_WAITING =
+      "Call the database directly: every call returns its result.";
+  private static final String NO_COMPILING = "Write the code out in the script.";
+  private static final String ONLY_ARANGODB =
+      "Use require('@arangodb'), and pass anything else in params.";
+
+  void apply() {
+    for (Node node : outline.nodes()) {
+      switch (node) {
+        case FunctionNode function when function.isAsync() ->
+            add(
+                node,
+                Rule.SYNCHRONOUS,
+                "The transaction would end before an async function does.",
+                NO_WAITING);
+        case WithNode _ ->
+            add(
+                node,
+                Rule.DYNAMIC_CODE,
+                "A with statement hides what names refer to.",
+                "Name the object each time.");
+        case IdentNode identifier when identifier.isThis() -> checkThis(identifier);
+        case IdentNode identifier when isGlobal(identifier) -> checkGlobal(identifier);
+        case BaseNode access -> checkAccess(access);
+        case CallNode call -> checkCall(call);
+        default -> {}
+      }
+    }
+    for (Expression target : outline.targets()) {
+      if (target instanceof BaseNode access ? isShared(access.getBase()) : isGivenGlobal(target)) {
+        changesShared(target);
+      }
+    }
+    outline.destructured().stream()
+        .filter(part -> "constructor".equals(meanings.name(part.property())))
+        .forEach(part -> reachesConstructor(part.property()));
+  }
+
+  private boolean isGlobal(IdentNode identifier) {
+    Node parent = outline.parent(identifier);
+    boolean isKey =
+        parent instanceof PropertyNode property
+            && !property.isComputed()
+            && identifier.equals(property.getKey())
+            && !identifier.equals(property.getValue());
+    return !isKey && !identifier.isSuper() && outline.symbol(identifier) == null;
+  }
+
+  private boolean isGivenGlobal(Expression target) {
+    return target instanceof IdentNode identifier
+        && isGlobal(identifier)
+        && meanings.of(identifier) == BUILT_IN;
+  }
+
+  private void checkGlobal(IdentNode identifier) {
+    String name = identifier.getName();
+    if (ScriptApi.GLOBALS.contains(name) || provided.contains(name)) {
+      return;
+    }
+    if (name.equals("require") || name.equals("import")) {
+      boolean called =
+          outline.parent(identifier) instanceof CallNode call
+              && identifier.equals(call.getFunction());
+      if (!called || name.equals("import")) {
+        add(
+            identifier,
+            Rule.MODULES,
+            "A module can be loaded only by calling require with its name.",
+            ONLY_ARANGODB);
+      }
+    } else if (ASYNCHRONOUS.contains(name)) {
+      add(
+          identifier,
+          Rule.SYNCHRONOUS,
+          "A transaction cannot wait, so it has no " + name + ".",
+          NO_WAITING);
+    } else if (COMPILERS.contains(name)) {
+      add(identifier, Rule.DYNAMIC_CODE, name + " runs code that cannot be checked.", NO_COMPILING);
+    } else {
+      add(
+          identifier,
+          Rule.HOST_GLOBALS,
+          Json.quote(name) + " is neither declared in the script nor part of JavaScript.",
+          switch (name) {
+            case "db", "aql", "errors" ->
+                "Begin with const { " + name + " } = require('@arangodb');";
+            case "params" -> "Name it as the function's parameter.";
+            default -> "Declare it with const or let, or pass its value in params.";
+          });
+    }
+  }
+
+  /** Outside strict mode, a plain call makes {@code this} the global object. */
+  private void checkThis(IdentNode identifier) {
+    Node node = identifier;
+    while (node != null && !(node instanceof FunctionNode function && !function.isArrow())) {
+      node = outline.parent(node);
+    }
+    if (!(node instanceof FunctionNode owner) || owner.isProgram() || !hasOwnThis(owner)) {
+      add(
+          identifier,
+          Rule.HOST_GLOBALS,
+          "Here, this can be the host's global object.",
+          "Use a variable, or a class.");
+    }
+  }
+
+  private boolean hasOwnThis(FunctionNode function) {
+    Node parent = outline.parent(function);
+    boolean isConstructor =
+        !function.getName().isEmpty() && Character.isUpperCase(function.getName().charAt(0));
+    return function.isStrict()
+        || isConstructor
+        || parent instanceof PropertyNode
+        || (parent instanceof BinaryNode assignment
+            && assignment.isAssignment()
+            && assignment.getLhs() instanceof BaseNode);
+  }
+
+  private void checkAccess(BaseNode access) {
+    String name = meanings.name(access);
+    if ("constructor".equals(name)) {
+      boolean harmless =
+          switch (outline.parent(access)) {
+            case BaseNode outer -> "name".equals(meanings.name(outer));
+            case BinaryNode binary ->
+                binary.isComparison() || (binary.isAssignment() && access.equals(binary.getLhs()));
+            case null, default -> false;
+          };
+      if (!harmless) {
+        reachesConstructor(access);
+      }
+    } else if ("__proto__".equals(name)) {
+      add(
+          access,
+          Rule.HOST_GLOBALS,
+          "__proto__ leads to objects that the host shares.",
+          "Use a class.");
+    } else if ("callee".equals(name)
+        && access.getBase() instanceof IdentNode base
+        && base.getName().equals("arguments")) {
+      add(
+          access,
+          Rule.HOST_GLOBALS,
+          "arguments.callee leads to the host's functions.",
+          "Give the function a name.");
+    }
+  }
+
+  private void checkCall(CallNode call) {
+    if (meanings.isRequire(call.getFunction())) {
+      String module = meanings.textArgument(call).orElse(null);
+      if (module == null) {
+        add(call, Rule.MODULES, "The module's name is computed.", ONLY_ARANGODB);
+      } else if (!module.equals("@arangodb") && !module.equals("internal")) {
+        add(
+            call,
+            Rule.MODULES,
+            "Module " + Json.quote(module) + " is not available.",
+            ONLY_ARANGODB);
+      }
+    } else if (!call.getArgs().isEmpty()
+        && isShared(call.getArgs().getFirst())
+        && PATCHERS.stream().anyMatch(patcher -> meanings.calls(call, BUILT_IN, patcher))) {
+      changesShared(call);
+    }
+  }
+
+  private boolean isShared(Expression object) {
+    Meaning meaning = meanings.of(object);
+    return meaning == BUILT_IN || meaning == ARANGODB || meaning == DATABASE || meaning == AQL;
+  }
+
+  private void changesShared(Node node) {
+    add(
+        node,
+        Rule.HOST_GLOBALS,
+        "This changes an object that later scripts on the server would inherit.",
+        "Write a function or an object of your own.");
+  }
+
+  private void reachesConstructor(Node node) {
+    add(
+        node,
+        Rule.DYNAMIC_CODE,
+        "A constructor property leads to Function, which runs unchecked code.",
+        NO_COMPILING);
+  }
+
+  private void add(Node node, Rule rule, String message, String remedy) {
+    findings.add(node.getStart(), rule, message, remedy);
+  }
+}

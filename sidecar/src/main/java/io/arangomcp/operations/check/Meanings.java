@@ -1,0 +1,209 @@
+package io.arangomcp.operations.check;
+
+import static io.arangomcp.operations.check.Meaning.Simple.AQL;
+import static io.arangomcp.operations.check.Meaning.Simple.ARANGODB;
+import static io.arangomcp.operations.check.Meaning.Simple.BUILT_IN;
+import static io.arangomcp.operations.check.Meaning.Simple.CURSOR;
+import static io.arangomcp.operations.check.Meaning.Simple.DATABASE;
+import static io.arangomcp.operations.check.Meaning.Simple.INTERNAL;
+import static io.arangomcp.operations.check.Meaning.Simple.UNKNOWN;
+
+import com.oracle.js.parser.TokenType;
+import com.oracle.js.parser.ir.AccessNode;
+import com.oracle.js.parser.ir.BaseNode;
+import com.oracle.js.parser.ir.BinaryNode;
+import com.oracle.js.parser.ir.CallNode;
+import com.oracle.js.parser.ir.Expression;
+import com.oracle.js.parser.ir.FunctionNode;
+import com.oracle.js.parser.ir.IdentNode;
+import com.oracle.js.parser.ir.IndexNode;
+import com.oracle.js.parser.ir.JoinPredecessorExpression;
+import com.oracle.js.parser.ir.LiteralNode;
+import com.oracle.js.parser.ir.ObjectNode;
+import com.oracle.js.parser.ir.ParameterNode;
+import com.oracle.js.parser.ir.PropertyNode;
+import com.oracle.js.parser.ir.Symbol;
+import com.oracle.js.parser.ir.TemplateLiteralNode.UntaggedTemplateLiteralNode;
+import io.arangomcp.operations.check.Outline.Source;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows the database, its collections and constant text through a script's variables.
+ *
+ * <p>The order of statements is ignored: a variable has a meaning only if all that is ever assigned
+ * to it agrees. Nothing is followed into a function's parameters or an object's properties.
+ */
+final class Meanings {
+  private final Outline outline;
+  private final IdentityHashMap<Expression, Meaning> ofExpressions = new IdentityHashMap<>();
+  private final IdentityHashMap<Symbol, Meaning> ofVariables = new IdentityHashMap<>();
+
+  /** Doubling a text in every line would otherwise fill the heap. */
+  private int roomForText = 16 * ScriptCheck.MAX_CHARACTERS;
+
+  Meanings(Outline outline) {
+    this.outline = outline;
+  }
+
+  /** Tells that the function is given the database as its first argument. */
+  void takesDatabase(FunctionNode function) {
+    if (!function.getParameters().isEmpty()) {
+      Symbol first =
+          function.getBody().getExistingSymbol(function.getParameters().getFirst().getName());
+      if (first != null && outline.sources(first).stream().allMatch(Meanings::isParameter)) {
+        ofVariables.put(first, DATABASE);
+        ofExpressions.clear();
+      }
+    }
+  }
+
+  private static boolean isParameter(Source source) {
+    return source instanceof Source.Whole(ParameterNode _);
+  }
+
+  Meaning of(Expression expression) {
+    Meaning meaning = ofExpressions.get(expression);
+    if (meaning == null) {
+      meaning = work(expression);
+      ofExpressions.put(expression, meaning);
+    }
+    return meaning;
+  }
+
+  private Meaning work(Expression expression) {
+    return switch (expression) {
+      case JoinPredecessorExpression wrapper when wrapper.getExpression() != null ->
+          of(wrapper.getExpression());
+      case LiteralNode<?> literal when literal.isString() -> new Meaning.Text(literal.getString());
+      case LiteralNode<?> literal when literal.isArray() -> new Meaning.Written(literal);
+      case ObjectNode _, FunctionNode _ -> new Meaning.Written(expression);
+      case UntaggedTemplateLiteralNode template -> joined(template.getExpressions());
+      case BinaryNode sum when sum.isTokenType(TokenType.ADD) ->
+          joined(List.of(sum.getLhs(), sum.getRhs()));
+      case IdentNode identifier -> ofVariable(identifier);
+      case BaseNode access -> member(of(access.getBase()), name(access));
+      case CallNode call -> result(call);
+      default -> UNKNOWN;
+    };
+  }
+
+  Meaning of(Source source) {
+    return switch (source) {
+      case Source.Whole whole -> of(whole.expression());
+      case Source.Part part -> member(of(part.of()), name(part.property()));
+      case Source.Unknown _ -> UNKNOWN;
+    };
+  }
+
+  private Meaning ofVariable(IdentNode identifier) {
+    Symbol symbol = outline.symbol(identifier);
+    if (symbol == null) {
+      return ScriptApi.GLOBALS.contains(identifier.getName()) ? BUILT_IN : UNKNOWN;
+    }
+    // While it is being worked out, a variable that depends on itself is unknown.
+    Meaning known = ofVariables.putIfAbsent(symbol, UNKNOWN);
+    if (known != null) {
+      return known;
+    }
+    List<Meaning> assigned = outline.sources(symbol).stream().map(this::of).distinct().toList();
+    Meaning meaning = assigned.size() == 1 && !symbol.isParam() ? assigned.getFirst() : UNKNOWN;
+    ofVariables.put(symbol, meaning);
+    return meaning;
+  }
+
+  private Meaning joined(List<Expression> parts) {
+    StringBuilder text = new StringBuilder();
+    for (Expression part : parts) {
+      if (!(of(part) instanceof Meaning.Text(String value)) || value.length() > roomForText) {
+        return UNKNOWN;
+      }
+      roomForText -= value.length();
+      text.append(value);
+    }
+    return new Meaning.Text(text.toString());
+  }
+
+  private static Meaning member(Meaning owner, @Nullable String name) {
+    if (owner == DATABASE) {
+      // A computed name is as likely to be a method's as a collection's.
+      return name == null || name.startsWith("_") ? UNKNOWN : new Meaning.Collection(name);
+    }
+    if ((owner == ARANGODB || owner == INTERNAL) && "db".equals(name)) {
+      return DATABASE;
+    }
+    if (owner == ARANGODB && "aql".equals(name)) {
+      return AQL;
+    }
+    return owner == BUILT_IN ? BUILT_IN : UNKNOWN;
+  }
+
+  private Meaning result(CallNode call) {
+    if (isRequire(call.getFunction())) {
+      return switch (textArgument(call).orElse("")) {
+        case "@arangodb" -> ARANGODB;
+        case "internal" -> INTERNAL;
+        default -> UNKNOWN;
+      };
+    }
+    if (call.isTaggedTemplateLiteral()) {
+      return of(call.getFunction()) == AQL ? new Meaning.AqlTemplate(call) : UNKNOWN;
+    }
+    if (calls(call, DATABASE, "_collection")) {
+      return new Meaning.Collection(textArgument(call).orElse(null));
+    }
+    return calls(call, DATABASE, "_query") ? CURSOR : UNKNOWN;
+  }
+
+  boolean isRequire(Expression expression) {
+    return expression instanceof IdentNode identifier
+        && identifier.getName().equals("require")
+        && outline.symbol(identifier) == null;
+  }
+
+  boolean calls(CallNode call, Meaning owner, String method) {
+    return call.getFunction() instanceof BaseNode access
+        && of(access.getBase()).equals(owner)
+        && method.equals(name(access));
+  }
+
+  /** The call's first argument, if that is constant text. */
+  Optional<String> textArgument(CallNode call) {
+    return call.getArgs().stream()
+        .limit(1)
+        .flatMap(argument -> text(argument).stream())
+        .findFirst();
+  }
+
+  Optional<String> text(Expression expression) {
+    return of(expression) instanceof Meaning.Text(String value)
+        ? Optional.of(value)
+        : Optional.empty();
+  }
+
+  /** The name of the property; null if it is computed. */
+  @Nullable String name(BaseNode access) {
+    return access instanceof IndexNode index
+        ? text(index.getIndex()).orElse(null)
+        : ((AccessNode) access).getProperty();
+  }
+
+  @Nullable String name(PropertyNode property) {
+    if (property.isRest()) {
+      return null;
+    }
+    return property.isComputed() ? text(property.getKey()).orElse(null) : property.getKeyName();
+  }
+
+  /** What an object that is written out in the script has under this name. */
+  Optional<Expression> property(Expression object, String name) {
+    return of(object) instanceof Meaning.Written(ObjectNode written)
+        ? written.getElements().reversed().stream()
+            .filter(property -> name.equals(name(property)))
+            .findFirst()
+            .map(PropertyNode::getValue)
+        : Optional.empty();
+  }
+}

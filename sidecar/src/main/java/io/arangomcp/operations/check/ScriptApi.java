@@ -1,0 +1,58 @@
+package io.arangomcp.operations.check;
+
+import java.util.Set;
+
+/** The names that a script finds in both runtimes. A test holds the worker to them. */
+final class ScriptApi {
+  static final Set<String> GLOBALS =
+      words(
+          """
+          undefined NaN Infinity Object Array String Number Boolean BigInt Symbol Math JSON Date RegExp
+          Map Set WeakMap WeakSet Proxy Reflect Error AggregateError EvalError RangeError ReferenceError
+          SyntaxError TypeError URIError isFinite isNaN parseFloat parseInt decodeURI decodeURIComponent
+          encodeURI encodeURIComponent escape unescape ArrayBuffer DataView Int8Array Uint8Array
+          Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array Float32Array Float64Array
+          BigInt64Array BigUint64Array console
+          """);
+
+  /**
+   * Besides these, it has each error's number under its name, such as {@code ERROR_BAD_PARAMETER}.
+   */
+  static final Set<String> MODULE = words("db aql query errors ArangoError");
+
+  static final Set<String> DATABASE_READS = words("_document _exists");
+  static final Set<String> DATABASE_WRITES = words("_update _replace _remove _truncate");
+  static final Set<String> DATABASE =
+      words("_query _collection _name", DATABASE_READS, DATABASE_WRITES);
+  static final Set<String> DATABASE_DEFINITION =
+      words(
+          """
+          _create _createDocumentCollection _createEdgeCollection _drop _createView _dropView _dropIndex
+          _createDatabase _dropDatabase _compact
+          """);
+
+  static final Set<String> COLLECTION_READS =
+      words("document exists count toArray all any byExample firstExample edges inEdges outEdges");
+  static final Set<String> COLLECTION_WRITES =
+      words(
+          "insert save update replace remove truncate updateByExample replaceByExample removeByExample");
+  static final Set<String> COLLECTION = words("name", COLLECTION_READS, COLLECTION_WRITES);
+  static final Set<String> COLLECTION_DEFINITION =
+      words(
+          """
+          drop rename compact ensureIndex dropIndex ensureHashIndex ensureSkiplist ensureUniqueConstraint
+          ensureUniqueSkiplist ensureGeoIndex ensureFulltextIndex ensureVertexCentricIndex
+          """);
+
+  static final Set<String> CURSOR = words("toArray hasNext next count getExtra dispose");
+
+  private ScriptApi() {}
+
+  private static Set<String> words(String text) {
+    return Set.of(text.strip().split("\\s+"));
+  }
+
+  private static Set<String> words(String text, Set<String> reads, Set<String> writes) {
+    return words(text + " " + String.join(" ", reads) + " " + String.join(" ", writes));
+  }
+}

@@ -1,0 +1,195 @@
+package io.arangomcp.operations.check;
+
+import com.oracle.js.parser.ErrorManager;
+import com.oracle.js.parser.Parser;
+import com.oracle.js.parser.ParserException;
+import com.oracle.js.parser.ScriptEnvironment;
+import com.oracle.js.parser.Source;
+import com.oracle.js.parser.ir.CallNode;
+import com.oracle.js.parser.ir.ExpressionStatement;
+import com.oracle.js.parser.ir.FunctionNode;
+import com.oracle.js.parser.ir.Statement;
+import io.arangomcp.access.Classification;
+import io.arangomcp.access.Database;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Texts;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The static check of one script.
+ *
+ * <p>It proves that an ad hoc text is exactly one function, however ArangoDB pastes it. Beyond that
+ * it is a filter: it finds what a script plainly does, through variables and constant text, and not
+ * what one computes as it runs. Nothing of the script is run, and no database is needed, but for
+ * {@link #parseQueries}.
+ */
+public final class ScriptCheck {
+  public static final int MAX_CHARACTERS = 65_536;
+
+  /** The edition that ArangoDB 3.12's V8 has in full. */
+  private static final ScriptEnvironment JAVASCRIPT =
+      ScriptEnvironment.builder()
+          .ecmaScriptVersion(ScriptEnvironment.ES_2023)
+          .syntaxExtensions(false)
+          .shebang(false)
+          .build();
+
+  private static final String ONE_FUNCTION = "Send only: function (params) { ... }";
+
+  private final Findings findings;
+  private @Nullable Declared declared;
+  private List<LiteralQueries.Found> queries = List.of();
+
+  private ScriptCheck(String text, int shift) {
+    findings = new Findings(text, shift);
+  }
+
+  /**
+   * Checks the {@code action} of a JavaScript transaction. It must be sent with a line feed after
+   * it.
+   */
+  public static ScriptCheck ofFunction(String text, Declared declared) {
+    ScriptCheck check = new ScriptCheck(text, 1);
+    check.declared = declared;
+    check.examine(text, "(" + text + "\n)()", check::examineFunction);
+    return check;
+  }
+
+  /** Checks a named transaction's module, which exports {@code collections} and {@code run}. */
+  public static ScriptCheck ofModule(String text) {
+    ScriptCheck check = new ScriptCheck(text, 0);
+    check.examine(text, text, check::examineModule);
+    return check;
+  }
+
+  private void examine(String text, String program, Consumer<FunctionNode> rules) {
+    if (text.length() > MAX_CHARACTERS) {
+      findings.add(
+          0,
+          Rule.SIZE,
+          "The script has %d characters; the limit is %d.".formatted(text.length(), MAX_CHARACTERS),
+          "Pass data in params.");
+      return;
+    }
+    try {
+      rules.accept(
+          new Parser(
+                  JAVASCRIPT,
+                  Source.sourceFor("script", program),
+                  new ErrorManager.ThrowErrorManager())
+              .parse());
+    } catch (ParserException e) {
+      findings.add(
+          e.getPosition(),
+          Rule.SYNTAX,
+          Texts.abbreviate(e.getRawMessage().lines().findFirst().orElse(""), 200) + ".",
+          text.equals(program)
+              ? "Correct the JavaScript."
+              : "Correct the JavaScript. It must be one function, with no semicolon after it.");
+    } catch (Outline.TooDeep e) {
+      tooDeep(e.position);
+    } catch (StackOverflowError e) {
+      // The parser has no limit of its own, and holds nothing that outlives it.
+      tooDeep(0);
+    }
+  }
+
+  private void tooDeep(int position) {
+    findings.add(
+        position,
+        Rule.NESTING,
+        "The script is nested more than " + Outline.MAX_DEPTH + " levels deep.",
+        "Split it into functions, and pass data in params.");
+  }
+
+  /**
+   * The text was parsed as ArangoDB runs it, in parentheses and called. If that whole is a call of
+   * a function, the text closed no parenthesis of ours and added nothing beside the function.
+   */
+  private void examineFunction(FunctionNode program) {
+    List<Statement> statements = program.getBody().getStatements();
+    if (!(statements.size() == 1
+        && statements.getFirst() instanceof ExpressionStatement statement
+        && statement.getExpression() instanceof CallNode call
+        && call.getFunction() instanceof FunctionNode function)) {
+      findings.add(
+          0, Rule.SINGLE_FUNCTION, "The script is not exactly one function.", ONE_FUNCTION);
+      return;
+    }
+    if (function.isGenerator()) {
+      findings.add(0, Rule.SYNCHRONOUS, "Calling a generator does not run it.", ONE_FUNCTION);
+    }
+    Outline outline = new Outline(program);
+    applyRules(outline, new Meanings(outline), Set.of());
+  }
+
+  private void examineModule(FunctionNode program) {
+    Outline outline = new Outline(program);
+    Meanings meanings = new Meanings(outline);
+    ModuleExports exports = new ModuleExports(outline, meanings);
+    exports.require(findings);
+    exports.function("run").ifPresent(meanings::takesDatabase);
+    declared = exports.constantCollections().orElse(null);
+    applyRules(outline, meanings, Set.of("module", "exports"));
+  }
+
+  private void applyRules(Outline outline, Meanings meanings, Set<String> provided) {
+    new LanguageRules(outline, meanings, provided, findings).apply();
+    new ApiRules(outline, meanings, declared, findings).apply();
+    queries = new LiteralQueries(outline, meanings).all();
+  }
+
+  /** How many queries have a text that {@link #parseQueries} can check. */
+  public int literalQueries() {
+    return queries.size();
+  }
+
+  /** Has ArangoDB parse each literal query, and adds what that shows to the findings. */
+  public ScriptCheck parseQueries(Database database) {
+    for (LiteralQueries.Found found : queries) {
+      try {
+        judge(found.position(), database.classify(found.query()));
+      } catch (Failure e) {
+        if (e.httpStatus() != 400) {
+          throw e;
+        }
+        findings.add(
+            found.position(),
+            Rule.AQL_SYNTAX,
+            "The query does not parse: " + Texts.abbreviate(e.getMessage(), 300) + ".",
+            "Correct the AQL.");
+      }
+    }
+    return this;
+  }
+
+  private void judge(int position, Classification query) {
+    if (query.runsUnseenCode()) {
+      findings.add(
+          position,
+          Rule.IRREVERSIBLE,
+          "An abort may not take this query back: " + query.reasons().getLast() + ".",
+          "Compute that in the script, or with AQL's own functions.");
+    }
+    if (query.waitsForViews()) {
+      findings.add(
+          position,
+          Rule.IRREVERSIBLE,
+          "SEARCH with waitForSync leaves the view inconsistent if the transaction aborts.",
+          "Leave the option out.");
+    }
+    if (declared != null) {
+      for (String collection : query.written()) {
+        declared.requireWrite(collection, position, findings);
+      }
+    }
+  }
+
+  /** In the order of the text; at most 50. The script passes if there are none. */
+  public List<Finding> findings() {
+    return findings.inOrder();
+  }
+}
