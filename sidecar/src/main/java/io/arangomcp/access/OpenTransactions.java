@@ -425,7 +425,11 @@ public final class OpenTransactions {
 
     @Override
     public void close() {
-      store.take(StateStore.Kind.TRANSACTION_TURN, transaction.id());
+      try {
+        store.take(StateStore.Kind.TRANSACTION_TURN, transaction.id());
+      } catch (Failure _) {
+        // The call's own outcome matters more, and the turn's lease runs out by itself.
+      }
     }
   }
 }

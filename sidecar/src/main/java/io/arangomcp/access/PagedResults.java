@@ -196,7 +196,7 @@ public final class PagedResults {
     String actor = database.caller().actor();
     String handle = Texts.randomId();
     store.put(StateStore.Kind.CURSOR, handle, new StateStore.Entry(actor, saved, endsAt));
-    int open = store.list(StateStore.Kind.CURSOR, actor).size();
+    int open = store.count(StateStore.Kind.CURSOR, actor);
     if (open > maximumOpen) {
       store.take(StateStore.Kind.CURSOR, handle);
       throw Failure.ofLimit(

@@ -13,6 +13,7 @@ import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.Login;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
+import io.arangomcp.config.StateSettings;
 import io.arangomcp.gate.Admission;
 import io.arangomcp.gate.CallRecorder;
 import io.arangomcp.gate.Confirmations;
@@ -22,6 +23,7 @@ import io.arangomcp.gate.Offering;
 import io.arangomcp.gate.Operation;
 import io.arangomcp.gate.ResultFormat;
 import io.arangomcp.identity.Caller;
+import io.arangomcp.state.ArangoStateStore;
 import io.arangomcp.state.MemoryStateStore;
 import io.arangomcp.state.StateStore;
 import io.arangomcp.telemetry.AuditLog;
@@ -74,7 +76,7 @@ public final class Sidecar implements AutoCloseable {
     admission = new Admission(settings);
     deployment = new ArangoDeployment(settings, telemetry);
     login = ConnectionSettings.login(settings);
-    store = new MemoryStateStore(clock);
+    store = stateStore(clock);
     databases = new Databases(deployment, settings, this::awaitFirstConnection);
     transactions = new OpenTransactions(store, settings, clock);
     pages = new PagedResults(store, settings, clock);
@@ -89,6 +91,14 @@ public final class Sidecar implements AutoCloseable {
             transactions,
             new CallRecorder(
                 telemetry, new AuditLog(settings, environment.directory(), environment.err())));
+  }
+
+  private StateStore stateStore(Clock clock) {
+    if (settings.find(StateSettings.DATABASE).isEmpty()) {
+      return new MemoryStateStore(clock);
+    }
+    Login stateLogin = StateSettings.login(settings).orElse(login);
+    return new ArangoStateStore(() -> deployment.as(stateLogin), settings, clock);
   }
 
   public Gate gate() {

@@ -36,6 +36,8 @@ public enum FailureCode {
   DATABASE_UNREACHABLE,
   DATABASE_LOGIN_FAILED,
   DATABASE_TLS_FAILED,
+  /** The state database does not answer or refuses. */
+  STATE_UNAVAILABLE,
   /** A write was sent and no answer came back. It is never sent again. */
   WRITE_OUTCOME_UNKNOWN,
   /** Some items of a bulk call failed; the details give each item's outcome. */

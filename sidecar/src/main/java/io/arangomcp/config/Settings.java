@@ -27,6 +27,7 @@ public final class Settings {
           ServerSettings.GROUP,
           PolicySettings.GROUP,
           LimitSettings.GROUP,
+          StateSettings.GROUP,
           LogSettings.GROUP,
           TelemetrySettings.GROUP);
 

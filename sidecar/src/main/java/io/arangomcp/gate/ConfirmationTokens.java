@@ -10,12 +10,9 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.Base64;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /** Mints and verifies the tokens by which an operator confirms one call. */
 public final class ConfirmationTokens {
@@ -34,10 +31,10 @@ public final class ConfirmationTokens {
    */
   record Verified(String id, Instant issuedBy, Instant expiresAt) {}
 
-  private final SecretKeySpec key;
+  private final String secret;
 
   public ConfirmationTokens(String secret) {
-    key = new SecretKeySpec(secret.getBytes(UTF_8), "HmacSHA256");
+    this.secret = secret;
   }
 
   public String mint(
@@ -145,13 +142,7 @@ public final class ConfirmationTokens {
   }
 
   private String signature(String payload) {
-    try {
-      Mac mac = Mac.getInstance(key.getAlgorithm());
-      mac.init(key);
-      return encode(mac.doFinal(payload.getBytes(UTF_8)));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
-    }
+    return Texts.hmac(secret, payload);
   }
 
   private static String encode(byte[] bytes) {

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /** State that ends with the process. */
 public final class MemoryStateStore implements StateStore {
@@ -43,15 +44,24 @@ public final class MemoryStateStore implements StateStore {
 
   @Override
   public Map<String, Entry> list(Kind kind, String owner) {
-    Map<String, Entry> owned = new TreeMap<>();
+    return list(kind, entry -> entry.owner().equals(owner));
+  }
+
+  @Override
+  public Map<String, Entry> list(Kind kind) {
+    return list(kind, _ -> true);
+  }
+
+  private Map<String, Entry> list(Kind kind, Predicate<Entry> wanted) {
+    Map<String, Entry> found = new TreeMap<>();
     of(kind)
         .forEach(
             (id, entry) -> {
-              if (entry.owner().equals(owner) && isLive(entry)) {
-                owned.put(id, entry);
+              if (wanted.test(entry) && isLive(entry)) {
+                found.put(id, entry);
               }
             });
-    return owned;
+    return found;
   }
 
   @Override

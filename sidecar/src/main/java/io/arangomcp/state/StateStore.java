@@ -7,6 +7,7 @@ import java.util.Optional;
 
 /** Records that expire. An expired record is absent, whether or not it has been cleared away. */
 public interface StateStore {
+  /** The names are stored, so none may change. */
   enum Kind {
     SPENT_CONFIRMATION,
     CURSOR,
@@ -32,6 +33,14 @@ public interface StateStore {
 
   /** One owner's records, by id. */
   Map<String, Entry> list(Kind kind, String owner);
+
+  /** Every owner's records, by id. */
+  Map<String, Entry> list(Kind kind);
+
+  /** How many records the owner has, without fetching them. */
+  default int count(Kind kind, String owner) {
+    return list(kind, owner).size();
+  }
 
   /** Clears expired records away. */
   void sweep();

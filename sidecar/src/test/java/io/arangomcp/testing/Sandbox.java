@@ -150,6 +150,11 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
     return latest.sidecar();
   }
 
+  /** Stops the HTTP sidecar that was started last, as a restart would. */
+  public void stopLatest() {
+    latest.close();
+  }
+
   /**
    * Excuses the departures from the OpenAPI description whose text contains this fragment, for a
    * test that has the sidecar pass bad input on.

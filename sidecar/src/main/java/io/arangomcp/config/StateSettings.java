@@ -1,0 +1,54 @@
+package io.arangomcp.config;
+
+import java.util.Optional;
+
+/** Where the sidecar keeps what it must remember from one call to the next. */
+public final class StateSettings {
+  static final SettingGroup GROUP = new SettingGroup("Shared state");
+
+  private static final int SHORTEST_SECRET = 16;
+
+  public static final Setting<String> DATABASE =
+      GROUP.add(
+          "MCP_STATE_DB",
+          null,
+          StateSettings::database,
+          "A database of the sidecar's own for spent confirmations, open transactions, cursors and undo records, shared by replicas and kept across restarts. Without it they are in memory.");
+  public static final Setting<String> USERNAME =
+      GROUP.add(
+          "MCP_STATE_USERNAME",
+          null,
+          Parsers::text,
+          "The database user for MCP_STATE_DB; the sidecar's own if none is named.");
+  static final Setting<String> PASSWORD =
+      GROUP.secret("MCP_STATE_PASSWORD", "The password that goes with MCP_STATE_USERNAME.");
+  public static final Setting<String> SECRET =
+      GROUP.secret(
+          "MCP_STATE_SECRET",
+          StateSettings::secret,
+          "Signs the records in MCP_STATE_DB, which needs it. At least 16 characters, the same on every replica.");
+
+  private StateSettings() {}
+
+  /** The state database's own login, if it has one. */
+  public static Optional<Login> login(Settings settings) {
+    if (settings.find(PASSWORD).isPresent() && settings.find(USERNAME).isEmpty()) {
+      throw new SettingsException("MCP_STATE_PASSWORD is set, but MCP_STATE_USERNAME is not.");
+    }
+    return settings.find(USERNAME).map(name -> new Login.Password(name, settings.get(PASSWORD)));
+  }
+
+  private static String database(String text) {
+    if (text.startsWith("_") || text.contains("/")) {
+      throw new IllegalArgumentException("the name of a database that is used for nothing else");
+    }
+    return text;
+  }
+
+  private static String secret(String text) {
+    if (text.length() < SHORTEST_SECRET) {
+      throw new IllegalArgumentException("at least " + SHORTEST_SECRET + " characters long");
+    }
+    return text;
+  }
+}
