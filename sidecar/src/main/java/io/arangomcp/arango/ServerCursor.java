@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,15 +21,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>ArangoDB goes on with a query whose client has gone. So each query starts with a comment that
  * makes it findable; when a fetch is given up or its connection breaks, the query is looked up and
- * killed, and any cursor that it still returns is deleted. Where query tracking is switched off,
- * the query's own {@code maxRuntime} and {@code ttl} are what end it.
+ * killed, and any cursor that it still returns is deleted. Where query tracking is switched off, or
+ * the reply with a cursor's id is lost, the query's own {@code maxRuntime} and {@code ttl} are what
+ * end it.
  */
 public final class ServerCursor {
   private static final Duration KILL_RETRY = Duration.ofMillis(200);
 
   private final ArangoClient client;
   private final String database;
-  private final String tag;
+  private String tag;
   private @Nullable String id;
 
   private ServerCursor(ArangoClient client, String database, String tag, @Nullable String id) {
@@ -39,11 +41,13 @@ public final class ServerCursor {
   }
 
   public static ServerCursor unopened(ArangoClient client, String database) {
-    String tag =
-        "/* arangodb-mcp "
-            + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong())
-            + " */ ";
-    return new ServerCursor(client, database, tag, null);
+    return new ServerCursor(client, database, newTag(), null);
+  }
+
+  private static String newTag() {
+    return "/* arangodb-mcp "
+        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong())
+        + " */ ";
   }
 
   /** Takes up a cursor from what {@link #save()} gave, in this process or another. */
@@ -70,14 +74,31 @@ public final class ServerCursor {
       @Nullable String transactionId,
       boolean writes,
       Deadline deadline) {
-    Request request =
-        Request.post("_api", "cursor")
-            .inTransaction(transactionId)
-            .body(body.put("query", tag + query));
-    // A second try would start a second query, and hide the first from the clean-up below.
+    Supplier<JsonNode> start =
+        () -> {
+          Request request =
+              Request.post("_api", "cursor")
+                  .inTransaction(transactionId)
+                  .body(body.put("query", tag + query));
+          return fetch(writes ? request : request.harmlessOnce(), deadline);
+        };
+    boolean repeatable = !writes && transactionId == null;
     return client.telemetry.query(
         body.path("options").path("profile").asBoolean(),
-        () -> fetch(writes ? request : request.harmlessOnce(), deadline));
+        repeatable ? () -> withSecondTry(start) : start);
+  }
+
+  /** The second query has a tag of its own, so that the clean-up of the first leaves it alone. */
+  private JsonNode withSecondTry(Supplier<JsonNode> start) {
+    try {
+      return start.get();
+    } catch (Failure e) {
+      if (e.code() != FailureCode.DATABASE_UNREACHABLE) {
+        throw e;
+      }
+      tag = newTag();
+      return start.get();
+    }
   }
 
   public boolean hasMore() {
@@ -89,6 +110,7 @@ public final class ServerCursor {
   }
 
   private JsonNode fetch(Request request, Deadline deadline) {
+    String sent = tag;
     Reply reply;
     try {
       reply =
@@ -96,12 +118,12 @@ public final class ServerCursor {
               database,
               request,
               deadline,
-              pending -> client.later(cleanUp -> stop(pending, cleanUp)));
+              pending -> client.later(cleanUp -> stop(sent, pending, cleanUp)));
     } catch (Failure e) {
       if (!deadline.isOver()
           && (e.code() == FailureCode.DATABASE_UNREACHABLE
               || e.code() == FailureCode.WRITE_OUTCOME_UNKNOWN)) {
-        client.later(this::kill);
+        client.later(cleanUp -> kill(sent, cleanUp));
       }
       throw e;
     }
@@ -132,10 +154,10 @@ public final class ServerCursor {
     client.send(database, Request.delete("_api", "cursor", cursorId).harmless(), deadline);
   }
 
-  private void stop(CompletableFuture<Reply> pending, Deadline deadline) {
+  private void stop(String sent, CompletableFuture<Reply> pending, Deadline deadline) {
     // The query may not be listed yet when its call is cancelled, so look until it has answered.
     while (!pending.isDone()) {
-      kill(deadline);
+      kill(sent, deadline);
       deadline.pause(KILL_RETRY);
     }
     JsonNode late =
@@ -145,10 +167,10 @@ public final class ServerCursor {
     }
   }
 
-  private void kill(Deadline deadline) {
+  private void kill(String sent, Deadline deadline) {
     for (JsonNode running :
         client.send(database, Request.get("_api", "query", "current"), deadline).json()) {
-      if (running.path("query").asText().startsWith(tag)) {
+      if (running.path("query").asText().startsWith(sent)) {
         client.send(
             database,
             Request.delete("_api", "query", running.path("id").asText()).harmless(),

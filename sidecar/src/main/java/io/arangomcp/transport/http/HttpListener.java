@@ -11,6 +11,7 @@ import io.arangomcp.telemetry.Telemetry;
 import io.helidon.webserver.WebServer;
 import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
+import io.helidon.webserver.http1.Http1Config;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -41,6 +42,8 @@ public final class HttpListener implements AutoCloseable {
               .host(host)
               .port(port)
               .shutdownHook(false)
+              .protocolsDiscoverServices(false)
+              .addProtocol(Http1Config.create())
               // Without this, each reply that is written in two parts waits 40 ms for an
               // acknowledgement.
               .connectionOptions(socket -> socket.tcpNoDelay(true))
