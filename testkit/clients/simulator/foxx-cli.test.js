@@ -48,7 +48,7 @@ test('foxx-cli takes a service from install to uninstall', async () => {
   await foxx('config', '/greeter', 'greeting=Welcome');
   await foxx('upgrade', '/greeter', GREETER);
   assert.equal(await (await greet()).json(), 'Welcome, Ada');
-  assert.deepEqual(await foxxJson('run', '/greeter', 'count'), { visits: 2 });
+  assert.deepEqual(JSON.parse(await foxx('run', '/greeter', 'count')), { visits: 2 });
 
   await foxx('replace', '/greeter', GREETER);
   assert.equal((await greet()).status, 503, 'replacing drops the configuration');

@@ -13,7 +13,9 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The command line behind {@code bin/arangodb-simulator}. */
 @Command(
@@ -65,6 +67,10 @@ public final class SimulatorCommand implements Callable<Integer> {
       description = "Show this help.")
   boolean help;
 
+  @SuppressWarnings("NullAway.Init") // picocli sets it.
+  @Spec
+  CommandSpec command;
+
   public static void main(String[] arguments) {
     Logger.getLogger("").setLevel(Level.WARNING);
     System.exit(new CommandLine(new SimulatorCommand()).execute(arguments));
@@ -114,8 +120,8 @@ public final class SimulatorCommand implements Callable<Integer> {
     }
   }
 
-  private static int refuse(String problem) {
-    System.err.println(problem);
+  private int refuse(String problem) {
+    command.commandLine().getErr().println(problem);
     return CommandLine.ExitCode.USAGE;
   }
 }
