@@ -1,0 +1,17 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  { ignores: ['**/target/', '.ci/tools/'] },
+  js.configs.recommended,
+  { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
+  {
+    // What runs inside ArangoDB or GraalJS has CommonJS, and nothing of Node.
+    files: ['**/*.js'],
+    languageOptions: { sourceType: 'commonjs', globals: { Buffer: 'readonly', console: 'readonly' } },
+  },
+  {
+    files: ['**/*.mjs', 'testkit/clients/**/*.js'],
+    languageOptions: { sourceType: 'module', globals: globals.node },
+  },
+];

@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import * as modern from '@modelcontextprotocol/client';
+import { StdioClientTransport as ModernStdio } from '@modelcontextprotocol/client/stdio';
+import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js';
+import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
+import { StdioClientTransport as OlderStdio } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport as OlderHttp } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { LAUNCHER, startSidecar, variablesFor } from '../support/sidecar.js';
+import { startSimulator } from '../support/simulator.js';
+
+const simulator = await startSimulator('--sample');
+after(simulator.stop);
+
+const INFO = { name: 'client-tests', version: '1' };
+const STDIO = { command: LAUNCHER, env: variablesFor(simulator), stderr: 'ignore' };
+const LOGIN = { requestInit: { headers: { Authorization: 'Bearer client-token' } } };
+
+const olderClient = () => new OlderClient(INFO);
+const modernClient = () => new modern.Client(INFO, { versionNegotiation: { mode: 'auto' } });
+
+async function serving(t, settings) {
+  const sidecar = await startSidecar(simulator, { MCP_AUTH_TOKEN: 'client-token', ...settings });
+  t.after(sidecar.stop);
+  return sidecar.url;
+}
+
+/** Once it has listed the tools, a client also holds each result to its output schema. */
+async function explore(client, transport, modernVersion) {
+  await client.connect(transport);
+  try {
+    assert.equal(client.getNegotiatedProtocolVersion?.(), modernVersion);
+    assert.match(client.getInstructions(), /describe-schema/);
+    assert.ok((await client.listTools()).tools.some((tool) => tool.name === 'read-aql-query'));
+
+    const ask = (query) => client.callTool({ name: 'read-aql-query', arguments: { aql_query: query } });
+    assert.deepEqual((await ask('RETURN DOCUMENT("services/web").name')).structuredContent.data.results, ['Web Shop']);
+    const refused = await ask('REMOVE "web" IN services');
+    assert.equal(refused.isError, true);
+    assert.equal(refused.structuredContent.error.code, 'aql_policy_denied');
+
+    const { contents } = await client.readResource({ uri: 'arangodb://schema' });
+    assert.equal(JSON.parse(contents[0].text).database, 'platform');
+    const { messages } = await client.getPrompt({ name: 'safe-aql-workflow', arguments: { task: 'Count services' } });
+    assert.match(messages[0].content.text, /Count services/);
+  } finally {
+    await client.close();
+  }
+}
+
+test('an older client on stdio', () => explore(olderClient(), new OlderStdio(STDIO)));
+
+test('a 2026-07-28 client on stdio', () => explore(modernClient(), new ModernStdio(STDIO), '2026-07-28'));
+
+test('both eras on Streamable HTTP in auto mode', async (t) => {
+  const url = await serving(t, {});
+  await explore(olderClient(), new OlderHttp(url, LOGIN));
+  await explore(modernClient(), new modern.StreamableHTTPClientTransport(url, LOGIN), '2026-07-28');
+});
+
+test('strict mode serves only 2026-07-28', async (t) => {
+  const url = await serving(t, { MCP_PROTOCOL_MODE: 'strict' });
+  await explore(modernClient(), new modern.StreamableHTTPClientTransport(url, LOGIN), '2026-07-28');
+  await assert.rejects(olderClient().connect(new OlderHttp(url, LOGIN)), /MCP-Protocol-Version/);
+});
+
+test('legacy mode serves both clients with sessions', async (t) => {
+  const url = await serving(t, { MCP_PROTOCOL_MODE: 'legacy' });
+  await explore(olderClient(), new OlderHttp(url, LOGIN));
+  await explore(modernClient(), new modern.StreamableHTTPClientTransport(url, LOGIN), '2025-11-25');
+});
+
+test('an older client on HTTP+SSE', async (t) => {
+  await explore(olderClient(), new SSEClientTransport(await serving(t, { MCP_TRANSPORT: 'sse' }), LOGIN));
+});

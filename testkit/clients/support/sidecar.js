@@ -1,0 +1,44 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import { ROOT_PASSWORD } from './simulator.js';
+
+export const LAUNCHER = fileURLToPath(new URL('../../../bin/arangodb-mcp', import.meta.url));
+
+/**
+ * The variables of a sidecar on the simulator's sample database.
+ * @param {{url: string}} simulator
+ */
+export function variablesFor(simulator) {
+  const { PATH = '', JAVA_HOME = '' } = process.env;
+  return { PATH, JAVA_HOME, ARANGO_URL: simulator.url, ARANGO_DB: 'platform', ARANGO_PASSWORD: ROOT_PASSWORD };
+}
+
+/**
+ * Starts the built server on a free loopback port, and resolves once it listens.
+ * @param {{url: string}} simulator
+ * @param {Record<string, string>} settings
+ * @returns {Promise<{url: URL, stop: () => Promise<unknown>}>}
+ */
+export async function startSidecar(simulator, settings) {
+  const sidecar = spawn(LAUNCHER, [], {
+    env: { ...variablesFor(simulator), MCP_TRANSPORT: 'streamable-http', MCP_HOST: '127.0.0.1', MCP_PORT: '0', ...settings },
+    stdio: ['ignore', 'inherit', 'pipe'],
+  });
+  const exited = once(sidecar, 'exit');
+  const stop = () => {
+    sidecar.kill();
+    return exited;
+  };
+  const log = [];
+  for await (const line of createInterface({ input: sidecar.stderr })) {
+    const url = /Listening on (\S+)/.exec(line)?.[1];
+    if (url) {
+      setImmediate(() => sidecar.stderr.resume());
+      return { url: new URL(url), stop };
+    }
+    log.push(line);
+  }
+  throw new Error(`The sidecar ended before it listened:\n${log.join('\n')}`);
+}
