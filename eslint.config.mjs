@@ -4,7 +4,14 @@ import globals from 'globals';
 export default [
   { ignores: ['**/target/', '.ci/tools/'] },
   js.configs.recommended,
-  { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
+  {
+    rules: {
+      eqeqeq: 'error',
+      'no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      'no-var': 'error',
+      'prefer-const': 'error',
+    },
+  },
   {
     // What runs inside ArangoDB or GraalJS has CommonJS, and nothing of Node.
     files: ['**/*.js'],

@@ -10,6 +10,11 @@
   <artifactId>arangodb-mcp-testkit</artifactId>
   <description>The ArangoDB simulator, test backends and sample data. Never shipped.</description>
 
+  <properties>
+    <testkit.skipTests>false</testkit.skipTests>
+    <skipTests>${testkit.skipTests}</skipTests>
+  </properties>
+
   <dependencies>
     <dependency><groupId>io.helidon.webserver</groupId><artifactId>helidon-webserver</artifactId></dependency>
     <dependency><groupId>io.helidon.webserver</groupId><artifactId>helidon-webserver-http2</artifactId></dependency>

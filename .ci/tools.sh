@@ -1,0 +1,18 @@
+#!/bin/bash
+# Sourced by the CI scripts, from the project's root. Programs are installed under .ci/tools.
+
+# install_tools FOLDER PACKAGE...: installs conda-forge's packages once, and puts them on the PATH.
+install_tools() {
+  local prefix=$PWD/.ci/tools/$1
+  shift
+  if [ ! -f "$prefix/installed" ]; then
+    rm -rf "$prefix"
+    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@"
+    touch "$prefix/installed"
+  fi
+  export PATH=$prefix/bin:$PATH
+}
+
+step() {
+  printf '\n=== %d:%02d %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$1"
+}
