@@ -80,6 +80,19 @@ public record Classification(
     }
   }
 
+  /** Refuses a query whose effects an abort may not take back. */
+  void requireReversible() {
+    requireSafeInTransaction();
+    if (runsUnseenCode()) {
+      List<String> why = reasons.subList(mutationNodes.size(), reasons.size());
+      throw denied(
+          "The query cannot be rehearsed, since an abort may not take it back: "
+              + String.join("; ", why)
+              + ".",
+          why);
+    }
+  }
+
   void requireSafeInTransaction() {
     if (waitsForViews) {
       String reason =

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ErrorNumbers;
+import io.arangomcp.arango.Reply;
 import io.arangomcp.arango.Request;
 import io.arangomcp.arango.ServerCursor;
 import io.arangomcp.arango.ServerTransaction;
@@ -48,6 +49,8 @@ public final class Database {
   /** Set when the transaction is the caller's own, which outlives this call. */
   private final OpenTransactions.@Nullable Turn turn;
 
+  private final @Nullable Rehearsal rehearsal;
+
   Database(
       Databases shared,
       Caller caller,
@@ -55,7 +58,8 @@ public final class Database {
       Deadline deadline,
       boolean writable,
       @Nullable ServerTransaction transaction,
-      OpenTransactions.@Nullable Turn turn) {
+      OpenTransactions.@Nullable Turn turn,
+      @Nullable Rehearsal rehearsal) {
     this.shared = shared;
     this.caller = caller;
     this.name = name;
@@ -63,6 +67,7 @@ public final class Database {
     this.writable = writable;
     this.transaction = transaction;
     this.turn = turn;
+    this.rehearsal = rehearsal;
   }
 
   public String name() {
@@ -87,12 +92,28 @@ public final class Database {
 
   /** Another database, for the same call and outside any transaction. */
   public Database other(String otherName) {
-    return shared.open(caller, otherName, deadline, writable);
+    Database other = shared.open(caller, otherName, deadline, writable);
+    return rehearsal == null ? other : other.rehearsing(rehearsal);
   }
 
   /** This database, in the same transaction, refusing every write. */
   public Database readOnly() {
-    return new Database(shared, caller, name, deadline, false, transaction, turn);
+    return new Database(shared, caller, name, deadline, false, transaction, turn, rehearsal);
+  }
+
+  /** This database, with a time limit that is no longer than this. */
+  public Database limitedTo(Duration time) {
+    return new Database(
+        shared, caller, name, deadline.atMost(time), writable, transaction, turn, rehearsal);
+  }
+
+  /** This database, where every write is counted and aborted, and refused if it could not be. */
+  public Database rehearsing(Rehearsal counts) {
+    if (transaction != null) {
+      throw Failure.ofTool(
+          "A rehearsal ends in an abort, so it cannot run in an open transaction. Nothing was run.");
+    }
+    return new Database(shared, caller, name, deadline, writable, null, null, counts);
   }
 
   /** Reads something that is not about one collection, such as the server's role. */
@@ -102,6 +123,15 @@ public final class Database {
           "A request that may change something cannot be sent as a read.");
     }
     return client().json(name, request, deadline);
+  }
+
+  /** As {@link #inspect(Request)}, for an answer that may be an error, or no JSON. */
+  public Reply fetch(Request request) {
+    if (!request.isHarmless()) {
+      throw new IllegalArgumentException(
+          "A request that may change something cannot be sent as a read.");
+    }
+    return client().send(name, request, deadline);
   }
 
   /** Reads a collection's definition or figures; these routes know nothing of transactions. */
@@ -157,6 +187,9 @@ public final class Database {
   /** Changes databases, users, backups or the cluster. */
   public JsonNode administer(Request request) {
     requireWritable();
+    if (rehearsal != null) {
+      throw Failure.ofTool("No abort could take this change back, so it cannot be rehearsed.");
+    }
     if (transaction != null) {
       throw Failure.ofTool(
           "ArangoDB would make this change at once, outside the transaction, so it was not sent.");
@@ -172,6 +205,9 @@ public final class Database {
   /** Any AQL that a user wrote must pass through here before it runs. */
   public Classification classify(Query query) {
     Classification classification = shared.classifier.classify(this, query);
+    if (rehearsal != null) {
+      classification.requireReversible();
+    }
     if (transaction != null) {
       classification.requireSafeInTransaction();
     }
@@ -219,6 +255,11 @@ public final class Database {
    */
   public <T> T write(Locks locks, Function<WriteScope, T> work) {
     return WriteScope.run(this, locks, true, work);
+  }
+
+  /** As above, with more options for a transaction of its own, such as {@code waitForSync}. */
+  public <T> T write(Locks locks, ObjectNode options, Function<WriteScope, T> work) {
+    return WriteScope.run(this, locks, options, true, work);
   }
 
   /**
@@ -306,7 +347,11 @@ public final class Database {
   }
 
   Database within(ServerTransaction joined, OpenTransactions.@Nullable Turn joinedTurn) {
-    return new Database(shared, caller, name, deadline, writable, joined, joinedTurn);
+    return new Database(shared, caller, name, deadline, writable, joined, joinedTurn, rehearsal);
+  }
+
+  @Nullable Rehearsal rehearsal() {
+    return rehearsal;
   }
 
   OpenTransactions.@Nullable Turn turn() {

@@ -33,7 +33,7 @@ public final class Databases {
    */
   public Database open(Caller caller, String name, Deadline deadline, boolean writable) {
     return new Database(
-        this, caller, Names.checked("database", name), deadline, writable, null, null);
+        this, caller, Names.checked("database", name), deadline, writable, null, null, null);
   }
 
   ArangoClient client(Caller caller, Deadline deadline) {

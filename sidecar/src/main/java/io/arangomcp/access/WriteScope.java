@@ -6,7 +6,9 @@ import io.arangomcp.arango.Request;
 import io.arangomcp.arango.ServerTransaction;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
+import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -15,11 +17,12 @@ import java.util.function.Function;
  * <p>A scope joins the caller's open transaction, begins one of its own, or, for a single request,
  * needs none. If its work throws, the transaction is aborted, the caller's included, because
  * ArangoDB would keep whatever a failed operation had written so far. Only a commit, or a write
- * outside any transaction, can have an unknown outcome.
+ * outside any transaction, can have an unknown outcome. In a {@link Rehearsal} a scope always
+ * begins a transaction, and aborts it.
  */
 public final class WriteScope {
   /** ArangoDB's default of 15 minutes would hold a request long after its call has ended. */
-  private static final int LOCK_TIMEOUT_SECONDS = 10;
+  static final int LOCK_TIMEOUT_SECONDS = 10;
 
   private final Database database;
   private long changed;
@@ -30,6 +33,16 @@ public final class WriteScope {
 
   static <T> T run(
       Database database, Locks locks, boolean needsTransaction, Function<WriteScope, T> work) {
+    return run(
+        database, locks, Json.object(), needsTransaction || database.rehearsal() != null, work);
+  }
+
+  static <T> T run(
+      Database database,
+      Locks locks,
+      ObjectNode options,
+      boolean needsTransaction,
+      Function<WriteScope, T> work) {
     database.requireWritable();
     OpenTransactions.Turn turn = database.turn();
     if (turn != null) {
@@ -39,7 +52,7 @@ public final class WriteScope {
       return work.apply(new WriteScope(database));
     }
     ServerTransaction transaction =
-        database.begin(locks, Json.object("lockTimeout", LOCK_TIMEOUT_SECONDS));
+        database.begin(locks, Json.object("lockTimeout", LOCK_TIMEOUT_SECONDS).setAll(options));
     T result;
     try {
       result = work.apply(new WriteScope(database.within(transaction, null)));
@@ -47,6 +60,10 @@ public final class WriteScope {
     } catch (RuntimeException e) {
       transaction.giveUp(database.deadline());
       throw e instanceof Failure failure ? failure.adding("Nothing was changed.") : e;
+    }
+    if (database.rehearsal() != null) {
+      transaction.giveUp(database.deadline());
+      return result;
     }
     try {
       transaction.commit(database.deadline());
@@ -75,13 +92,14 @@ public final class WriteScope {
     if (!options.overwriteMode().equals("conflict")) {
       merging(request, options).parameter("overwriteMode", options.overwriteMode());
     }
-    return send(request, documents);
+    return send(collection, request, documents);
   }
 
   /** Each patch names its document by {@code _key}. */
   public List<Written> update(
       String collection, List<? extends JsonNode> patches, DocumentOptions options) {
     return send(
+        collection,
         merging(conditional("PATCH", collection, options), options)
             .parameter("returnNew", options.returnNew()),
         patches);
@@ -90,6 +108,7 @@ public final class WriteScope {
   public List<Written> replace(
       String collection, List<? extends JsonNode> documents, DocumentOptions options) {
     return send(
+        collection,
         conditional("PUT", collection, options).parameter("returnNew", options.returnNew()),
         documents);
   }
@@ -97,7 +116,7 @@ public final class WriteScope {
   /** Each selector is a key, or an object with {@code _key} and perhaps {@code _rev}. */
   public List<Written> remove(
       String collection, List<? extends JsonNode> selectors, DocumentOptions options) {
-    return send(conditional("DELETE", collection, options), selectors);
+    return send(collection, conditional("DELETE", collection, options), selectors);
   }
 
   /**
@@ -113,7 +132,7 @@ public final class WriteScope {
             "edge",
             Names.checked("collection", collection));
     Written written = new Written(send(request.body(edge)).path("edge"));
-    changed++;
+    count(List.of(collection), 1);
     return written;
   }
 
@@ -124,14 +143,24 @@ public final class WriteScope {
             .path("count")
             .asLong();
     send(Request.put("_api", "collection", collection, "truncate"));
-    changed += count;
+    count(List.of(collection), count);
   }
 
   /** Runs a query that may write. It never streams, since an abandoned stream loses its writes. */
   public QueryResult query(Query query, int maxRows) {
+    Set<String> written =
+        database.rehearsal() == null ? Set.of() : database.classify(query).written();
     QueryResult result = database.run(query, maxRows, true);
-    changed += result.extra().at("/stats/writesExecuted").asLong();
+    count(written, result.extra().at("/stats/writesExecuted").asLong());
     return result;
+  }
+
+  private void count(Collection<String> collections, long documents) {
+    changed += documents;
+    Rehearsal rehearsal = database.rehearsal();
+    if (rehearsal != null) {
+      rehearsal.count(collections, documents);
+    }
   }
 
   private static Request documents(String method, String collection, DocumentOptions options) {
@@ -149,13 +178,13 @@ public final class WriteScope {
         .parameter("mergeObjects", options.mergeObjects());
   }
 
-  private List<Written> send(Request request, List<? extends JsonNode> items) {
+  private List<Written> send(String collection, Request request, List<? extends JsonNode> items) {
     if (items.isEmpty()) {
       return List.of();
     }
     List<Written> outcomes =
         send(request.body(Json.array(items))).valueStream().map(Written::new).toList();
-    changed += outcomes.stream().filter(outcome -> !outcome.failed()).count();
+    count(List.of(collection), outcomes.stream().filter(outcome -> !outcome.failed()).count());
     return outcomes;
   }
 

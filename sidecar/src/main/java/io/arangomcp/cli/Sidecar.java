@@ -1,5 +1,6 @@
 package io.arangomcp.cli;
 
+import io.arangomcp.access.Database;
 import io.arangomcp.access.Databases;
 import io.arangomcp.access.OpenTransactions;
 import io.arangomcp.access.PagedResults;
@@ -103,6 +104,11 @@ public final class Sidecar implements AutoCloseable {
 
   public Gate gate() {
     return gate;
+  }
+
+  /** A database as an operator's command uses it, with the sidecar's own login. */
+  public Database open(String database, Duration time) {
+    return databases.open(localCaller(), database, Deadline.in(time), true);
   }
 
   /** The caller on stdio and on the command line. */

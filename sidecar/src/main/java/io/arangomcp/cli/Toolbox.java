@@ -6,6 +6,7 @@ import io.arangomcp.gate.Tool;
 import io.arangomcp.tools.aql.ExecuteAqlQuery;
 import io.arangomcp.tools.aql.ReadAqlQuery;
 import io.arangomcp.tools.collection.ListCollections;
+import io.arangomcp.tools.maintenance.ListFoxxServices;
 import io.arangomcp.tools.manual.GetAqlManual;
 import io.arangomcp.tools.manual.ServerResources;
 import io.arangomcp.tools.manual.WorkflowPrompts;
@@ -29,6 +30,8 @@ final class Toolbox {
     tools.add(ListCollections.TOOL);
 
     tools.addAll(new StreamTransactionTools(sidecar.transactions).all());
+
+    tools.add(ListFoxxServices.TOOL);
 
     return tools;
   }

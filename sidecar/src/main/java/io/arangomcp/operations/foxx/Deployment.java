@@ -1,0 +1,160 @@
+package io.arangomcp.operations.foxx;
+
+import io.arangomcp.access.Database;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One service that is wanted at one mount.
+ *
+ * <p>An install ends with the service proven to answer, or with the mount as it was: the earlier
+ * files and options, or nothing. What a setup script did to the data stays. A service of another
+ * name is never replaced or removed, and no teardown script runs unless it is asked for.
+ */
+public record Deployment(String mount, ServiceZip zip, ServiceOptions options, Proof proof) {
+  public Deployment {
+    if (!mount.matches("(?=/[A-Za-z])(/[\\w-]+){1,20}")) {
+      throw Failure.ofTool(
+          Json.quote(mount)
+              + " is not a mount. Write a slash, a letter, and then letters, digits, hyphens, underscores and slashes: /shop.");
+    }
+    if (zip.name().isEmpty()) {
+      throw Failure.ofTool(
+          "The manifest has no name. Give it one: by that, an upgrade tells its own service from another.");
+    }
+    options.requireKnownTo(zip);
+  }
+
+  public String title() {
+    return (zip.name() + " " + zip.version()).strip();
+  }
+
+  /** Installs or upgrades, and says which. */
+  public String install(Database database) {
+    Services services = new Services(database);
+    services.requireAvailable();
+    Optional<Services.Mounted> mounted = requireOwn(services);
+    if (mounted.isEmpty()) {
+      installAnew(services);
+      return "installed " + title() + " at " + mount;
+    }
+    ServiceZip earlierZip = services.download(mount);
+    ServiceOptions earlierOptions = services.options(mount);
+    ServiceOptions merged = options.over(earlierOptions);
+    merged.requireEnoughFor(zip);
+    if (zip.hasSameFilesAs(earlierZip)
+        && merged.equals(earlierOptions)
+        && proof.fault(database, mount).isEmpty()) {
+      return title() + " at " + mount + " is up to date";
+    }
+    try {
+      services.upgrade(mount, zip, options);
+      if (zip.manifest().path("scripts").has("setup")) {
+        // In an upgrade, ArangoDB only logs that this script failed.
+        services.runSetup(mount);
+      }
+      prove(services);
+    } catch (Failure e) {
+      throw e.adding(restore(services, earlierZip, earlierOptions, mounted.get().title()));
+    }
+    return "upgraded " + mounted.get().title() + " to " + title() + " at " + mount;
+  }
+
+  private void installAnew(Services services) {
+    options.requireEnoughFor(zip);
+    // If this fails, ArangoDB has stored nothing, and what may be there by now is someone else's.
+    services.install(mount, zip, options);
+    try {
+      prove(services);
+    } catch (Failure e) {
+      try {
+        services.uninstall(mount, false);
+      } catch (Failure stuck) {
+        throw e.adding("Removing it again failed too: " + stuck.getMessage());
+      }
+      throw e.adding("It was removed again.");
+    }
+  }
+
+  private void prove(Services services) {
+    List<String> refused =
+        options.configuration().isEmpty()
+            ? List.of()
+            : services.configure(mount, options.configuration());
+    Optional<String> fault =
+        refused.isEmpty()
+            ? proof.fault(services.database(), mount)
+            : Optional.of(
+                "the value of " + String.join(", ", refused) + " does not fit the manifest");
+    if (fault.isPresent()) {
+      throw Failure.ofTool(title() + " does not work at " + mount + ": " + fault.get() + ".");
+    }
+  }
+
+  private String restore(
+      Services services, ServiceZip earlierZip, ServiceOptions earlierOptions, String earlier) {
+    try {
+      if (services.at(mount).isPresent()
+          && services.download(mount).hasSameFilesAs(earlierZip)
+          && services.options(mount).equals(earlierOptions)) {
+        return "The mount still has " + earlier + " as it was.";
+      }
+      services.restore(mount, earlierZip, earlierOptions);
+    } catch (Failure e) {
+      return "Putting "
+          + earlier
+          + " back failed too, so the mount may be out of service: "
+          + e.getMessage();
+    }
+    return Proof.loads()
+        .fault(services.database(), mount)
+        .map(fault -> "The previous bundle, " + earlier + ", is back, but " + fault + ".")
+        .orElse("The previous bundle, " + earlier + ", is back.");
+  }
+
+  /** Removes the service, and says whether there was one. */
+  public String uninstall(Database database, boolean teardown) {
+    Services services = new Services(database);
+    services.requireAvailable();
+    Optional<Services.Mounted> mounted = requireOwn(services);
+    if (mounted.isEmpty()) {
+      return "nothing is mounted at " + mount;
+    }
+    services.uninstall(mount, teardown);
+    return "removed " + mounted.get().title() + " from " + mount;
+  }
+
+  /** How the mount differs from what is wanted, if it does. It changes nothing. */
+  public Optional<String> difference(Database database) {
+    Services services = new Services(database);
+    return services
+        .whyUnavailable()
+        .or(
+            () -> {
+              Services.Mounted mounted = services.at(mount).orElse(null);
+              if (mounted == null) {
+                return Optional.of("nothing is mounted at " + mount);
+              }
+              if (!mounted.name().equals(zip.name())) {
+                return Optional.of(mount + " holds a different service, " + mounted.title());
+              }
+              return services.download(mount).hasSameFilesAs(zip)
+                  ? proof
+                      .fault(database, mount)
+                      .map(fault -> title() + " is at " + mount + ", but " + fault)
+                  : Optional.of(mount + " holds " + mounted.title() + " with other files");
+            });
+  }
+
+  private Optional<Services.Mounted> requireOwn(Services services) {
+    Optional<Services.Mounted> mounted = services.at(mount);
+    if (mounted.isPresent() && !mounted.get().name().equals(zip.name())) {
+      throw Failure.ofTool(
+          "%s holds a different service, %s, which was left alone. Choose another mount, or remove that service first."
+              .formatted(mount, mounted.get().title()));
+    }
+    return mounted;
+  }
+}

@@ -1,0 +1,172 @@
+package io.arangomcp.operations.foxx;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import java.util.zip.ZipOutputStream;
+
+/** A Foxx service as ArangoDB takes it. */
+public final class ServiceZip {
+  private static final String MANIFEST = "manifest.json";
+  private static final int MAX_BYTES = 64 << 20;
+  private static final int MAX_FILES = 50_000;
+  private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2026, 1, 1, 0, 0);
+
+  private final byte[] bytes;
+  private final JsonNode manifest;
+
+  /** Each file's digest. The same files can be zipped in many ways. */
+  private final Map<String, String> digests = new TreeMap<>();
+
+  private ServiceZip(String origin, byte[] bytes) {
+    this.bytes = bytes;
+    SortedMap<String, byte[]> files = unzip(origin, bytes);
+    // As in ArangoDB, the service is the folder of the outermost manifest.
+    String found =
+        files.keySet().stream()
+            .filter(name -> name.equals(MANIFEST) || name.endsWith("/" + MANIFEST))
+            .min(Comparator.comparingInt(String::length))
+            .orElseThrow(
+                () ->
+                    Failure.ofTool(
+                        origin
+                            + " is not a Foxx service: it is no folder or zip with a manifest.json."));
+    int root = found.length() - MANIFEST.length();
+    files.forEach(
+        (name, content) -> {
+          if (name.regionMatches(0, found, 0, root)) {
+            digests.put(name.substring(root), Texts.sha256(content));
+          }
+        });
+    try {
+      manifest = Json.parseInput(files.getOrDefault(found, new byte[0]));
+    } catch (JsonProcessingException e) {
+      throw Failure.ofTool(
+          "The manifest.json of " + origin + " is not JSON: " + e.getOriginalMessage());
+    }
+  }
+
+  /**
+   * @param origin names the zip in messages
+   */
+  public static ServiceZip of(String origin, byte[] zip) {
+    return new ServiceZip(origin, zip);
+  }
+
+  /** Reads a zip, or zips a folder so that the same files always give the same bytes. */
+  public static ServiceZip read(Path source) {
+    try {
+      if (Files.isDirectory(source)) {
+        return of(source.toString(), zip(filesIn(source)));
+      }
+      requireRoom(source.toString(), Files.size(source), 1);
+      return of(source.toString(), Files.readAllBytes(source));
+    } catch (NoSuchFileException e) {
+      throw Failure.ofTool(e.getFile() + " does not exist.");
+    } catch (IOException | UncheckedIOException e) {
+      throw Failure.ofTool(source + " cannot be read: " + e);
+    }
+  }
+
+  private static SortedMap<String, byte[]> filesIn(Path folder) throws IOException {
+    if (!Files.exists(folder.resolve(MANIFEST))) {
+      throw Failure.ofTool(folder + " is not a Foxx service: it has no manifest.json.");
+    }
+    IgnoredFiles ignored = new IgnoredFiles(folder);
+    SortedMap<String, byte[]> files = new TreeMap<>();
+    long size = 0;
+    try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+      for (Path file : all.filter(Files::isRegularFile).toList()) {
+        String name =
+            folder.relativize(file).toString().replace(folder.getFileSystem().getSeparator(), "/");
+        if (!ignored.contains(name)) {
+          size += Files.size(file);
+          requireRoom(folder.toString(), size, files.size() + 1);
+          files.put(name, Files.readAllBytes(file));
+        }
+      }
+    }
+    return files;
+  }
+
+  /** The same files always give the same bytes. */
+  public static byte[] zip(SortedMap<String, byte[]> files) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream out = new ZipOutputStream(bytes)) {
+      for (Map.Entry<String, byte[]> file : files.entrySet()) {
+        ZipEntry entry = new ZipEntry(file.getKey());
+        entry.setTimeLocal(FIXED_TIME);
+        out.putNextEntry(entry);
+        out.write(file.getValue());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  private static SortedMap<String, byte[]> unzip(String origin, byte[] zip) {
+    SortedMap<String, byte[]> files = new TreeMap<>();
+    int size = 0;
+    try (ZipInputStream in = new ZipInputStream(new ByteArrayInputStream(zip))) {
+      for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
+        byte[] content = in.readNBytes(MAX_BYTES - size + 1);
+        size += content.length;
+        requireRoom(origin, size, files.size() + 1);
+        if (!entry.isDirectory()) {
+          files.put(entry.getName(), content);
+        }
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      throw Failure.ofTool(origin + " is not a whole zip file: " + e.getMessage());
+    }
+    return files;
+  }
+
+  private static void requireRoom(String origin, long size, int files) {
+    if (size > MAX_BYTES || files > MAX_FILES) {
+      throw Failure.ofTool(
+          origin
+              + " is over the limit of 64 MiB and 50,000 files. List what the service does not need in .foxxignore.");
+    }
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  /** Empty if the manifest has none. */
+  public String name() {
+    return manifest.path("name").asText("");
+  }
+
+  public String version() {
+    return manifest.path("version").asText("");
+  }
+
+  JsonNode manifest() {
+    return manifest;
+  }
+
+  boolean hasSameFilesAs(ServiceZip other) {
+    return digests.equals(other.digests);
+  }
+}
