@@ -35,6 +35,13 @@ public record Query(
     return new Query(text, bindVars, options, time);
   }
 
+  /** Takes a caller's {@code max_runtime}, which may be absent. */
+  public Query runningAtMostSeconds(@Nullable Double seconds) {
+    return seconds == null
+        ? this
+        : runningAtMost(Duration.ofMillis((long) Math.ceil(Math.clamp(seconds, 0, 3600) * 1000)));
+  }
+
   private static ObjectNode with(ObjectNode fields, String name, @Nullable Object value) {
     ObjectNode copy = Json.object().setAll(fields);
     return copy.set(name, Json.of(value));

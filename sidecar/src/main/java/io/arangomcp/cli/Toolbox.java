@@ -3,8 +3,12 @@ package io.arangomcp.cli;
 import io.arangomcp.gate.Prompt;
 import io.arangomcp.gate.Resource;
 import io.arangomcp.gate.Tool;
+import io.arangomcp.tools.aql.CompareAqlQueries;
 import io.arangomcp.tools.aql.ExecuteAqlQuery;
+import io.arangomcp.tools.aql.ProfileAqlQuery;
+import io.arangomcp.tools.aql.QueryInspection;
 import io.arangomcp.tools.aql.ReadAqlQuery;
+import io.arangomcp.tools.aql.SuggestIndexes;
 import io.arangomcp.tools.collection.ListCollections;
 import io.arangomcp.tools.maintenance.ListFoxxServices;
 import io.arangomcp.tools.manual.GetAqlManual;
@@ -24,6 +28,11 @@ final class Toolbox {
 
     tools.add(ReadAqlQuery.tool(sidecar.pages));
     tools.add(ExecuteAqlQuery.TOOL);
+    tools.add(QueryInspection.EXPLAIN);
+    tools.add(QueryInspection.VALIDATE);
+    tools.add(ProfileAqlQuery.TOOL);
+    tools.add(CompareAqlQueries.TOOL);
+    tools.add(SuggestIndexes.TOOL);
 
     tools.add(GetAqlManual.TOOL);
 

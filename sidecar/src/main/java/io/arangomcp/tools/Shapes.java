@@ -16,4 +16,9 @@ public final class Shapes {
     reply.forEachEntry((name, value) -> shaped.set(names.getOrDefault(name, name), value));
     return shaped.remove(List.of("error", "code"));
   }
+
+  /** The data, with the {@code warnings} of a query if it had any. */
+  public static ObjectNode withWarnings(ObjectNode data, JsonNode holder) {
+    return holder.path("warnings").isEmpty() ? data : data.set("warnings", holder.path("warnings"));
+  }
 }

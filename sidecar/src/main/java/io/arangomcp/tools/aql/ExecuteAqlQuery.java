@@ -19,7 +19,6 @@ import io.arangomcp.gate.SharedArgument;
 import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.tools.Shapes;
-import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -52,11 +51,7 @@ public final class ExecuteAqlQuery {
           @Nullable ObjectNode bindVars,
       @Doc("Seconds, at most 30.") @Nullable Double maxRuntime) {
     Query query() {
-      Query query = Query.of(aqlQuery, bindVars);
-      return maxRuntime == null
-          ? query
-          : query.runningAtMost(
-              Duration.ofMillis((long) Math.ceil(Math.clamp(maxRuntime, 0, 3600) * 1000)));
+      return Query.of(aqlQuery, bindVars).runningAtMostSeconds(maxRuntime);
     }
   }
 
@@ -101,9 +96,7 @@ public final class ExecuteAqlQuery {
             result.rows(),
             "extra_stats",
             statistics(result));
-    return result.extra().path("warnings").isEmpty()
-        ? data
-        : data.set("warnings", result.extra().path("warnings"));
+    return Shapes.withWarnings(data, result.extra());
   }
 
   static ObjectNode statistics(QueryResult result) {
