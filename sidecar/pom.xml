@@ -42,6 +42,8 @@
     <resources>
       <resource><directory>src/main/resources</directory><excludes><exclude>version.txt</exclude></excludes></resource>
       <resource><directory>src/main/resources</directory><includes><include>version.txt</include></includes><filtering>true</filtering></resource>
+      <resource><directory>../foxx-service</directory><targetPath>foxx-service</targetPath><includes><include>manifest.json</include><include>*.js</include><include>operations/*.js</include></includes></resource>
+      <resource><directory>../js-transactions</directory><targetPath>js-transactions</targetPath><includes><include>*/*</include></includes></resource>
     </resources>
     <plugins>
       <plugin><artifactId>maven-dependency-plugin</artifactId></plugin>

@@ -197,6 +197,25 @@ public final class Database {
     return client().json(name, request, deadline);
   }
 
+  /**
+   * Whether JavaScript may run inside ArangoDB for this call. There it cannot join a transaction,
+   * and nothing that this class or a {@link WriteScope} enforces applies to it.
+   */
+  public boolean allowsCodeOnServer() {
+    return transaction == null && rehearsal == null;
+  }
+
+  /** Sends a request to a Foxx service, and gives its answer whatever the status. */
+  public Reply callService(Request request) {
+    if (!request.isHarmless()) {
+      requireWritable();
+    }
+    if (!allowsCodeOnServer()) {
+      throw Failure.ofTool("This call may not run code inside ArangoDB, so nothing was run.");
+    }
+    return client().send(name, request, deadline);
+  }
+
   /** ArangoDB's parse of the text: {@code collections}, {@code bindVars} and {@code ast}. */
   public JsonNode parse(String text) {
     return inspect(Request.post("_api", "query").body(Json.object("query", text)).harmless());

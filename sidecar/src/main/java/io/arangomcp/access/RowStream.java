@@ -43,6 +43,11 @@ public final class RowStream implements Iterator<JsonNode>, AutoCloseable {
     return extra.path("warnings");
   }
 
+  /** The statistics and warnings, once the last row is read. */
+  public JsonNode extra() {
+    return extra;
+  }
+
   private void take(JsonNode batch) {
     batch.path("result").forEach(fetched::add);
     extra = batch.path("extra");

@@ -1,6 +1,7 @@
 package io.arangomcp.cli;
 
 import io.arangomcp.config.Settings;
+import io.arangomcp.operations.worker.WorkerPool;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -14,7 +15,18 @@ public record Environment(
     InputStream in,
     PrintStream out,
     PrintStream err,
-    Clock clock) {
+    Clock clock,
+    WorkerPool workers) {
+  public Environment(
+      Map<String, String> variables,
+      Path directory,
+      InputStream in,
+      PrintStream out,
+      PrintStream err,
+      Clock clock) {
+    this(variables, directory, in, out, err, clock, new WorkerPool());
+  }
+
   public Settings settings(Map<String, String> flags) {
     return Settings.load(flags, variables, directory);
   }

@@ -81,6 +81,7 @@ final class RootCommand implements Callable<Integer> {
                         .description(flag.setting().help() + " (" + flag.variable() + ")")
                         .build()));
     commandLine.addSubcommand(new ConfirmCommand(environment, root::settings));
+    commandLine.addSubcommand(new FoxxCommand(environment, root::settings));
     commandLine
         .setOut(new PrintWriter(environment.out(), true, UTF_8))
         .setErr(new PrintWriter(environment.err(), true, UTF_8))

@@ -24,6 +24,7 @@ import io.arangomcp.gate.Offering;
 import io.arangomcp.gate.Operation;
 import io.arangomcp.gate.ResultFormat;
 import io.arangomcp.identity.Caller;
+import io.arangomcp.operations.Operations;
 import io.arangomcp.state.ArangoStateStore;
 import io.arangomcp.state.MemoryStateStore;
 import io.arangomcp.state.StateStore;
@@ -57,6 +58,7 @@ public final class Sidecar implements AutoCloseable {
   final Databases databases;
   final OpenTransactions transactions;
   final PagedResults pages;
+  final Operations operations;
   final Exposure exposure;
   final ResultFormat format;
   final Gate gate;
@@ -81,6 +83,7 @@ public final class Sidecar implements AutoCloseable {
     databases = new Databases(deployment, settings, this::awaitFirstConnection);
     transactions = new OpenTransactions(store, settings, clock);
     pages = new PagedResults(store, settings, clock);
+    operations = new Operations(environment.workers(), settings);
     format = new ResultFormat(settings, clock);
     exposure = new Exposure(Toolbox.tools(this), settings);
     gate =

@@ -14,6 +14,7 @@ import io.arangomcp.tools.maintenance.ListFoxxServices;
 import io.arangomcp.tools.manual.GetAqlManual;
 import io.arangomcp.tools.manual.ServerResources;
 import io.arangomcp.tools.manual.WorkflowPrompts;
+import io.arangomcp.tools.schema.DescribeSchema;
 import io.arangomcp.tools.transaction.StreamTransactionTools;
 import io.arangomcp.transport.Versions;
 import java.util.ArrayList;
@@ -34,6 +35,8 @@ final class Toolbox {
     tools.add(CompareAqlQueries.TOOL);
     tools.add(SuggestIndexes.TOOL);
 
+    tools.add(DescribeSchema.tool(sidecar.operations));
+
     tools.add(GetAqlManual.TOOL);
 
     tools.add(ListCollections.TOOL);
@@ -49,6 +52,7 @@ final class Toolbox {
     return List.of(
         ServerResources.PROFILE,
         ListCollections.RESOURCE,
+        DescribeSchema.resource(sidecar.operations),
         ServerResources.status(
             sidecar.settings, Versions.MODERN, () -> sidecar.readyVersion().isPresent()),
         GetAqlManual.RESOURCE);

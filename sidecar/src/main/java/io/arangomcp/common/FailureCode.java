@@ -31,6 +31,8 @@ public enum FailureCode {
   RUNTIME_LIMIT_EXCEEDED,
   RESPONSE_SIZE_LIMIT_EXCEEDED,
   CURSOR_LIMIT_EXCEEDED,
+  /** A script needed too much memory, data or database calls. */
+  SCRIPT_LIMIT_EXCEEDED,
   TRANSACTION_LIMIT_EXCEEDED,
 
   DATABASE_UNREACHABLE,

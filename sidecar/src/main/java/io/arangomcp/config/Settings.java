@@ -27,6 +27,7 @@ public final class Settings {
           ServerSettings.GROUP,
           PolicySettings.GROUP,
           LimitSettings.GROUP,
+          WorkerSettings.GROUP,
           StateSettings.GROUP,
           LogSettings.GROUP,
           TelemetrySettings.GROUP);

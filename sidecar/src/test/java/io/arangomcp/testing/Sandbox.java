@@ -10,6 +10,7 @@ import io.arangomcp.cli.Main;
 import io.arangomcp.cli.Serving;
 import io.arangomcp.cli.Sidecar;
 import io.arangomcp.common.Json;
+import io.arangomcp.operations.worker.WorkerPool;
 import io.arangomcp.simulator.Simulator;
 import io.arangomcp.testkit.ArangoHttp;
 import io.arangomcp.testkit.Backend;
@@ -51,6 +52,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * does not allow. Settings are given as alternating names and values; a null value unsets one.
  */
 public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
+  /** A worker takes seconds to start, so the sidecars in this JVM share theirs. */
+  public static final WorkerPool WORKERS = new WorkerPool();
+
   private final Deque<AutoCloseable> started = new ArrayDeque<>();
   private final TestClock clock = new TestClock();
   private final RequestAudit audit = new RequestAudit();
@@ -303,7 +307,8 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
 
   private Serving serve(Map<String, String> variables, InputStream in, PrintStream out) {
     Environment environment =
-        new Environment(variables, directory, in, out, new PrintStream(stderr, true, UTF_8), clock);
+        new Environment(
+            variables, directory, in, out, new PrintStream(stderr, true, UTF_8), clock, WORKERS);
     latest = new Serving(environment.settings(Map.of()), environment);
     return latest;
   }
@@ -324,7 +329,8 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
                 InputStream.nullInputStream(),
                 new PrintStream(out, true, UTF_8),
                 new PrintStream(err, true, UTF_8),
-                clock),
+                clock,
+                WORKERS),
             arguments);
     return new CommandResult(status, out.toString(UTF_8), err.toString(UTF_8));
   }

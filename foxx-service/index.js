@@ -1,0 +1,58 @@
+'use strict';
+// The routes. None accepts code: a request names a file of the bundle, and the digest it must have.
+
+const { db } = require('@arangodb');
+const { sha256 } = require('@arangodb/crypto');
+const createRouter = require('@arangodb/foxx/router');
+const { context } = require('@arangodb/locals');
+const { guard } = require('./guard');
+const { withLimits } = require('./limits');
+const { asciiJson, execute } = require('./runner');
+
+/** The bundle's list of its own scripts. @type {{bundle: string, scripts: string[]}} */
+const catalog = JSON.parse(context.file('catalog.json', 'utf8'));
+
+/** Hashed as base64, since ArangoDB would normalise any other text. @param {string} file */
+const hashOf = (file) => sha256(context.file(file).toString('base64'));
+
+const runnerHash = hashOf('runner.js');
+const digests = new Map(catalog.scripts.map((path) => [path, sha256(runnerHash + hashOf(`${path}.js`))]));
+
+/**
+ * @param {Foxx.Response} res
+ * @param {string} json
+ */
+function send(res, json) {
+  res.set('content-type', 'application/json');
+  res.write(json);
+}
+
+/**
+ * @param {string} path
+ * @param {import('./runner').Request & import('./limits').Limits & {digest: string}} request
+ */
+function run(path, request) {
+  if (!digests.has(path) || digests.get(path) !== request.digest) {
+    return asciiJson({ declined: `its ${path} is not the one that this sidecar has` });
+  }
+  return execute(path, require(`./${path}`), request, {
+    ...withLimits(db, request),
+    transact: (collections, action) => db._executeTransaction({ collections, action, lockTimeout: request.lockSeconds }),
+  });
+}
+
+const router = createRouter();
+router.use(guard);
+
+router.get('/status', (_req, res) => {
+  const { name, version } = context.manifest;
+  send(res, asciiJson({ service: name, version, bundle: catalog.bundle, digests: Object.fromEntries(digests) }));
+});
+
+for (const folder of ['operations', 'transactions']) {
+  router.post(`/${folder}/:name`, (req, res) => {
+    send(res, run(`${folder}/${req.pathParams.name}`, JSON.parse(String(req.rawBody))));
+  });
+}
+
+context.use(router);

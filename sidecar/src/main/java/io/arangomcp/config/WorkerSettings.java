@@ -1,0 +1,35 @@
+package io.arangomcp.config;
+
+import java.time.Duration;
+
+/** The child processes that run JavaScript outside ArangoDB. */
+public final class WorkerSettings {
+  static final SettingGroup GROUP = new SettingGroup("JavaScript workers");
+
+  public static final Setting<Integer> WORKERS =
+      GROUP.add(
+          "MCP_JS_WORKERS",
+          "2",
+          Parsers.integer(1, 64),
+          "Worker processes for reviewed scripts, and as many again for ad hoc ones. Each runs one script at a time.");
+  public static final Setting<Integer> MEMORY_MB =
+      GROUP.add(
+          "MCP_JS_WORKER_MEMORY_MB",
+          "128",
+          Parsers.integer(48, 16_384),
+          "MiB of heap for each worker.");
+  public static final Setting<Duration> IDLE_TIME =
+      GROUP.add(
+          "MCP_JS_WORKER_IDLE_SECONDS",
+          "300",
+          Parsers.seconds(1, 86_400),
+          "Seconds after which an unused worker stops.");
+  public static final Setting<Integer> DATABASE_CALLS =
+      GROUP.add(
+          "MCP_JS_MAX_DATABASE_CALLS",
+          "10000",
+          Parsers.integer(10, 1_000_000),
+          "Database calls that one script may make in a worker.");
+
+  private WorkerSettings() {}
+}

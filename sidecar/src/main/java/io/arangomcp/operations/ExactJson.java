@@ -1,0 +1,52 @@
+package io.arangomcp.operations;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import java.io.UncheckedIOException;
+
+/**
+ * How values cross JavaScript unchanged, though it rounds integers beyond 2^53 and ArangoDB
+ * normalises the strings that it passes on.
+ *
+ * <p>Going in, a value is ASCII JSON text, which the script hands to AQL's {@code JSON_PARSE}.
+ * Coming out, it is {@code {"$json": JSON_STRINGIFY(value)}} anywhere in the result.
+ */
+public final class ExactJson {
+  private static final String MARKER = "$json";
+  private static final ObjectWriter ASCII =
+      Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
+
+  private ExactJson() {}
+
+  public static String text(JsonNode value) {
+    try {
+      return ASCII.writeValueAsString(value);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The result with each marker replaced by its value. The result itself may be changed. */
+  static JsonNode unwrap(JsonNode result) {
+    if (result.size() == 1 && result.path(MARKER).isTextual()) {
+      try {
+        return Json.MAPPER.readTree(result.path(MARKER).asText());
+      } catch (JsonProcessingException notAMarker) {
+        return result;
+      }
+    }
+    if (result instanceof ObjectNode object) {
+      object.properties().forEach(field -> field.setValue(unwrap(field.getValue())));
+    } else if (result instanceof ArrayNode array) {
+      for (int i = 0; i < array.size(); i++) {
+        array.set(i, unwrap(array.get(i)));
+      }
+    }
+    return result;
+  }
+}

@@ -1,0 +1,128 @@
+package io.arangomcp.operations;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.Locks;
+import io.arangomcp.access.WriteScope;
+import io.arangomcp.arango.ErrorNumbers;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.config.Settings;
+import io.arangomcp.operations.worker.WorkerPool;
+import io.arangomcp.operations.worker.WorkerRuntime;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
+
+/**
+ * Runs JavaScript for tools.
+ *
+ * <p>A reviewed script runs in Foxx if the {@link Database} allows code on the server and the
+ * service has that very file, and otherwise in the worker. Either way it runs in one transaction,
+ * and it is run again only after a write conflict, when that transaction is known to be aborted.
+ */
+public final class Operations {
+  /** Below every limit class's response size, so that a result too large is never committed. */
+  private static final int MAX_RESULT_BYTES = 1_000_000;
+
+  private static final int MAX_ATTEMPTS = 8;
+  private static final int FIRST_PAUSE_MILLIS = 10;
+
+  /** A script puts this in its error's {@code details} when another attempt would fail alike. */
+  private static final String STALE_REVISION = "stale_revision";
+
+  /**
+   * @param meta fields for the envelope's {@code meta}: {@code runtime}, and {@code atomicity} on a
+   *     sharded database
+   */
+  public record Result(JsonNode value, ObjectNode meta) {
+    /** Gives the value, after handing each field of the meta to {@code Call::meta}. */
+    public JsonNode reporting(BiConsumer<String, Object> callMeta) {
+      meta.properties().forEach(field -> callMeta.accept(field.getKey(), field.getValue()));
+      return value;
+    }
+  }
+
+  private final FoxxRuntime foxx;
+  private final WorkerRuntime worker;
+  private final Atomicity atomicity = new Atomicity();
+
+  public Operations(WorkerPool workers, Settings settings) {
+    this.foxx = new FoxxRuntime(settings);
+    this.worker = new WorkerRuntime(workers, settings);
+  }
+
+  /** See {@link ExactJson} for values that JavaScript must not alter. */
+  public Result run(Database database, Script script, ObjectNode params) {
+    ObjectNode meta = script.writes() ? atomicity(database) : Json.object();
+    ObjectNode request = request(params);
+    for (int attempt = 1; ; attempt++) {
+      try {
+        Optional<JsonNode> inFoxx =
+            database.allowsCodeOnServer() ? foxx.run(database, script, request) : Optional.empty();
+        JsonNode value = inFoxx.orElseGet(() -> runInWorker(database, script, request));
+        ScriptRuntime runtime = inFoxx.isPresent() ? ScriptRuntime.FOXX : ScriptRuntime.SIDECAR;
+        return new Result(ExactJson.unwrap(value), meta.put("runtime", Texts.lowerCase(runtime)));
+      } catch (Failure e) {
+        // The caller's own transaction went with the conflict, so only the caller can start again.
+        if (!isPassingConflict(e) || database.isInTransaction()) {
+          throw e;
+        }
+        if (attempt == MAX_ATTEMPTS) {
+          throw e.adding("It met another writer %d times; try again later.".formatted(attempt));
+        }
+        database.deadline().pause(pauseAfter(attempt));
+      }
+    }
+  }
+
+  /**
+   * Runs an unreviewed function in a worker that no reviewed script ever uses. It is not retried,
+   * and the scope's owner commits or aborts. It may call no user function, which no abort could
+   * undo.
+   *
+   * @param locks what it declares; any other write fails with error 1652
+   * @param function exactly one function expression, which is called with {@code params}
+   * @param limit how long it may run, not counting the wait for a worker
+   * @throws Failure with the error number that ArangoDB gives to what the function threw
+   */
+  public JsonNode runAdHoc(
+      WriteScope scope, Locks locks, String function, JsonNode params, Duration limit) {
+    return worker.runAdHoc(
+        scope, locks, function, ExactJson.text(request(params)), limit, RunnerAnswer::result);
+  }
+
+  /** Why the Foxx service in this database would not be used for the script, if it would not. */
+  public Optional<String> foxxObstacle(Database database, Script script) {
+    return foxx.obstacle(database, script);
+  }
+
+  /** The fields for {@code meta} that warn of a commit that is atomic only on each server. */
+  public ObjectNode atomicity(Database database) {
+    return atomicity.meta(database);
+  }
+
+  private JsonNode runInWorker(Database database, Script script, ObjectNode request) {
+    return worker.run(
+        script.writes() ? database : database.readOnly(),
+        script.path(),
+        script.source(),
+        ExactJson.text(request),
+        RunnerAnswer::result);
+  }
+
+  private static ObjectNode request(JsonNode params) {
+    return Json.object("params", params, "resultBytes", MAX_RESULT_BYTES);
+  }
+
+  private static boolean isPassingConflict(Failure failure) {
+    return failure.errorNumber() == ErrorNumbers.CONFLICT && !failure.details().has(STALE_REVISION);
+  }
+
+  private static Duration pauseAfter(int attempt) {
+    return Duration.ofMillis(ThreadLocalRandom.current().nextLong(FIRST_PAUSE_MILLIS << attempt));
+  }
+}

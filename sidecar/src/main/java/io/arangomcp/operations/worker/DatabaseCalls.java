@@ -1,0 +1,229 @@
+package io.arangomcp.operations.worker;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import io.arangomcp.access.Classification;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.DocumentOptions;
+import io.arangomcp.access.Locks;
+import io.arangomcp.access.Query;
+import io.arangomcp.access.QueryResult;
+import io.arangomcp.access.RowStream;
+import io.arangomcp.access.WriteScope;
+import io.arangomcp.access.Written;
+import io.arangomcp.arango.Request;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a script can ask of the database. The arguments are untrusted, like a tool's. System
+ * collections are closed, and only declared collections can be written.
+ */
+final class DatabaseCalls {
+  private static final int BATCH_ROWS = 1000;
+
+  /** A query that writes, or counts beyond its limit, cannot stream. */
+  private static final int MOST_UNSTREAMED_ROWS = 10_000;
+
+  /** The other options could lift a limit or commit a part. */
+  private static final List<String> QUERY_OPTIONS =
+      List.of("fullCount", "failOnWarning", "maxWarningCount", "optimizer");
+
+  private static final int UNREGISTERED_COLLECTION = 1652;
+
+  private final Database database;
+  private final @Nullable WriteScope scope;
+  private final Locks locks;
+  private final Deadline deadline;
+
+  /** For a script that only reads. */
+  DatabaseCalls(Database database, Deadline deadline) {
+    this.database = database;
+    this.scope = null;
+    this.locks = Locks.writing();
+    this.deadline = deadline;
+  }
+
+  DatabaseCalls(WriteScope scope, Locks locks, Deadline deadline) {
+    this.database = scope.database();
+    this.scope = scope;
+    this.locks = locks;
+    this.deadline = deadline;
+  }
+
+  JsonNode call(String name, JsonNode sent) {
+    JsonNode arguments = normalised(sent);
+    return switch (name) {
+      case "name" -> Json.of(database.name());
+      case "version" -> Json.of(database.version().text());
+      case "collections" -> Json.array(database.collections());
+      case "views" -> database.inspect(Request.get("_api", "view")).path("result");
+      case "view" -> {
+        String view = arguments.path("name").asText();
+        yield database.inspect(view, Request.get("_api", "view", view, "properties"));
+      }
+      case "query" -> query(arguments);
+      default -> onCollection(name, arguments.path("collection").asText(), arguments);
+    };
+  }
+
+  private JsonNode onCollection(String name, String collection, JsonNode arguments) {
+    if (collection.startsWith("_") || collection.matches("[0-9]*")) {
+      throw Failure.ofTool(
+          "A script may not use the system collection " + Json.quote(collection) + ".");
+    }
+    List<JsonNode> documents = arguments.path("documents").valueStream().toList();
+    DocumentOptions options = documentOptions(arguments.path("options"));
+    return switch (name) {
+      case "count" ->
+          database
+              .read(collection, Request.get("_api", "collection", collection, "count"))
+              .path("count");
+      case "properties" ->
+          database.inspect(collection, Request.get("_api", "collection", collection, "properties"));
+      case "indexes" ->
+          database
+              .inspect(collection, Request.get("_api", "index").parameter("collection", collection))
+              .path("indexes");
+      case "read" ->
+          database.read(
+              collection,
+              Request.put("_api", "document", collection)
+                  .parameter("onlyget", true)
+                  .parameter("ignoreRevs", false)
+                  .body(Json.array(documents))
+                  .harmless());
+      case "insert" -> replies(writing(Set.of(collection)).insert(collection, documents, options));
+      case "update" -> replies(writing(Set.of(collection)).update(collection, documents, options));
+      case "replace" ->
+          replies(writing(Set.of(collection)).replace(collection, documents, options));
+      case "remove" -> replies(writing(Set.of(collection)).remove(collection, documents, options));
+      case "truncate" -> {
+        writing(Set.of(collection)).truncate(collection);
+        yield Json.of(null);
+      }
+      default -> throw Failure.ofTool("A script cannot ask for " + Json.quote(name) + ".");
+    };
+  }
+
+  /** The caller's own transaction may have declared more than the script has. */
+  private WriteScope writing(Set<String> collections) {
+    List<String> undeclared =
+        collections.stream()
+            .filter(name -> !locks.write().contains(name) && !locks.exclusive().contains(name))
+            .toList();
+    if (scope == null || !undeclared.isEmpty()) {
+      throw Failure.ofArango(
+          UNREGISTERED_COLLECTION,
+          400,
+          "unregistered collection used in transaction: "
+              + String.join(", ", undeclared)
+              + " [write]");
+    }
+    return scope;
+  }
+
+  private JsonNode query(JsonNode arguments) {
+    Query query =
+        Query.of(
+            arguments.path("query").asText(),
+            arguments.path("bindVars") instanceof ObjectNode bindVars ? bindVars : null);
+    for (String option : QUERY_OPTIONS) {
+      if (arguments.path("options").hasNonNull(option)) {
+        query = query.option(option, arguments.path("options").path(option));
+      }
+    }
+    if (deadline.remaining().compareTo(database.runtime(query)) < 0) {
+      query = query.runningAtMost(deadline.remaining().plusMillis(1));
+    }
+    Classification classification = database.classify(query);
+    classification.requireUserCollections();
+    if (classification.runsUnseenCode()) {
+      throw new Failure(
+          FailureCode.AQL_POLICY_DENIED,
+          "A script's query may run no code but AQL's own functions: "
+              + classification.reasons().getLast()
+              + ".");
+    }
+    if (classification.kind() != Classification.Kind.READ) {
+      return whole(writing(classification.written()).query(query, MOST_UNSTREAMED_ROWS));
+    }
+    return query.options().path("fullCount").asBoolean()
+        ? whole(database.query(query, MOST_UNSTREAMED_ROWS))
+        : streamed(query);
+  }
+
+  private static JsonNode whole(QueryResult result) {
+    if (result.isCut()) {
+      throw tooMuch("rows", MOST_UNSTREAMED_ROWS, result.count());
+    }
+    return Json.object("rows", result.rows(), "extra", result.extra());
+  }
+
+  /** Rows are kept as text, since a tree of them takes many times the room. */
+  private JsonNode streamed(Query query) {
+    StringJoiner rows = new StringJoiner(",", "[", "]");
+    try (RowStream stream = database.stream(query, BATCH_ROWS, database.runtime(query))) {
+      while (stream.hasNext()) {
+        if (rows.add(Json.text(stream.next())).length() > Frame.MAX_PART_BYTES) {
+          throw tooMuch("bytes", Frame.MAX_PART_BYTES, rows.length());
+        }
+      }
+      return Json.object("extra", stream.extra())
+          .putRawValue("rows", new RawValue(rows.toString()));
+    }
+  }
+
+  private static Failure tooMuch(String unit, long maximum, long actual) {
+    return Failure.ofLimit(
+        FailureCode.SCRIPT_LIMIT_EXCEEDED,
+        "A query gave the script more than %d %s, so the script was stopped. Return less, and let AQL do the work."
+            .formatted(maximum, unit),
+        "query_" + unit,
+        maximum,
+        actual);
+  }
+
+  private static DocumentOptions documentOptions(JsonNode options) {
+    return new DocumentOptions(
+        options.path("keepNull").asBoolean(true),
+        options.path("mergeObjects").asBoolean(true),
+        options.path("overwriteMode").asText("conflict"),
+        options.path("returnNew").asBoolean(),
+        options.path("returnOld").asBoolean());
+  }
+
+  private static JsonNode replies(List<Written> outcomes) {
+    return Json.array(outcomes.stream().map(Written::reply).toList());
+  }
+
+  /**
+   * ArangoDB normalises every string that leaves a script, and both runtimes must store the same.
+   */
+  private static JsonNode normalised(JsonNode value) {
+    if (value.isTextual()) {
+      return Json.of(normalised(value.asText()));
+    }
+    if (value.isArray()) {
+      return Json.array(value.valueStream().map(DatabaseCalls::normalised).toList());
+    }
+    if (value.isObject()) {
+      ObjectNode object = Json.object();
+      value.forEachEntry((name, field) -> object.set(normalised(name), normalised(field)));
+      return object;
+    }
+    return value;
+  }
+
+  private static String normalised(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFC);
+  }
+}

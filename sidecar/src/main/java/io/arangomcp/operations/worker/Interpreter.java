@@ -1,0 +1,116 @@
+package io.arangomcp.operations.worker;
+
+import io.arangomcp.common.Texts;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.text.Normalizer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.graalvm.polyglot.Context;
+import org.graalvm.polyglot.Engine;
+import org.graalvm.polyglot.HostAccess;
+import org.graalvm.polyglot.PolyglotException;
+import org.graalvm.polyglot.Source;
+import org.graalvm.polyglot.proxy.ProxyExecutable;
+
+/**
+ * GraalJS, inside the worker. Each script gets a context of its own, in which the only thing that
+ * is not plain JavaScript is the function that calls the sidecar.
+ */
+final class Interpreter {
+  private static final String LANGUAGE = "js";
+  private static final String RUNNER = "./runner";
+
+  /** The sidecar's reply to a database call; empty if the script must stop. */
+  interface Sidecar {
+    Optional<String> call(String name, String arguments);
+  }
+
+  private final Engine engine =
+      Engine.newBuilder(LANGUAGE)
+          .option("engine.WarnInterpreterOnly", "false")
+          .in(InputStream.nullInputStream())
+          .out(OutputStream.nullOutputStream())
+          .err(OutputStream.nullOutputStream())
+          .build();
+
+  /** The engine parses a source once, for as long as someone holds it. */
+  private final Map<String, Source> sources = new HashMap<>();
+
+  private final Source loader = source(Texts.resource("/worker/loader.js"), "loader", true);
+
+  /** Loads what every script needs, so that this is not counted against the first one's time. */
+  void warmUp() {
+    var _ =
+        run(
+                "",
+                "() => require('@arangodb').db._query('').toArray()",
+                "{}",
+                (_, _) -> Optional.of("{\"value\":{\"rows\":[]}}"))
+            .orElseThrow();
+  }
+
+  /** The runner's answer; empty if the sidecar stopped the script. */
+  Optional<String> run(String path, String code, String request, Sidecar sidecar) {
+    Context context = newContext();
+    try (context) {
+      ProxyExecutable load = name -> context.eval(apiModule(name[0].asString()));
+      ProxyExecutable compile =
+          _ -> context.eval(path.isEmpty() ? adHoc(code) : reviewed(path, code));
+      ProxyExecutable send =
+          call -> {
+            Optional<String> reply = sidecar.call(call[0].asString(), call[1].asString());
+            if (reply.isEmpty()) {
+              context.close(true);
+            }
+            return reply.orElse("");
+          };
+      return Optional.of(
+          context.eval(loader).execute(load).execute(send, path, compile, request).asString());
+    } catch (PolyglotException e) {
+      if (e.isCancelled()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Files, processes, threads, the environment and Java are closed unless a builder opens them. */
+  private Context newContext() {
+    return Context.newBuilder(LANGUAGE)
+        .engine(engine)
+        .allowHostAccess(HostAccess.NONE)
+        .allowExperimentalOptions(true)
+        .option("js.allow-eval", "false")
+        .option("js.console", "false")
+        .option("js.graal-builtin", "false")
+        .option("js.load", "false")
+        .option("js.print", "false")
+        .option("js.java-package-globals", "false")
+        .build();
+  }
+
+  private Source apiModule(String name) {
+    String file = (name.equals(RUNNER) ? "/foxx-service/" : "/worker/") + name.substring(2) + ".js";
+    return sources.computeIfAbsent(name, _ -> module(name, Texts.resource(file)));
+  }
+
+  private Source reviewed(String path, String code) {
+    return sources.computeIfAbsent(path + "\n" + code, _ -> module(path, code));
+  }
+
+  private static Source module(String name, String code) {
+    return source("(function (exports, require, module) {" + code + "\n})", name, true);
+  }
+
+  /** ArangoDB normalises the text of an action, too. */
+  private static Source adHoc(String function) {
+    return source(
+        "(" + Normalizer.normalize(function, Normalizer.Form.NFC) + "\n)", "action", false);
+  }
+
+  private static Source source(String code, String name, boolean cached) {
+    return Source.newBuilder(LANGUAGE, code, name).cached(cached).buildLiteral();
+  }
+}

@@ -1,0 +1,139 @@
+package io.arangomcp.operations.worker;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Locks;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import java.time.Duration;
+import java.util.Optional;
+
+/** One script in a borrowed worker. Closing it ends the script if need be, and frees the worker. */
+final class ScriptRun implements AutoCloseable {
+  private static final String BEGIN = "begin";
+  private static final Duration STOP_TIME = Duration.ofSeconds(2);
+
+  private final WorkerPool.Lane lane;
+  private final Worker worker;
+  private final Deadline deadline;
+  private final int mostCalls;
+  private Frame latest = Frame.of(Frame.Kind.READY);
+  private int calls;
+  private boolean closed;
+
+  /** The limit starts once a worker is free. */
+  ScriptRun(WorkerPool.Lane lane, Deadline call, Duration limit, int mostCalls) {
+    this.lane = lane;
+    this.worker = lane.take(call);
+    this.deadline = call.atMost(limit);
+    this.mostCalls = mostCalls;
+  }
+
+  Deadline deadline() {
+    return deadline;
+  }
+
+  void start(String path, String source, String request) {
+    send(Frame.of(Frame.Kind.RUN, path, source, request));
+  }
+
+  /** Serves database calls until the script ends, or asks for a transaction with these locks. */
+  Optional<Locks> serveUntilBegin(DatabaseCalls database) {
+    while (latest.kind() == Frame.Kind.CALL) {
+      if (latest.parts().getFirst().equals(BEGIN)) {
+        JsonNode locks = arguments();
+        return Optional.of(
+            Locks.of(
+                Json.strings(locks.path("read")),
+                Json.strings(locks.path("write")),
+                Json.strings(locks.path("exclusive"))));
+      }
+      serve(database);
+    }
+    return Optional.empty();
+  }
+
+  void confirmBegin() {
+    send(Frame.of(Frame.Kind.REPLY, "{}"));
+  }
+
+  /** Serves database calls to the script's end, frees the worker, and gives the runner's answer. */
+  JsonNode finish(DatabaseCalls database) {
+    while (latest.kind() == Frame.Kind.CALL) {
+      serve(database);
+    }
+    close();
+    return parse(latest.parts().getFirst());
+  }
+
+  /** A script may catch ArangoDB's errors. Any other failure, such as a refusal, ends it. */
+  private void serve(DatabaseCalls database) {
+    calls++;
+    if (calls > mostCalls) {
+      throw Failure.ofLimit(
+          FailureCode.SCRIPT_LIMIT_EXCEEDED,
+          "The script made more than %d database calls, and was stopped. Handle many documents in one query or one array."
+              .formatted(mostCalls),
+          "database_calls",
+          mostCalls,
+          calls);
+    }
+    ObjectNode reply;
+    try {
+      reply = Json.object("value", database.call(latest.parts().getFirst(), arguments()));
+    } catch (Failure e) {
+      if (e.code() != FailureCode.ARANGO) {
+        throw e;
+      }
+      reply =
+          Json.object(
+              "error", Json.object("errorNum", e.errorNumber(), "errorMessage", e.getMessage()));
+    }
+    send(Frame.of(Frame.Kind.REPLY, Json.text(reply)));
+  }
+
+  private JsonNode arguments() {
+    return parse(latest.parts().getLast());
+  }
+
+  private static JsonNode parse(String message) {
+    try {
+      return Json.parseInput(message);
+    } catch (JsonProcessingException e) {
+      throw new Failure(
+          FailureCode.TOOL_ERROR,
+          "The script gave a value that is not JSON or is nested more than %d deep."
+              .formatted(Json.MAX_INPUT_DEPTH),
+          e);
+    }
+  }
+
+  private void send(Frame frame) {
+    deadline.check();
+    latest = worker.exchange(frame, deadline);
+  }
+
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    if (latest.kind() == Frame.Kind.CALL && worker.isUsable() && !stops()) {
+      worker.kill();
+    }
+    lane.giveBack(worker);
+  }
+
+  private boolean stops() {
+    try {
+      return worker.exchange(Frame.of(Frame.Kind.STOP), Deadline.in(STOP_TIME)).kind()
+          == Frame.Kind.READY;
+    } catch (Failure e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package io.arangomcp.operations.worker;
+
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One child JVM, which runs one script at a time. GraalJS has no heap limit and cannot interrupt
+ * every built-in, so the JVM's own heap limit and killing it are what bound a script.
+ */
+final class Worker {
+  /** How a JVM exits under {@code ExitOnOutOfMemoryError}. */
+  private static final int OUT_OF_MEMORY_STATUS = 3;
+
+  private static final Duration START_TIME = Duration.ofMinutes(2);
+  private static final Duration EXIT_TIME = Duration.ofSeconds(5);
+  private static final long MIB = 1 << 20;
+
+  private final Process process;
+  private final int memoryMb;
+  private final DataInputStream in;
+  private final DataOutputStream out;
+
+  /** Pipes block, so they get a thread, and the call's own can watch its deadline. */
+  private final ExecutorService pipes =
+      Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("js-worker").factory());
+
+  private Worker(Process process, int memoryMb) {
+    this.process = process;
+    this.memoryMb = memoryMb;
+    this.in = new DataInputStream(process.getInputStream());
+    this.out = new DataOutputStream(process.getOutputStream());
+  }
+
+  /** Starts one, and waits until it is ready. */
+  static Worker start(int memoryMb) {
+    Path javaHome = Path.of(System.getProperty("java.home"));
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                javaHome.resolve("bin", "java").toString(),
+                "-Xmx" + memoryMb + "m",
+                "-Xms" + Math.min(memoryMb, 48) + "m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "-XX:+DisableAttachMechanism",
+                "-XX:+DisplayVMOutputToStderr",
+                "-Xlog:disable",
+                "--enable-native-access=ALL-UNNAMED",
+                "--sun-misc-unsafe-memory-access=allow",
+                // On a read-only file system Truffle cannot unpack a library that we do not need.
+                "-Dpolyglotimpl.AttachLibraryFailureAction=ignore",
+                "-cp",
+                classPath(),
+                WorkerMain.class.getName())
+            .directory(javaHome.toFile())
+            .redirectError(ProcessBuilder.Redirect.DISCARD);
+    builder.environment().clear();
+    Worker worker;
+    try {
+      worker = new Worker(builder.start(), memoryMb);
+    } catch (IOException e) {
+      throw new Failure(
+          FailureCode.TOOL_ERROR,
+          "The JavaScript worker could not be started: " + e.getMessage(),
+          e);
+    }
+    worker.exchange(null, Deadline.in(START_TIME));
+    return worker;
+  }
+
+  private static String classPath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .map(entry -> Path.of(entry).toAbsolutePath().toString())
+        .collect(Collectors.joining(File.pathSeparator));
+  }
+
+  /** Sends a frame and gives the worker's next. If this throws, the worker is dead. */
+  Frame exchange(@Nullable Frame sent, Deadline deadline) {
+    CompletableFuture<Frame> received = new CompletableFuture<>();
+    pipes.execute(
+        () -> {
+          try {
+            if (sent != null) {
+              sent.writeTo(out);
+            }
+            received.complete(Frame.readFrom(in, Frame.MAX_PART_BYTES));
+          } catch (IOException | RuntimeException e) {
+            received.completeExceptionally(e);
+          }
+        });
+    try {
+      return deadline.await(received);
+    } catch (Failure outOfTime) {
+      kill();
+      throw outOfTime.adding("The script was stopped.");
+    } catch (ExecutionException e) {
+      Failure failure = e.getCause() instanceof Frame.TooLarge large ? tooLarge(large) : ended(e);
+      kill();
+      throw failure;
+    }
+  }
+
+  private static Failure tooLarge(Frame.TooLarge message) {
+    return Failure.ofLimit(
+        FailureCode.SCRIPT_LIMIT_EXCEEDED,
+        "The script sent more than %d MiB at once, and was stopped."
+            .formatted(Frame.MAX_PART_BYTES / MIB),
+        "message_bytes",
+        Frame.MAX_PART_BYTES,
+        message.bytes);
+  }
+
+  private Failure ended(ExecutionException cause) {
+    Integer status =
+        process
+            .onExit()
+            .thenApply(Process::exitValue)
+            .completeOnTimeout(-1, EXIT_TIME.toMillis(), TimeUnit.MILLISECONDS)
+            .join();
+    return status == OUT_OF_MEMORY_STATUS
+        ? Failure.ofLimit(
+            FailureCode.SCRIPT_LIMIT_EXCEEDED,
+            "The script needed more than its %d MiB of memory, and was stopped. Let AQL do the work on large data."
+                .formatted(memoryMb),
+            "memory_bytes",
+            memoryMb * MIB,
+            memoryMb * MIB)
+        : new Failure(
+            FailureCode.TOOL_ERROR,
+            "The JavaScript worker ended unexpectedly, with status %d. The next call starts a new one."
+                .formatted(status),
+            cause);
+  }
+
+  boolean isUsable() {
+    return !pipes.isShutdown() && process.isAlive();
+  }
+
+  void kill() {
+    // Unlike the process's own method, this does not wait for a pipe that is being written.
+    process.toHandle().destroyForcibly();
+    pipes.shutdown();
+  }
+}

@@ -1,0 +1,76 @@
+package io.arangomcp.operations.worker;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.Locks;
+import io.arangomcp.access.WriteScope;
+import io.arangomcp.config.Settings;
+import io.arangomcp.config.WorkerSettings;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * Runs scripts in workers. A worker has no way to the database but calls to this process, which
+ * makes them through the call's own {@link Database} and {@link WriteScope}.
+ *
+ * <p>Each method takes a function that reads the runner's answer. It is applied before the commit,
+ * so what it throws aborts the transaction.
+ */
+public final class WorkerRuntime {
+  private final WorkerPool pool;
+  private final Settings settings;
+
+  public WorkerRuntime(WorkerPool pool, Settings settings) {
+    this.pool = pool;
+    this.settings = settings;
+  }
+
+  /** Runs a reviewed module, in a write scope over the collections that it declares. */
+  public JsonNode run(
+      Database database,
+      String path,
+      String source,
+      String request,
+      UnaryOperator<JsonNode> reader) {
+    try (ScriptRun run = open(false, database, database.deadline().remaining())) {
+      run.start(path, source, request);
+      DatabaseCalls reads = new DatabaseCalls(database, run.deadline());
+      Optional<Locks> locks = run.serveUntilBegin(reads);
+      if (locks.isEmpty()) {
+        return reader.apply(run.finish(reads));
+      }
+      return database.write(
+          locks.get(),
+          scope -> {
+            run.confirmBegin();
+            return reader.apply(run.finish(new DatabaseCalls(scope, locks.get(), run.deadline())));
+          });
+    }
+  }
+
+  /** Runs an unreviewed function in a scope that is open already. */
+  public JsonNode runAdHoc(
+      WriteScope scope,
+      Locks locks,
+      String function,
+      String request,
+      Duration limit,
+      UnaryOperator<JsonNode> reader) {
+    try (ScriptRun run = open(true, scope.database(), limit)) {
+      run.start("", function, request);
+      return reader.apply(run.finish(new DatabaseCalls(scope, locks, run.deadline())));
+    }
+  }
+
+  private ScriptRun open(boolean adHoc, Database database, Duration limit) {
+    WorkerPool.Kind kind =
+        new WorkerPool.Kind(
+            adHoc,
+            settings.get(WorkerSettings.MEMORY_MB),
+            settings.get(WorkerSettings.WORKERS),
+            settings.get(WorkerSettings.IDLE_TIME));
+    return new ScriptRun(
+        pool.lane(kind), database.deadline(), limit, settings.get(WorkerSettings.DATABASE_CALLS));
+  }
+}

@@ -1,0 +1,31 @@
+package io.arangomcp.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Texts;
+import io.arangomcp.operations.ScriptRuntime;
+
+/** Decides where a sandbox's scripts run. */
+public final class Runtimes {
+  private Runtimes() {}
+
+  /**
+   * For Foxx it installs the service, with these settings, or skips the test if there is no Foxx.
+   */
+  public static void use(Sandbox sandbox, ScriptRuntime runtime, String... settings) {
+    if (runtime == ScriptRuntime.FOXX) {
+      assumeTrue(sandbox.backend().hasFoxx(), "needs Foxx");
+      CommandResult installed = sandbox.run(sandbox.variables(settings), "foxx", "install");
+      assertThat(installed.status()).as("%s", installed).isZero();
+    }
+  }
+
+  /** The data of a success, which must have come from this runtime. */
+  public static JsonNode dataFrom(ScriptRuntime runtime, ToolReply reply) {
+    JsonNode data = reply.data();
+    assertThat(reply.meta().path("runtime").asText()).isEqualTo(Texts.lowerCase(runtime));
+    return data;
+  }
+}
