@@ -3,12 +3,12 @@ package io.arangomcp.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Reply;
 import io.arangomcp.arango.Request;
+import io.arangomcp.arango.Rows;
 import io.arangomcp.arango.ServerCursor;
 import io.arangomcp.arango.ServerTransaction;
 import io.arangomcp.arango.ServerVersion;
@@ -315,8 +315,7 @@ public final class Database {
     JsonNode batch =
         cursor.open(query.text(), body, transactionId(), writes && transaction == null, deadline);
     release(cursor);
-    return new QueryResult(
-        (ArrayNode) batch.path("result"), batch.path("count").asLong(), batch.path("extra"));
+    return new QueryResult(Rows.of(batch), batch.path("count").asLong(), batch.path("extra"));
   }
 
   /** An open cursor blocks its transaction, so there the call waits for it to go. */

@@ -2,6 +2,7 @@ package io.arangomcp.access;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.arangomcp.arango.Rows;
 import io.arangomcp.arango.ServerCursor;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -49,7 +50,7 @@ public final class RowStream implements Iterator<JsonNode>, AutoCloseable {
   }
 
   private void take(JsonNode batch) {
-    batch.path("result").forEach(fetched::add);
+    Rows.of(batch).parsed().forEach(fetched::add);
     extra = batch.path("extra");
   }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.Optional;
@@ -42,13 +43,26 @@ public final class Reply {
     try {
       return Json.parse(body);
     } catch (UncheckedIOException e) {
-      throw new Failure(
-          FailureCode.DATABASE_UNREACHABLE,
-          "The server answered HTTP "
-              + status
-              + " with something other than JSON. Check that the URL is ArangoDB's.",
-          e);
+      throw notJson(e);
     }
+  }
+
+  /** The body of a cursor reply, whose rows {@link Rows#of} gives. */
+  JsonNode batch() {
+    try {
+      return Rows.readBatch(body);
+    } catch (IOException e) {
+      throw notJson(e);
+    }
+  }
+
+  private Failure notJson(Exception cause) {
+    return new Failure(
+        FailureCode.DATABASE_UNREACHABLE,
+        "The server answered HTTP "
+            + status
+            + " with something other than JSON. Check that the URL is ArangoDB's.",
+        cause);
   }
 
   /** This reply if it reports success; otherwise throws ArangoDB's error with its number. */

@@ -127,7 +127,7 @@ public final class ServerCursor {
       }
       throw e;
     }
-    JsonNode batch = reply.orThrow().json();
+    JsonNode batch = reply.orThrow().batch();
     id = batch.path("hasMore").asBoolean() ? batch.path("id").asText() : null;
     return batch;
   }

@@ -7,7 +7,9 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -22,6 +24,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
@@ -36,6 +39,10 @@ public final class Json {
       new ObjectMapper(
           JsonFactory.builder()
               .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+              .disable(
+                  StreamWriteFeature.AUTO_CLOSE_TARGET, StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
+              // The default pool is per thread, and each call has a new thread.
+              .recyclerPool(JsonRecyclerPools.newBoundedPool(16))
               .build());
 
   /** ArangoDB versions disagree on which of two equal keys wins, so input may not have any. */
@@ -116,8 +123,12 @@ public final class Json {
 
   /** Reads JSON that ArangoDB or the sidecar wrote. */
   public static JsonNode parse(byte[] json) {
+    return parse(json, 0, json.length);
+  }
+
+  public static JsonNode parse(byte[] json, int offset, int length) {
     try {
-      return MAPPER.readTree(json);
+      return MAPPER.readTree(json, offset, length);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -131,6 +142,15 @@ public final class Json {
     try {
       return MAPPER.writeValueAsBytes(json);
     } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Neither flushes nor closes the stream. */
+  public static void write(JsonNode json, OutputStream out) {
+    try {
+      MAPPER.writeValue(out, json);
+    } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }

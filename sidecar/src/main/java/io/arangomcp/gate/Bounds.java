@@ -63,8 +63,9 @@ final class Bounds {
     LimitClass limits = policy.limits();
     truncate(data, "", limits.items(), meta);
     byte[] json = Json.bytes(data);
-    long size = asciiLength(json);
     int maximum = limits.responseBytes() - ENVELOPE_BYTES;
+    // Escaping makes a byte three at the most, so a smaller result need not be counted.
+    long size = 3L * json.length <= maximum ? json.length : asciiLength(json);
     if (size > maximum) {
       String outcome =
           policy.operation() == Operation.READ

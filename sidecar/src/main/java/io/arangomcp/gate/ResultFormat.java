@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.util.RawValue;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Verbatim;
 import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
+import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
@@ -22,6 +23,9 @@ public final class ResultFormat {
   private static final LocalDate LEGACY_ENDS = LocalDate.of(2027, 2, 1);
 
   private static final String VERSION = "3.0";
+  private static final byte[] BEFORE_DATA =
+      ("{\"contractVersion\":\"" + VERSION + "\",\"status\":\"success\",\"data\":").getBytes(UTF_8);
+  private static final byte[] BEFORE_META = ",\"error\":null,\"meta\":".getBytes(UTF_8);
 
   private final boolean legacy;
 
@@ -63,30 +67,39 @@ public final class ResultFormat {
 
   /** MCP's result of a tool call. The structured part is JSON that is already written out. */
   public ObjectNode toolResult(Outcome outcome) {
-    String text = text(outcome);
-    ObjectNode result = Json.object("content", List.of(Json.object("type", "text", "text", text)));
+    byte[] text = utf8(outcome);
+    ObjectNode result =
+        Json.object("content", List.of(Json.object("type", "text", "text", Verbatim.text(text))));
     if (!(outcome instanceof Outcome.Unavailable)) {
-      result.putRawValue("structuredContent", new RawValue(text));
+      result.set("structuredContent", Verbatim.value(text, 0, text.length));
     }
     return result.put("isError", !(outcome instanceof Outcome.Success));
   }
 
   /** Compact JSON, but for a tool that is not available. */
   public String text(Outcome outcome) {
+    return new String(utf8(outcome), UTF_8);
+  }
+
+  private byte[] utf8(Outcome outcome) {
     return switch (outcome) {
-      case Outcome.Success success ->
-          legacy
-              ? new String(success.json(), UTF_8)
-              : "{\"contractVersion\":\""
-                  + VERSION
-                  + "\",\"status\":\"success\",\"data\":"
-                  + new String(success.json(), UTF_8)
-                  + ",\"error\":null,\"meta\":"
-                  + Json.text(success.meta())
-                  + "}";
-      case Outcome.Failed failed -> Json.text(legacy ? details(failed) : envelope(failed));
-      case Outcome.Unavailable unavailable -> unavailable.message();
+      case Outcome.Success success -> legacy ? success.json() : envelope(success);
+      case Outcome.Failed failed -> Json.bytes(legacy ? details(failed) : envelope(failed));
+      case Outcome.Unavailable unavailable -> unavailable.message().getBytes(UTF_8);
     };
+  }
+
+  /** The data may be megabytes that are already written out, so it is copied just once. */
+  private static byte[] envelope(Outcome.Success success) {
+    byte[] meta = Json.bytes(success.meta());
+    return ByteBuffer.allocate(
+            BEFORE_DATA.length + success.json().length + BEFORE_META.length + meta.length + 1)
+        .put(BEFORE_DATA)
+        .put(success.json())
+        .put(BEFORE_META)
+        .put(meta)
+        .put((byte) '}')
+        .array();
   }
 
   private static ObjectNode envelope(Outcome.Failed failed) {

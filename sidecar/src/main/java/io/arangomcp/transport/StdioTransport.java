@@ -107,9 +107,8 @@ public final class StdioTransport {
   }
 
   private void send(JsonNode message) {
-    byte[] json = Json.bytes(message);
     synchronized (out) {
-      out.writeBytes(json);
+      Json.write(message, out);
       out.write('\n');
       // This flushes, and tells whether anyone is still reading.
       if (out.checkError()) {

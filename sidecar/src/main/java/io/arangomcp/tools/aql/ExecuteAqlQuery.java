@@ -93,7 +93,7 @@ public final class ExecuteAqlQuery {
             "full_count",
             null,
             "results",
-            result.rows(),
+            result.fetched().verbatim(),
             "extra_stats",
             statistics(result));
     return Shapes.withWarnings(data, result.extra());

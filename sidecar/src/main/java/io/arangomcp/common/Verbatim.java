@@ -1,0 +1,64 @@
+package io.arangomcp.common;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonSerializable;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
+import com.fasterxml.jackson.databind.node.POJONode;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/**
+ * UTF-8 that goes into larger JSON without being decoded. Such a node can be written out by {@link
+ * Json}, and not looked into.
+ */
+public final class Verbatim extends JsonSerializable.Base {
+  private final byte[] bytes;
+  private final int offset;
+  private final int length;
+  private final boolean quoted;
+
+  private Verbatim(byte[] bytes, int offset, int length, boolean quoted) {
+    this.bytes = bytes;
+    this.offset = offset;
+    this.length = length;
+    this.quoted = quoted;
+  }
+
+  /** The value that these bytes spell. They must be valid JSON, on one line. */
+  public static JsonNode value(byte[] json, int offset, int length) {
+    return new POJONode(new Verbatim(json, offset, length, false));
+  }
+
+  /** The string that has these bytes. */
+  public static JsonNode text(byte[] utf8) {
+    return new POJONode(new Verbatim(utf8, 0, utf8.length, true));
+  }
+
+  @Override
+  public void serialize(JsonGenerator generator, SerializerProvider provider) throws IOException {
+    if (!(generator.getOutputTarget() instanceof OutputStream out)) {
+      generator.writeTree(
+          quoted
+              ? Json.of(new String(bytes, offset, length, UTF_8))
+              : Json.parse(bytes, offset, length));
+    } else if (quoted) {
+      generator.writeUTF8String(bytes, offset, length);
+    } else {
+      // The empty value makes the generator write the comma or colon that must come first.
+      generator.writeRawValue("");
+      generator.flush();
+      out.write(bytes, offset, length);
+    }
+  }
+
+  @Override
+  public void serializeWithType(
+      JsonGenerator generator, SerializerProvider provider, TypeSerializer types)
+      throws IOException {
+    serialize(generator, provider);
+  }
+}
