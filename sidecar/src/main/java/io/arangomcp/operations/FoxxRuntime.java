@@ -55,6 +55,9 @@ final class FoxxRuntime {
 
   /** Why the service in this database cannot run the script, if it cannot. */
   Optional<String> obstacle(Database database, Script script) {
+    if (!database.version().hasJavaScript()) {
+      return Optional.of("ArangoDB " + database.version().text() + " has no Foxx");
+    }
     Reply reply = database.callService(Request.get(MOUNT, "status"));
     if (reply.status() != 200) {
       return Optional.of(refusal(reply));

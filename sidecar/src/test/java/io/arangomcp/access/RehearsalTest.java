@@ -10,9 +10,11 @@ import io.arangomcp.testing.Await;
 import io.arangomcp.testing.Sandbox;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("cluster")
 class RehearsalTest {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
   private final Rehearsal rehearsal = new Rehearsal();

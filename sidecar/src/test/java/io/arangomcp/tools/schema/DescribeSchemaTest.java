@@ -15,9 +15,12 @@ import io.arangomcp.testing.ToolReply;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("cluster")
+@Tag("no-foxx")
 class DescribeSchemaTest {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
 
