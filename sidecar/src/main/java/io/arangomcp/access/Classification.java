@@ -20,6 +20,9 @@ import java.util.Set;
  *     {@code DOCUMENT()} do
  * @param waitsForViews whether a SEARCH in it may have {@code waitForSync}, which ruins the view if
  *     a transaction aborts
+ * @param overwrites whether an INSERT in it may update or replace a document that exists
+ * @param readsCatalog whether it asks about collections that it does not name, as {@code
+ *     COLLECTIONS()} does
  */
 public record Classification(
     Kind kind,
@@ -28,7 +31,9 @@ public record Classification(
     Set<String> collections,
     Set<String> written,
     boolean readsByComputedName,
-    boolean waitsForViews) {
+    boolean waitsForViews,
+    boolean overwrites,
+    boolean readsCatalog) {
   public enum Kind {
     READ,
     MUTATION,

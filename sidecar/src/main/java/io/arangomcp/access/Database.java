@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.Right;
+import io.arangomcp.access.rules.Rights;
 import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Reply;
@@ -24,7 +26,9 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +48,7 @@ public final class Database {
   private final String name;
   private final Deadline deadline;
   private final boolean writable;
+  private final Rights rights;
   private final @Nullable ServerTransaction transaction;
 
   /** Set when the transaction is the caller's own, which outlives this call. */
@@ -65,6 +70,7 @@ public final class Database {
     this.name = name;
     this.deadline = deadline;
     this.writable = writable;
+    this.rights = rightsIn(name);
     this.transaction = transaction;
     this.turn = turn;
     this.rehearsal = rehearsal;
@@ -80,6 +86,11 @@ public final class Database {
 
   public Deadline deadline() {
     return deadline;
+  }
+
+  /** What the access rules leave the caller here. They are enforced whether or not a tool asks. */
+  public Rights rights() {
+    return rights;
   }
 
   public boolean isInTransaction() {
@@ -122,7 +133,22 @@ public final class Database {
       throw new IllegalArgumentException(
           "A request that may change something cannot be sent as a read.");
     }
-    return client().json(name, request, deadline);
+    return exchange(request);
+  }
+
+  private JsonNode exchange(Request request) {
+    check(request);
+    JsonNode answer = client().json(name, request, deadline);
+    return new Listings(this).filter(request, answer);
+  }
+
+  private Reply exchangeWhole(Request request) {
+    check(request);
+    return new Listings(this).filter(request, client().send(name, request, deadline));
+  }
+
+  void check(Request request) {
+    new RouteRules(this, shared.rules, request).check();
   }
 
   /** As {@link #inspect(Request)}, for an answer that may be an error, or no JSON. */
@@ -131,7 +157,7 @@ public final class Database {
       throw new IllegalArgumentException(
           "A request that may change something cannot be sent as a read.");
     }
-    return client().send(name, request, deadline);
+    return exchangeWhole(request);
   }
 
   /** Reads a collection's definition or figures; these routes know nothing of transactions. */
@@ -156,7 +182,10 @@ public final class Database {
 
   /** The names of the databases that the caller can use, in order. */
   public List<String> databaseNames() {
-    return Json.strings(inspect(Request.get("_api", "database", "user")).path("result")).stream()
+    JsonNode answer =
+        uncheckedClient().json(name, Request.get("_api", "database", "user"), deadline);
+    return Json.strings(answer.path("result")).stream()
+        .filter(other -> rightsIn(other).seesDatabase())
         .filter(caller::mayUse)
         .sorted()
         .toList();
@@ -194,7 +223,7 @@ public final class Database {
       throw Failure.ofTool(
           "ArangoDB would make this change at once, outside the transaction, so it was not sent.");
     }
-    return client().json(name, request, deadline);
+    return exchange(request);
   }
 
   /**
@@ -202,7 +231,7 @@ public final class Database {
    * and nothing that this class or a {@link WriteScope} enforces applies to it.
    */
   public boolean allowsCodeOnServer() {
-    return transaction == null && rehearsal == null;
+    return transaction == null && rehearsal == null && !rights.narrowed();
   }
 
   /** Sends a request to a Foxx service, and gives its answer whatever the status. */
@@ -223,7 +252,10 @@ public final class Database {
 
   /** Any AQL that a user wrote must pass through here before it runs. */
   public Classification classify(Query query) {
-    Classification classification = shared.classifier.classify(this, query);
+    Classification classification = outline(query);
+    if (rights.narrowed()) {
+      QueryRules.check(rights, classification);
+    }
     if (rehearsal != null) {
       classification.requireReversible();
     }
@@ -231,6 +263,12 @@ public final class Database {
       classification.requireSafeInTransaction();
     }
     return classification;
+  }
+
+  /** As {@link #classify}, but it refuses nothing, for a query that will not be run. */
+  public Classification outline(Query query) {
+    rights.requireDatabase();
+    return shared.classifier.classify(this, query);
   }
 
   public JsonNode explain(Query query) {
@@ -261,11 +299,20 @@ public final class Database {
    * @param lifetime how long the rows may be read for; each fetch has the usual limit of a query
    */
   public RowStream stream(Query query, int batchSize, Duration lifetime) {
+    return stream(query, batchSize, lifetime, false);
+  }
+
+  /** With {@code fenced}, ArangoDB stops the query if it reaches a system collection. */
+  RowStream stream(Query query, int batchSize, Duration lifetime, boolean fenced) {
     ObjectNode body = cursorRequest(query, batchSize, lifetime).put("ttl", lifetime.toSeconds());
     body.withObjectProperty("options").put("stream", true);
-    ServerCursor cursor = ServerCursor.unopened(client(), name);
+    ServerCursor cursor = cursorFor(query, fenced);
     JsonNode first =
-        cursor.open(query.text(), body, transactionId(), false, deadline.atMost(runtime(query)));
+        batchOf(
+            cursor,
+            () ->
+                cursor.open(
+                    query.text(), body, transactionId(), false, deadline.atMost(runtime(query))));
     return new RowStream(this, cursor, first);
   }
 
@@ -309,13 +356,37 @@ public final class Database {
   }
 
   QueryResult run(Query query, int maxRows, boolean writes) {
-    ServerCursor cursor = ServerCursor.unopened(client(), name);
+    ServerCursor cursor = cursorFor(query, false);
     ObjectNode body = cursorRequest(query, maxRows, runtime(query)).put("count", true);
     // A write within a transaction is undone by the abort, so its outcome is never in doubt.
     JsonNode batch =
-        cursor.open(query.text(), body, transactionId(), writes && transaction == null, deadline);
+        batchOf(
+            cursor,
+            () ->
+                cursor.open(
+                    query.text(), body, transactionId(), writes && transaction == null, deadline));
     release(cursor);
     return new QueryResult(Rows.of(batch), batch.path("count").asLong(), batch.path("extra"));
+  }
+
+  private ServerCursor cursorFor(Query query, boolean fenced) {
+    if (rights.narrowed()) {
+      classify(query);
+    }
+    ServerCursor cursor = ServerCursor.unopened(client(), name);
+    if (transaction == null && (fenced || rights.hidesCollections())) {
+      cursor.own(Fence.begin(this, Locks.writing(), Json.object()));
+    }
+    return cursor;
+  }
+
+  JsonNode batchOf(ServerCursor cursor, Supplier<JsonNode> batch) {
+    boolean fenced = cursor.ownsTransaction();
+    try {
+      return batch.get();
+    } catch (Failure e) {
+      throw QueryRules.explain(rights, e, fenced);
+    }
   }
 
   /** An open cursor blocks its transaction, so there the call waits for it to go. */
@@ -333,6 +404,10 @@ public final class Database {
         () -> "AQL " + loggable(query.text()));
     ObjectNode options =
         Json.object("maxRuntime", runtime.toMillis() / 1000.0).setAll(query.options());
+    if (rights.hidesCollections()) {
+      // A cached result was not made under this caller's rules.
+      options.put("cache", false);
+    }
     long memoryLimit = shared.settings.get(LimitSettings.QUERY_MEMORY_MB) * 1024L * 1024;
     return Json.object(
         "bindVars",
@@ -360,8 +435,25 @@ public final class Database {
 
   ServerTransaction begin(Locks locks, ObjectNode options) {
     requireWritable();
-    return ServerTransaction.begin(
-        client(), name, options.set("collections", locks.toJson()), deadline);
+    check(locks);
+    return rights.hidesCollections()
+        ? Fence.begin(this, locks, options)
+        : ServerTransaction.begin(
+            client(), name, options.set("collections", locks.toJson()), deadline);
+  }
+
+  void check(Locks locks) {
+    locks.read().forEach(rights::requireVisible);
+    for (Set<String> written : List.of(locks.write(), locks.exclusive())) {
+      written.forEach(rights::requireWritable);
+      if (!written.isEmpty() && !rights.has(Right.UPDATE) && !rights.has(Right.DELETE)) {
+        rights.require(Right.INSERT);
+      }
+    }
+  }
+
+  Rights rightsIn(String database) {
+    return shared.rules.rights(caller.actor(), database);
   }
 
   Database within(ServerTransaction joined, OpenTransactions.@Nullable Turn joinedTurn) {
@@ -382,6 +474,12 @@ public final class Database {
 
   ArangoClient client() {
     caller.requireDatabase(name);
+    rights.requireDatabase();
+    return uncheckedClient();
+  }
+
+  /** For what is not about this database, which may be hidden. */
+  ArangoClient uncheckedClient() {
     return shared.client(caller, deadline);
   }
 }

@@ -1,5 +1,6 @@
 package io.arangomcp.access;
 
+import io.arangomcp.access.rules.AccessRules;
 import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ArangoDeployment;
 import io.arangomcp.common.Deadline;
@@ -12,11 +13,16 @@ import java.util.function.Consumer;
 public final class Databases {
   final QueryClassifier classifier = new QueryClassifier();
   final Settings settings;
+  final AccessRules rules;
   private final ArangoDeployment deployment;
   private final Consumer<Deadline> awaitFirstConnection;
 
   public Databases(
-      ArangoDeployment deployment, Settings settings, Consumer<Deadline> awaitFirstConnection) {
+      ArangoDeployment deployment,
+      Settings settings,
+      AccessRules rules,
+      Consumer<Deadline> awaitFirstConnection) {
+    this.rules = rules;
     this.deployment = deployment;
     this.settings = settings;
     this.awaitFirstConnection = awaitFirstConnection;
@@ -32,6 +38,10 @@ public final class Databases {
    * @param writable whether the call may change anything; if not, every attempt is refused here
    */
   public Database open(Caller caller, String name, Deadline deadline, boolean writable) {
+    // A call that names no database may need none. Its first request is refused instead.
+    if (!name.equals(defaultName())) {
+      rules.rights(caller.actor(), name).requireDatabase();
+    }
     return new Database(
         this, caller, Names.checked("database", name), deadline, writable, null, null, null);
   }

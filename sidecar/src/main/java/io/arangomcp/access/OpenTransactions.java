@@ -3,6 +3,9 @@ package io.arangomcp.access;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.AccessRules;
+import io.arangomcp.access.rules.Right;
+import io.arangomcp.access.rules.Rights;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.ServerTransaction;
 import io.arangomcp.common.Deadline;
@@ -16,8 +19,11 @@ import io.arangomcp.state.StateStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -50,11 +56,14 @@ public final class OpenTransactions {
 
   private final Map<String, Watched> watched = new ConcurrentHashMap<>();
   private final StateStore store;
+  private final AccessRules rules;
   private final InstantSource clock;
   private final Duration lifetime;
   private final int maximumOpen;
 
-  public OpenTransactions(StateStore store, Settings settings, InstantSource clock) {
+  public OpenTransactions(
+      StateStore store, AccessRules rules, Settings settings, InstantSource clock) {
+    this.rules = rules;
     this.store = store;
     this.clock = clock;
     this.lifetime = settings.get(LimitSettings.TRANSACTION_LIFETIME);
@@ -84,7 +93,9 @@ public final class OpenTransactions {
             "endsAt",
             endsAt.toEpochMilli(),
             "collections",
-            locks.toJson());
+            locks.toJson(),
+            "claim",
+            database.rights().claim(List.of()));
     try {
       store.put(
           StateStore.Kind.TRANSACTION,
@@ -174,7 +185,22 @@ public final class OpenTransactions {
 
   private boolean isRunning(StateStore.Entry entry) {
     return entry.value().path("state").asText().equals(RUNNING)
-        && clock.millis() < entry.value().path("endsAt").asLong();
+        && clock.millis() < entry.value().path("endsAt").asLong()
+        && isAllowed(entry);
+  }
+
+  private boolean isAllowed(StateStore.Entry entry) {
+    return rules
+        .rights(entry.owner(), entry.value().path("database").asText())
+        .honours(entry.value().path("claim"));
+  }
+
+  /** For good, so that it stays aborted if the rules change back. */
+  private void endIfForbidden(String id) {
+    store
+        .get(StateStore.Kind.TRANSACTION, id)
+        .filter(entry -> entry.value().path("state").asText().equals(RUNNING) && !isAllowed(entry))
+        .ifPresent(_ -> markAborted(id, "the access rules no longer allow it"));
   }
 
   private void change(String id, ObjectNode fields) {
@@ -221,6 +247,7 @@ public final class OpenTransactions {
   private void maintain(ServerTransaction transaction, Deadline deadline) {
     String id = transaction.id();
     if (!isRunning(id)) {
+      endIfForbidden(id);
       watched.remove(id);
       transaction.abortLater();
       return;
@@ -256,6 +283,7 @@ public final class OpenTransactions {
   public final class Turn implements AutoCloseable {
     private final Database outside;
     private final ServerTransaction transaction;
+    private final Set<Right> used = EnumSet.noneOf(Right.class);
 
     private Turn(Database outside, ServerTransaction transaction) {
       this.outside = outside;
@@ -279,15 +307,22 @@ public final class OpenTransactions {
       }
     }
 
+    /** Notes rights without which the transaction may not be committed. */
+    void uses(Collection<Right> rights) {
+      used.addAll(rights);
+    }
+
     <T> T write(Supplier<T> work) {
       // Noted first, so that a replica that dies in mid-write leaves a transaction that cannot be
       // committed.
       markAborted(transaction.id(), "a write in it failed");
       try {
         T result = work.get();
+        ObjectNode claim = Rights.adding(entry().value().path("claim"), used);
         change(
             transaction.id(),
-            Json.object("state", RUNNING, "because", null, "lastWriteAt", clock.millis()));
+            Json.object(
+                "state", RUNNING, "because", null, "lastWriteAt", clock.millis(), "claim", claim));
         return result;
       } catch (RuntimeException e) {
         transaction.giveUp(outside.deadline());
@@ -386,6 +421,7 @@ public final class OpenTransactions {
 
     private void requireRunning() {
       if (!isRunning(entry())) {
+        endIfForbidden(transaction.id());
         throw ended();
       }
     }

@@ -3,6 +3,8 @@ package io.arangomcp.access;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.Right;
+import io.arangomcp.access.rules.Rights;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.ServerCursor;
 import io.arangomcp.common.Failure;
@@ -21,6 +23,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /**
@@ -44,7 +47,7 @@ public final class PagedResults {
   private static final int ROWS_IN_TRANSACTION = 1000;
   private static final int BYTES_IN_TRANSACTION = 2_000_000;
 
-  private record Held(ServerCursor cursor, Instant endsAt) {}
+  private record Held(ServerCursor cursor, Instant endsAt, BooleanSupplier allowed) {}
 
   /** A row as it will be shown, with its size as stored if it had to be cut. */
   private record Row(JsonNode value, int bytes, int cutFrom) {}
@@ -60,10 +63,17 @@ public final class PagedResults {
     this.maximumOpen = settings.get(LimitSettings.OPEN_CURSORS);
   }
 
-  /** Starts a query known to be read-only. */
+  /**
+   * Starts a query known to be read-only. Outside a transaction it cannot reach a system collection
+   * by a name that it computes.
+   */
   public Page first(Database database, Query query, Page.Format format) {
     RowStream stream =
-        database.stream(query, Math.min(format.maxRows() + 1, LARGEST_BATCH), LIFETIME_ON_SERVER);
+        database.stream(
+            query,
+            Math.min(format.maxRows() + 1, LARGEST_BATCH),
+            LIFETIME_ON_SERVER,
+            database.outline(query).readsByComputedName());
     Deque<Row> waiting = new ArrayDeque<>();
     if (database.isInTransaction()) {
       drain(stream, format, waiting);
@@ -99,7 +109,13 @@ public final class PagedResults {
                         404,
                         "You have no such cursor. A cursor can be used once, within 5 minutes of its query's start. Run the query again."));
     ObjectNode saved = entry.value();
-    Database database = anyDatabase.other(saved.at("/cursor/database").asText());
+    String home = saved.at("/cursor/database").asText();
+    if (!anyDatabase.rightsIn(home).honours(saved.path("claim"))) {
+      held.remove(handle);
+      ServerCursor.restore(anyDatabase.uncheckedClient(), saved.path("cursor")).closeLater();
+      throw Rights.denied("this cursor cannot go on, as they have changed since its query began");
+    }
+    Database database = anyDatabase.other(home);
     Deque<Row> waiting = new ArrayDeque<>();
     saved
         .path("rows")
@@ -176,8 +192,11 @@ public final class PagedResults {
     // Nobody would get the handle of a call that is over.
     database.deadline().check();
     stream.unread().forEach(row -> waiting.add(shown(row, format)));
+    ObjectNode claim = database.rights().claim(List.of(Right.READ));
     ObjectNode saved =
         Json.object(
+            "claim",
+            claim,
             "cursor",
             stream.cursor().save(),
             "maxRows",
@@ -208,13 +227,18 @@ public final class PagedResults {
           maximumOpen,
           open);
     }
-    held.put(handle, new Held(stream.cursor(), endsAt));
+    held.put(
+        handle,
+        new Held(stream.cursor(), endsAt, () -> database.rightsIn(database.name()).honours(claim)));
     return handle;
   }
 
-  /** Ends the queries of expired cursors. To be called every few seconds. */
+  /**
+   * Ends the queries of cursors that have expired or that the access rules no longer allow. To be
+   * called every few seconds.
+   */
   public void closeExpired() {
-    close(cursor -> !cursor.endsAt().isAfter(clock.instant()));
+    close(cursor -> !cursor.endsAt().isAfter(clock.instant()) || !cursor.allowed().getAsBoolean());
   }
 
   /** Ends the query of every cursor that this process gave out. */

@@ -34,6 +34,13 @@ final class QueryOutline {
           "WITHIN",
           "WITHIN_RECTANGLE",
           "FULLTEXT");
+
+  /** A transaction's list of collections does not bind these. */
+  private static final Set<String> READ_CATALOG =
+      Set.of("COLLECTIONS", "COLLECTION_COUNT", "SCHEMA_GET", "SHARD_ID");
+
+  private static final Set<String> PLAIN_NAMES =
+      Set.of("collection", "value", "parameter", "datasource parameter");
   private static final Set<String> WALKS =
       Set.of("traversal", "shortest path", "enumerate paths", "k-shortest paths");
   private static final Pattern SYSTEM_DOCUMENT_ID = Pattern.compile("(_[A-Za-z][\\w-]*)/.+");
@@ -48,7 +55,9 @@ final class QueryOutline {
   private final List<JsonNode> writtenNodes = new ArrayList<>();
   private final List<JsonNode> viewOptions = new ArrayList<>();
   private final Set<String> systemIdsInText = new LinkedHashSet<>();
+  private final List<JsonNode> insertOptions = new ArrayList<>();
   private boolean readsByComputedName;
+  private boolean readsCatalog;
 
   /** Reads the body of {@code POST /_api/query}. */
   QueryOutline(JsonNode parsed) {
@@ -77,12 +86,18 @@ final class QueryOutline {
           mutationNodes.add(type);
           writtenNodes.add(children.path(1));
         }
+        if (type.equals("insert")) {
+          insertOptions.add(children.path(0));
+        }
       }
     }
     children.forEach(this::visit);
   }
 
   private void visitCall(String function, JsonNode arguments) {
+    readsCatalog |=
+        READ_CATALOG.contains(function)
+            && !PLAIN_NAMES.contains(arguments.path(0).path("type").asText());
     if (RUN_OTHER_CODE.contains(function)) {
       unseenCode.add("it calls " + function + ", which can run any function");
     } else if (READ_BY_NAME.contains(function)) {
@@ -116,7 +131,33 @@ final class QueryOutline {
         collections,
         written,
         readsByComputedName,
-        waitsForViews);
+        waitsForViews,
+        insertOptions.stream().anyMatch(options -> mayOverwrite(options, bindVars)),
+        readsCatalog);
+  }
+
+  /** True unless the options plainly leave an existing document alone. */
+  private static boolean mayOverwrite(JsonNode options, ObjectNode bindVars) {
+    if (!Set.of("object", "no-op").contains(options.path("type").asText())) {
+      return true;
+    }
+    for (JsonNode option : options.path("subNodes")) {
+      boolean named = option.path("type").asText().equals("object element");
+      String value = constant(option.path("subNodes").path(0), bindVars).asText();
+      if (!named
+          || (option.path("name").asText().startsWith("overwrite")
+              && !Set.of("false", "conflict", "ignore").contains(value))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The value of a literal or a bind variable; a missing node for anything computed. */
+  private static JsonNode constant(JsonNode node, ObjectNode bindVars) {
+    return node.path("type").asText().equals("parameter")
+        ? bindVars.path(node.path("name").asText())
+        : node.path("value");
   }
 
   private static void addNames(JsonNode node, ObjectNode bindVars, Set<String> names) {
@@ -156,12 +197,7 @@ final class QueryOutline {
     JsonNode children = node.path("subNodes");
     String type = node.path("type").asText();
     if (type.equals("object element") && node.path("name").asText().equals("waitForSync")) {
-      JsonNode option = children.path(0);
-      JsonNode value =
-          option.path("type").asText().equals("parameter")
-              ? bindVars.path(option.path("name").asText())
-              : option.path("value");
-      return !value.equals(BooleanNode.FALSE);
+      return !constant(children.path(0), bindVars).equals(BooleanNode.FALSE);
     }
     return type.equals("calculated object element")
         || children.valueStream().anyMatch(child -> mayWaitForSync(child, bindVars));

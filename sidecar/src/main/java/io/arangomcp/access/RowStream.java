@@ -26,7 +26,9 @@ public final class RowStream implements Iterator<JsonNode>, AutoCloseable {
   @Override
   public boolean hasNext() {
     while (fetched.isEmpty() && cursor.hasMore()) {
-      take(cursor.next(database.deadline().atMost(database.configuredRuntime())));
+      take(
+          database.batchOf(
+              cursor, () -> cursor.next(database.deadline().atMost(database.configuredRuntime()))));
     }
     return !fetched.isEmpty();
   }

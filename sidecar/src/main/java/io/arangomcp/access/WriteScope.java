@@ -44,11 +44,12 @@ public final class WriteScope {
       boolean needsTransaction,
       Function<WriteScope, T> work) {
     database.requireWritable();
+    database.check(locks);
     OpenTransactions.Turn turn = database.turn();
     if (turn != null) {
       return turn.write(() -> work.apply(new WriteScope(database)));
     }
-    if (database.isInTransaction() || !needsTransaction) {
+    if (database.isInTransaction() || !(needsTransaction || database.rights().hidesCollections())) {
       return work.apply(new WriteScope(database));
     }
     ServerTransaction transaction =
@@ -150,6 +151,10 @@ public final class WriteScope {
   public QueryResult query(Query query, int maxRows) {
     Set<String> written =
         database.rehearsal() == null ? Set.of() : database.classify(query).written();
+    OpenTransactions.Turn turn = database.turn();
+    if (turn != null) {
+      turn.uses(QueryRules.needs(database.outline(query)));
+    }
     QueryResult result = database.run(query, maxRows, true);
     count(written, result.extra().at("/stats/writesExecuted").asLong());
     return result;
@@ -189,6 +194,11 @@ public final class WriteScope {
   }
 
   private JsonNode send(Request request) {
+    database.check(request);
+    OpenTransactions.Turn turn = database.turn();
+    if (turn != null) {
+      turn.uses(RouteRules.rightsToWrite(request));
+    }
     if (database.isInTransaction()) {
       request.inTransaction(database.transactionId()).harmlessOnce();
     }

@@ -26,6 +26,10 @@ public final class Reply {
     this.body = body;
   }
 
+  public Reply withBody(JsonNode json) {
+    return new Reply(status, headers, Json.bytes(json));
+  }
+
   public int status() {
     return status;
   }

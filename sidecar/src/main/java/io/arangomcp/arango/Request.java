@@ -3,12 +3,15 @@ package io.arangomcp.arango;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import java.net.URLEncoder;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +28,13 @@ public final class Request {
   final Map<String, String> parameters = new LinkedHashMap<>();
   final Map<String, String> headers = new LinkedHashMap<>();
   byte @Nullable [] body;
+  private final List<String> segments;
   private boolean harmless;
   private boolean repeatable;
 
   private Request(String method, String... segments) {
     this.method = method;
+    this.segments = List.of(segments);
     this.path =
         Arrays.stream(segments).map(Request::encode).collect(Collectors.joining("/", "/", ""));
     this.harmless = method.equals("GET");
@@ -68,6 +73,15 @@ public final class Request {
     return this;
   }
 
+  public Optional<String> parameter(String name) {
+    return Optional.ofNullable(parameters.get(name));
+  }
+
+  /** Whether the parameter is given with any value but these. ArangoDB has many words for yes. */
+  public boolean hasOtherThan(String name, String... values) {
+    return parameter(name).filter(value -> !List.of(values).contains(value)).isPresent();
+  }
+
   /** Adds a header, unless its value is null. */
   public Request header(String name, @Nullable String value) {
     if (value != null) {
@@ -104,6 +118,25 @@ public final class Request {
     harmless = true;
     repeatable = false;
     return this;
+  }
+
+  public String method() {
+    return method;
+  }
+
+  /** The first two segments, such as {@code _api/document}. */
+  public String route() {
+    return segment(0) + "/" + segment(1);
+  }
+
+  /** A segment of the path as it was given; empty past the end. */
+  public String segment(int index) {
+    return index < segments.size() ? segments.get(index) : "";
+  }
+
+  /** The body, which must be JSON; a missing node if there is none. */
+  public JsonNode json() {
+    return body == null ? MissingNode.getInstance() : Json.parse(body);
   }
 
   public boolean isHarmless() {

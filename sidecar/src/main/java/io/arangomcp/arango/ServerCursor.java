@@ -33,6 +33,9 @@ public final class ServerCursor {
   private String tag;
   private @Nullable String id;
 
+  /** A transaction that exists for this query alone, and ends with it. */
+  private @Nullable String ownTransaction;
+
   private ServerCursor(ArangoClient client, String database, String tag, @Nullable String id) {
     this.client = client;
     this.database = database;
@@ -52,15 +55,29 @@ public final class ServerCursor {
 
   /** Takes up a cursor from what {@link #save()} gave, in this process or another. */
   public static ServerCursor restore(ArangoClient client, JsonNode saved) {
-    return new ServerCursor(
-        client,
-        saved.path("database").asText(),
-        saved.path("tag").asText(),
-        saved.path("id").textValue());
+    ServerCursor cursor =
+        new ServerCursor(
+            client,
+            saved.path("database").asText(),
+            saved.path("tag").asText(),
+            saved.path("id").textValue());
+    cursor.ownTransaction = saved.path("transaction").textValue();
+    return cursor;
   }
 
   public ObjectNode save() {
-    return Json.object("database", database, "tag", tag, "id", id);
+    return Json.object("database", database, "tag", tag, "id", id, "transaction", ownTransaction);
+  }
+
+  /**
+   * Has the query run in this transaction, which is aborted when the query ends, however it does.
+   */
+  public void own(ServerTransaction transaction) {
+    ownTransaction = transaction.id();
+  }
+
+  public boolean ownsTransaction() {
+    return ownTransaction != null;
   }
 
   /**
@@ -78,11 +95,11 @@ public final class ServerCursor {
         () -> {
           Request request =
               Request.post("_api", "cursor")
-                  .inTransaction(transactionId)
+                  .inTransaction(ownTransaction == null ? transactionId : ownTransaction)
                   .body(body.put("query", tag + query));
           return fetch(writes ? request : request.harmlessOnce(), deadline);
         };
-    boolean repeatable = !writes && transactionId == null;
+    boolean repeatable = !writes && transactionId == null && ownTransaction == null;
     return client.telemetry.query(
         body.path("options").path("profile").asBoolean(),
         repeatable ? () -> withSecondTry(start) : start);
@@ -110,6 +127,24 @@ public final class ServerCursor {
   }
 
   private JsonNode fetch(Request request, Deadline deadline) {
+    try {
+      return fetchBatch(request, deadline);
+    } finally {
+      if (id == null) {
+        endOwnTransaction();
+      }
+    }
+  }
+
+  private void endOwnTransaction() {
+    String ending = ownTransaction;
+    ownTransaction = null;
+    if (ending != null) {
+      new ServerTransaction(client, database, ending).abortLater();
+    }
+  }
+
+  private JsonNode fetchBatch(Request request, Deadline deadline) {
     String sent = tag;
     Reply reply;
     try {
@@ -137,7 +172,11 @@ public final class ServerCursor {
     String open = id;
     id = null;
     if (open != null) {
-      delete(open, deadline);
+      try {
+        delete(open, deadline);
+      } finally {
+        endOwnTransaction();
+      }
     }
   }
 
@@ -147,6 +186,8 @@ public final class ServerCursor {
     id = null;
     if (open != null) {
       client.later(cleanUp -> delete(open, cleanUp));
+      // The abort waits for the cursor to let go.
+      endOwnTransaction();
     }
   }
 

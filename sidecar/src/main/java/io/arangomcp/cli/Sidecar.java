@@ -4,12 +4,14 @@ import io.arangomcp.access.Database;
 import io.arangomcp.access.Databases;
 import io.arangomcp.access.OpenTransactions;
 import io.arangomcp.access.PagedResults;
+import io.arangomcp.access.rules.AccessRules;
 import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ArangoDeployment;
 import io.arangomcp.arango.FirstConnection;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
+import io.arangomcp.common.Texts;
 import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.Login;
 import io.arangomcp.config.ServerSettings;
@@ -22,6 +24,7 @@ import io.arangomcp.gate.Exposure;
 import io.arangomcp.gate.Gate;
 import io.arangomcp.gate.Offering;
 import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Profile;
 import io.arangomcp.gate.ResultFormat;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.operations.Operations;
@@ -33,6 +36,7 @@ import io.arangomcp.telemetry.Telemetry;
 import io.arangomcp.tools.manual.Instructions;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
@@ -55,6 +59,7 @@ public final class Sidecar implements AutoCloseable {
   final Admission admission;
   final ArangoDeployment deployment;
   final StateStore store;
+  final AccessRules rules;
   final Databases databases;
   final OpenTransactions transactions;
   final PagedResults pages;
@@ -80,12 +85,14 @@ public final class Sidecar implements AutoCloseable {
     deployment = new ArangoDeployment(settings, telemetry);
     login = ConnectionSettings.login(settings);
     store = stateStore(clock);
-    databases = new Databases(deployment, settings, this::awaitFirstConnection);
-    transactions = new OpenTransactions(store, settings, clock);
+    rules =
+        new AccessRules(settings, Arrays.stream(Profile.values()).map(Texts::lowerCase).toList());
+    databases = new Databases(deployment, settings, rules, this::awaitFirstConnection);
+    transactions = new OpenTransactions(store, rules, settings, clock);
     pages = new PagedResults(store, settings, clock);
     operations = new Operations(environment.workers(), settings);
     format = new ResultFormat(settings, clock);
-    exposure = new Exposure(Toolbox.tools(this), settings);
+    exposure = new Exposure(Toolbox.tools(this), settings, rules);
     gate =
         new Gate(
             exposure,
@@ -150,7 +157,8 @@ public final class Sidecar implements AutoCloseable {
   /** One round of the work that no call asks for. */
   public void keepUp() {
     for (Runnable chore :
-        List.<Runnable>of(transactions::keepAlive, pages::closeExpired, store::sweep)) {
+        List.<Runnable>of(
+            rules::reload, transactions::keepAlive, pages::closeExpired, store::sweep)) {
       try {
         chore.run();
       } catch (RuntimeException e) {

@@ -1,5 +1,6 @@
 package io.arangomcp.config;
 
+import java.nio.file.Path;
 import java.util.List;
 
 /** What callers may do. The names of profiles, toolsets and tools are checked by the gate. */
@@ -24,6 +25,12 @@ public final class PolicySettings {
       GROUP.add("MCP_DENIED_TOOLS", "", Parsers::list, "Tools to hide and refuse.");
   public static final Setting<List<String>> DENIED_CATEGORIES =
       GROUP.add("MCP_DENIED_CATEGORIES", "", Parsers::list, "Categories to hide and refuse.");
+  public static final Setting<Path> RULES_FILE =
+      GROUP.add(
+          "MCP_POLICY_FILE",
+          null,
+          Path::of,
+          "A YAML file of access rules for databases and actors, read again when it changes. See security.md.");
   public static final Setting<ResultContract> RESULT_CONTRACT =
       GROUP.add(
           "MCP_RESULT_CONTRACT",

@@ -87,6 +87,11 @@ public final class Settings {
     return Optional.ofNullable((T) values.get(setting.name()));
   }
 
+  /** A path from a setting, which is relative to the working folder. */
+  public Path resolve(Path path) {
+    return directory.resolve(path);
+  }
+
   /** What the operator should hear about, though it does not stop start-up. */
   public List<String> warnings() {
     return List.copyOf(warnings);

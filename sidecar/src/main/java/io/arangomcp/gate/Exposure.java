@@ -1,6 +1,7 @@
 package io.arangomcp.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.AccessRules;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.PolicySettings;
@@ -24,6 +25,7 @@ import java.util.TreeSet;
  */
 public final class Exposure {
   private final Map<String, Tool<?>> tools = new LinkedHashMap<>();
+  private final AccessRules rules;
   private final Profile profile;
   private final Set<Category> toolsets;
   private final Set<String> deniedTools;
@@ -33,7 +35,8 @@ public final class Exposure {
    * @throws SettingsException if a setting names a profile, toolset, tool or category that does not
    *     exist
    */
-  public Exposure(List<Tool<?>> all, Settings settings) {
+  public Exposure(List<Tool<?>> all, Settings settings, AccessRules rules) {
+    this.rules = rules;
     for (Tool<?> tool : all) {
       if (tools.put(tool.name(), tool) != null) {
         throw new SettingsException("Two tools are named " + Json.quote(tool.name()) + ".");
@@ -104,12 +107,18 @@ public final class Exposure {
   /** Whether the caller would have the tool, given a token with every scope. */
   boolean isActive(Caller caller, Tool<?> tool) {
     return profile.has(tool, toolsets)
+        && ActorRules.leave(rules, caller, tool, toolsets)
         && !isDenied(tool)
         && tool.twins().stream().flatMap(twin -> find(twin).stream()).noneMatch(this::isDenied);
   }
 
   public boolean allows(Caller caller, String name) {
     return find(name).filter(tool -> allows(caller, tool)).isPresent();
+  }
+
+  /** Refuses a caller whom the access rules leave nothing, so that the refusal says why. */
+  void requireAdmitted(Caller caller) {
+    rules.requireAdmitted(caller.actor());
   }
 
   private boolean isDenied(Tool<?> tool) {

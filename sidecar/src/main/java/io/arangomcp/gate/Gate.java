@@ -117,6 +117,7 @@ public final class Gate {
 
   private Tool.Bound<?> visibleAndValid(Attempt attempt) {
     Tool<?> tool = attempt.invocation().tool();
+    exposure.requireAdmitted(attempt.caller());
     if (!exposure.isActive(attempt.caller(), tool)) {
       throw new UnavailableTool(tool.name(), exposure, attempt.caller());
     }
@@ -174,7 +175,8 @@ public final class Gate {
   private Call open(
       Attempt attempt, Client client, Tool.Bound<?> bound, Deadline deadline, boolean writable) {
     Caller caller = attempt.caller();
-    Function<String, Database> opener = name -> databases.open(caller, name, deadline, writable);
+    Function<String, Database> opener =
+        name -> ActorRules.checked(bound.tool(), databases.open(caller, name, deadline, writable));
     Supplier<Database> own =
         new Lazy<>(
             () ->

@@ -94,7 +94,7 @@ class StateStoreTest {
     StateStore store = in(state);
     Stream.of("altered", "moved", "newer", "sound")
         .forEach(id -> store.put(CURSOR, id, entry("ann", Json.object())));
-    String change = "LET d = DOCUMENT('records', @from) UPDATE @key WITH %s IN records";
+
     Map.of(
             "altered", "{record: SUBSTITUTE(DOCUMENT('records', @key).record, 'ann', 'bob')}",
             "moved", "KEEP(d, 'record', 'signature')",
@@ -104,7 +104,8 @@ class StateStoreTest {
                 state
                     .db()
                     .query(
-                        change.formatted(patch),
+                        "LET d = DOCUMENT('records', @from) UPDATE @key WITH %s IN records"
+                            .formatted(patch),
                         Map.of(
                             "from", RecordSeal.key(CURSOR, "sound"),
                             "key", RecordSeal.key(CURSOR, id))));

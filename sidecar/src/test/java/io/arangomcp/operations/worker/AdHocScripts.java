@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.Databases;
 import io.arangomcp.access.Locks;
+import io.arangomcp.access.rules.AccessRules;
 import io.arangomcp.arango.ArangoDeployment;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
@@ -15,6 +16,7 @@ import io.arangomcp.identity.Caller;
 import io.arangomcp.operations.Operations;
 import io.arangomcp.testing.Sandbox;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 
 /** Runs functions in a worker with a sandbox's database, and commits what they write. */
@@ -27,7 +29,12 @@ final class AdHocScripts {
   AdHocScripts(Sandbox sandbox, WorkerPool pool, String... given) {
     settings = Settings.load(Map.of(), sandbox.variables(given), sandbox.directory());
     operations = new Operations(pool, settings);
-    databases = new Databases(sandbox.closing(new ArangoDeployment(settings)), settings, _ -> {});
+    databases =
+        new Databases(
+            sandbox.closing(new ArangoDeployment(settings)),
+            settings,
+            new AccessRules(settings, List.of()),
+            _ -> {});
     name = sandbox.name();
   }
 

@@ -1,0 +1,157 @@
+package io.arangomcp.access.rules;
+
+import io.arangomcp.config.PolicySettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.config.SettingsException;
+import io.arangomcp.config.StateSettings;
+import io.arangomcp.config.TextFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules in force. An actor has what every section that applies to it allows, so no entry can
+ * give back what another takes. The state database is hidden from everyone, with or without a file.
+ */
+public final class AccessRules {
+  private static final Logger LOG = Logger.getLogger(AccessRules.class.getName());
+
+  /** The file's text, or why there is none. */
+  private record Reading(String text, @Nullable String problem) {}
+
+  private final Optional<Path> file;
+  private final Optional<String> stateDatabase;
+  private final Optional<String> stateUser;
+  private final List<String> profiles;
+  private volatile Section rules = Section.OPEN;
+  private volatile String text = "";
+  private volatile @Nullable String problem;
+  private Reading lastSeen = new Reading("", null);
+  private Reading lastJudged = lastSeen;
+
+  /**
+   * @param profiles the names that {@code profile} may take
+   * @throws SettingsException if the file is not valid
+   */
+  public AccessRules(Settings settings, List<String> profiles) {
+    this.file = settings.find(PolicySettings.RULES_FILE).map(settings::resolve);
+    this.stateDatabase = settings.find(StateSettings.DATABASE);
+    this.stateUser = settings.find(StateSettings.USERNAME);
+    this.profiles = profiles;
+    if (file.isPresent()) {
+      text = TextFiles.read(file.get());
+      rules = RulesFile.parse(file.get(), text, profiles);
+      lastSeen = new Reading(text, null);
+      lastJudged = lastSeen;
+    }
+  }
+
+  /**
+   * Takes up an edit once two calls in a row have read the same text, since half a file can be
+   * valid and allow more than the whole. To be called every few seconds.
+   */
+  public synchronized void reload() {
+    if (file.isEmpty()) {
+      return;
+    }
+    Reading reading = read(file.get());
+    boolean settled = reading.equals(lastSeen);
+    lastSeen = reading;
+    if (!settled || reading.equals(lastJudged)) {
+      return;
+    }
+    lastJudged = reading;
+    try {
+      if (reading.problem() != null) {
+        throw new SettingsException(reading.problem());
+      }
+      rules = RulesFile.parse(file.get(), reading.text(), profiles);
+      text = reading.text();
+      problem = null;
+      LOG.info("The access rules have changed, and the new ones are in force.");
+    } catch (SettingsException e) {
+      problem = e.getMessage();
+      LOG.warning(() -> "The earlier access rules stay in force. " + e.getMessage());
+    }
+  }
+
+  private static Reading read(Path file) {
+    try {
+      return new Reading(TextFiles.read(file), null);
+    } catch (SettingsException e) {
+      return new Reading("", e.getMessage());
+    }
+  }
+
+  /** The text of the rules in force, for operators; empty without a file. */
+  public String text() {
+    return text;
+  }
+
+  /** Why the file as it is now was refused, if it was. */
+  public Optional<String> problem() {
+    return Optional.ofNullable(problem);
+  }
+
+  /** Refuses an actor who has no access at all, saying why. */
+  public void requireAdmitted(String actor) {
+    if (!rules.enabled()) {
+      throw Rights.denied("all access is switched off");
+    }
+    if (atMost(actor).isEmpty()) {
+      throw Rights.denied("you have no access");
+    }
+  }
+
+  /** The most that the actor has in any database. */
+  public Set<Right> atMost(String actor) {
+    return common(sectionsOf(actor), actor);
+  }
+
+  /** The profiles that the actor is held to, besides the server's. */
+  public List<String> profilesOf(String actor) {
+    return sectionsOf(actor).stream().map(Section::profile).filter(Objects::nonNull).toList();
+  }
+
+  public Rights rights(String actor, String database) {
+    List<Section> general = sectionsOf(actor);
+    List<Section> all = new ArrayList<>(general);
+    general.forEach(section -> all.addAll(Section.matching(section.databases(), database)));
+    boolean hidden =
+        stateDatabase.equals(Optional.of(database))
+            || general.stream()
+                .anyMatch(section -> NamePatterns.anyMatches(section.hiddenDatabases(), database));
+    Set<String> hiddenCollections = new TreeSet<>();
+    all.forEach(section -> hiddenCollections.addAll(section.hiddenCollections()));
+    return new Rights(
+        database,
+        hidden ? Set.of() : common(all, actor),
+        hiddenCollections,
+        general.stream().anyMatch(section -> section.narrows(actor)));
+  }
+
+  /** Whether this is the state database's own user, whom no caller may change. */
+  public boolean isStateUser(String user) {
+    return stateUser.equals(Optional.of(user));
+  }
+
+  private List<Section> sectionsOf(String actor) {
+    Section current = rules;
+    List<Section> sections = new ArrayList<>(List.of(current));
+    sections.addAll(Section.matching(current.actors(), actor));
+    return sections;
+  }
+
+  private static Set<Right> common(List<Section> sections, String actor) {
+    Set<Right> rights = EnumSet.allOf(Right.class);
+    sections.forEach(section -> rights.retainAll(section.rightsOf(actor)));
+    return rights;
+  }
+}

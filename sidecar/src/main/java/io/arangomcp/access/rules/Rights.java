@@ -1,0 +1,110 @@
+package io.arangomcp.access.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * What the rules leave one actor in one database.
+ *
+ * @param allowed empty if the database is hidden
+ * @param hidden patterns of the collections and views that are hidden
+ * @param narrowed whether the rules take anything from the actor, here or elsewhere. If so, nothing
+ *     may run that the sidecar cannot see into.
+ */
+public record Rights(String database, Set<Right> allowed, Set<String> hidden, boolean narrowed) {
+  public boolean has(Right right) {
+    return allowed.contains(right);
+  }
+
+  public boolean seesDatabase() {
+    return !allowed.isEmpty();
+  }
+
+  public boolean hidesCollections() {
+    return !hidden.isEmpty();
+  }
+
+  /**
+   * Whether a collection or view can be named. System collections go with any hidden one, since
+   * they describe the others, and an id could stand for any.
+   */
+  public boolean sees(String name) {
+    return !hidesCollections() || !(isSystemOrId(name) || NamePatterns.anyMatches(hidden, name));
+  }
+
+  private static boolean isSystemOrId(String name) {
+    return name.startsWith("_") || name.contains("/") || name.matches("(?s)[0-9].*");
+  }
+
+  public void requireDatabase() {
+    if (!seesDatabase()) {
+      throw new Failure(
+              FailureCode.DATABASE_ACCESS_DENIED,
+              "Database %s is not available to you. list-databases shows those that are."
+                  .formatted(Json.quote(database)))
+          .with("database", database);
+    }
+  }
+
+  public void require(Right... rights) {
+    requireDatabase();
+    for (Right right : rights) {
+      if (!has(right)) {
+        throw denied("you may not " + right.doing + " in database " + Json.quote(database))
+            .with("right", Texts.lowerCase(right));
+      }
+    }
+  }
+
+  /** The refusal is the same whether or not the collection exists. */
+  public void requireVisible(String name) {
+    if (!sees(name)) {
+      throw denied(Json.quote(name) + " is not available to you");
+    }
+  }
+
+  /** A document in a system collection can define a graph, a function or a job. */
+  public void requireWritable(String collection) {
+    requireVisible(collection);
+    if (narrowed && isSystemOrId(collection)) {
+      throw denied("you may only write to collections that are named and are not the system's");
+    }
+  }
+
+  /** Completes "Under this server's access rules, ...". */
+  public static Failure denied(String why) {
+    return new Failure(
+        FailureCode.ACCESS_DENIED,
+        "Under this server's access rules, " + why + ". Only an operator can change them.");
+  }
+
+  /** What a transaction or cursor relies on, to be kept with it: what was hidden when it began. */
+  public ObjectNode claim(Collection<Right> used) {
+    return Json.object("hidden", hidden, "used", used.stream().map(Texts::lowerCase).toList());
+  }
+
+  /** The claim after more rights have been used. */
+  public static ObjectNode adding(JsonNode claim, Collection<Right> used) {
+    Set<String> all = new TreeSet<>(Json.strings(claim.path("used")));
+    used.forEach(right -> all.add(Texts.lowerCase(right)));
+    return Json.object("hidden", claim.path("hidden"), "used", all);
+  }
+
+  /** Whether something that began under that claim may go on. */
+  public boolean honours(JsonNode claim) {
+    return seesDatabase()
+        && Json.strings(claim.path("hidden")).containsAll(hidden)
+        && Arrays.stream(Right.values())
+            .filter(right -> !has(right))
+            .map(Texts::lowerCase)
+            .noneMatch(Json.strings(claim.path("used"))::contains);
+  }
+}

@@ -1,0 +1,128 @@
+package io.arangomcp.access.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.arangomcp.config.Settings;
+import io.arangomcp.config.SettingsException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RulesFileTest {
+  @TempDir Path directory;
+
+  private void write(String text) throws IOException {
+    Files.writeString(directory.resolve("rules.yaml"), text);
+  }
+
+  private AccessRules load(String text) throws IOException {
+    write(text);
+    return new AccessRules(
+        Settings.load(Map.of(), Map.of("MCP_POLICY_FILE", "rules.yaml"), directory),
+        List.of("readonly", "admin"));
+  }
+
+  @Test
+  void anActorHasWhatEverySectionLeaves() throws IOException {
+    AccessRules rules =
+        load(
+            """
+            \uFEFFallow: [Read, insert, update, delete]\r
+            hidden_collections: &private [secrets]
+            databases:
+              "shop*": {allow: [read, insert, update, schema], hidden_collections: [cards]}
+              hr: {allowed_actors: [007, no, "Ann Lee"], hidden_collections: *private}
+            actors:
+              ann: {databases: {shop: {allow: [read, update, delete]}}}
+            """);
+
+    assertThat(rules.rights("ann", "shop").allowed()).containsOnly(Right.READ, Right.UPDATE);
+    assertThat(rules.rights("ann", "shop").hidden()).containsOnly("secrets", "cards");
+    assertThat(rules.rights("bob", "shop_eu").allowed())
+        .containsOnly(Right.READ, Right.INSERT, Right.UPDATE);
+    assertThat(List.of("007", "7", "no", "false", "Ann Lee"))
+        .filteredOn(actor -> rules.rights(actor, "hr").seesDatabase())
+        .containsExactly("007", "no", "Ann Lee");
+  }
+
+  @Test
+  void rulesThatTakeNothingFromAnActorDoNotNarrowIt() throws IOException {
+    AccessRules rules =
+        load("{allowed_actors: [ann, bob], databases: {hr: {allowed_actors: [ann]}}}");
+
+    assertThat(rules.rights("ann", "shop").narrowed()).isFalse();
+    assertThat(rules.rights("bob", "shop").narrowed()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          `# nothing`                              | is empty
+          hiden_collections: [a]                   | line 1: "hiden_collections" is not known here. Did you mean hidden_collections?
+          allow: [read]~allow: [admin]             | line 2: "allow" is given twice
+          allow:                                   | "allow" has no value
+          allow: read                              | expected a list
+          allow: [write]                           | "write" is not known here
+          version: 2                               | reads version 1
+          enabled: maybe                           | "maybe" is not known here
+          actors:~  ann: {profile: root}           | line 2: "root" is not known here
+          actors:~  ann: {allowed_actors: [ann]}   | "allowed_actors" is not known here
+          actors: [ann]                            | Check the indentation
+          actors: {<<: {ann: {}}}                  | merging
+          hidden_collections: [“pay”]              | curly quote
+          hidden_collections:~  - a, b             | several names
+          hidden_collections: [a b]                | several names
+          hidden_collections: [shop/cards]         | no slash
+          hidden_collections: [*_old]              | not valid YAML
+          hidden_collections: [!secrets a]         | single plain value
+          allow: [read]~---~allow: []              | not valid YAML
+          """)
+  void refusesWhatItCouldMisread(String text, String message) {
+    assertThatThrownBy(() -> load(text.replace('~', '\n')))
+        .isInstanceOf(SettingsException.class)
+        .hasMessageContaining("rules.yaml")
+        .hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a*, a, true",
+    "*a, ba, true",
+    "a*a, a, false",
+    "a*b*c, abxbc, true",
+    "a.c, abc, false",
+    "a, A, false"
+  })
+  void onlyTheStarIsSpecialInAName(String pattern, String name, boolean matches) {
+    assertThat(NamePatterns.matches(pattern, name)).isEqualTo(matches);
+  }
+
+  @Test
+  void halfOfAFileIsNeverInForceAndAMissingOneChangesNothing() throws IOException {
+    AccessRules rules = load("version: 1\nallow: [read]");
+
+    write("version: 1\n");
+    rules.reload();
+    write("version: 1\nallow: [insert]");
+    rules.reload();
+    assertThat(rules.atMost("ann")).containsOnly(Right.READ);
+    rules.reload();
+    assertThat(rules.atMost("ann")).containsOnly(Right.INSERT);
+
+    Files.delete(directory.resolve("rules.yaml"));
+    rules.reload();
+    rules.reload();
+    assertThat(rules.atMost("ann")).containsOnly(Right.INSERT);
+    assertThat(rules.problem().orElseThrow()).contains("does not exist");
+  }
+}
