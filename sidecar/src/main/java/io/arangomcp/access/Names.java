@@ -19,6 +19,21 @@ public final class Names {
     return name;
   }
 
+  /**
+   * System collections hold the server's users, code and services' secrets, and a numeric id could
+   * stand for one.
+   */
+  public static String userCollection(String name) {
+    if (name.startsWith("_") || Classification.isNumericId(name)) {
+      throw Failure.ofTool(
+          Json.quote(name)
+              + (name.startsWith("_")
+                  ? " is a system collection's name, and this tool does not touch those."
+                  : " is a collection's id; use its name."));
+    }
+    return checked("collection", name);
+  }
+
   /** The key in a bare key, or in an id whose collection is the given one. */
   public static String key(String collection, String keyOrId) {
     int slash = keyOrId.indexOf('/');

@@ -9,7 +9,21 @@ import io.arangomcp.tools.aql.ProfileAqlQuery;
 import io.arangomcp.tools.aql.QueryInspection;
 import io.arangomcp.tools.aql.ReadAqlQuery;
 import io.arangomcp.tools.aql.SuggestIndexes;
+import io.arangomcp.tools.backup.BackupTools;
+import io.arangomcp.tools.cluster.ClusterTools;
+import io.arangomcp.tools.collection.CreateCollection;
+import io.arangomcp.tools.collection.DeleteCollection;
+import io.arangomcp.tools.collection.GetCollectionProperties;
 import io.arangomcp.tools.collection.ListCollections;
+import io.arangomcp.tools.database.DatabaseTools;
+import io.arangomcp.tools.document.ReadDocuments;
+import io.arangomcp.tools.document.UpsertDocument;
+import io.arangomcp.tools.document.WriteDocument;
+import io.arangomcp.tools.document.WriteDocumentsBulk;
+import io.arangomcp.tools.identity.PermissionTools;
+import io.arangomcp.tools.identity.UserTools;
+import io.arangomcp.tools.index.CreateIndex;
+import io.arangomcp.tools.index.Indexes;
 import io.arangomcp.tools.maintenance.ListFoxxServices;
 import io.arangomcp.tools.manual.GetAqlManual;
 import io.arangomcp.tools.manual.ServerResources;
@@ -39,7 +53,21 @@ final class Toolbox {
 
     tools.add(GetAqlManual.TOOL);
 
-    tools.add(ListCollections.TOOL);
+    tools.addAll(List.of(ListCollections.TOOL, GetCollectionProperties.TOOL));
+    tools.addAll(List.of(CreateCollection.TOOL, DeleteCollection.TOOL));
+
+    tools.addAll(List.of(ReadDocuments.ONE, ReadDocuments.MATCHING));
+    tools.addAll(List.of(WriteDocument.CREATE, WriteDocument.UPDATE, WriteDocument.REPLACE));
+    tools.addAll(List.of(UpsertDocument.TOOL, WriteDocument.DELETE));
+    tools.addAll(
+        List.of(WriteDocumentsBulk.CREATE, WriteDocumentsBulk.UPDATE, WriteDocumentsBulk.DELETE));
+
+    tools.addAll(List.of(Indexes.LIST, CreateIndex.TOOL, Indexes.DELETE));
+    tools.addAll(DatabaseTools.ALL);
+    tools.addAll(ClusterTools.ALL);
+    tools.addAll(BackupTools.ALL);
+    tools.addAll(UserTools.ALL);
+    tools.addAll(PermissionTools.ALL);
 
     tools.addAll(new StreamTransactionTools(sidecar.transactions).all());
 

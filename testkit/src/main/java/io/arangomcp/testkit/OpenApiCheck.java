@@ -36,6 +36,8 @@ public final class OpenApiCheck {
               "GET /_admin/aardvark/api/swagger\\.json: no such route",
               // Manual, "Cluster administration": shown in a guide only.
               "GET /_admin/cluster/shardDistribution: no such route",
+              // RestAdminClusterHandler.cpp serves both; the description leaves them out.
+              "GET /_admin/cluster/(numberOfServers|nodeStatistics): no such route",
               // Manual, "Graphs": an edge is a document, with any attributes beside _from and _to.
               "(POST|PUT) /_api/gharial/\\{graph}/edge/\\{collection}.*: body/(?!_from|_to).*additional properties",
               // Manual, "Schema validation": null removes a schema.

@@ -13,8 +13,6 @@ import java.util.List;
 
 /** The user's collections. */
 public final class ListCollections {
-  private static final int EDGE_TYPE = 3;
-
   public static final Tool<?> TOOL =
       Tool.named("list-collections", Tool.NoArguments.class)
           .purpose(
@@ -86,6 +84,6 @@ public final class ListCollections {
   }
 
   private static String type(JsonNode collection) {
-    return collection.path("type").asInt() == EDGE_TYPE ? "edge" : "document";
+    return collection.path("type").asInt() == CollectionShape.EDGE_TYPE ? "edge" : "document";
   }
 }

@@ -1,0 +1,94 @@
+package io.arangomcp.tools;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.arangomcp.access.Query;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A caller's {@code {field: value}} filter as an AQL condition: every field must equal its value,
+ * and a dotted key is a {@link FieldPath}. Names and values are bound, never written into the text.
+ *
+ * <pre>{@code
+ * DocumentFilter filter = DocumentFilter.of("doc", arguments.filters());
+ * Query query = filter.bind(Query.of("FOR doc IN @@collection " + filter.clause() + " RETURN doc"));
+ * }</pre>
+ *
+ * @param condition the AQL expression; {@code true} for an empty filter
+ */
+public record DocumentFilter(String condition, ObjectNode bindVars) {
+  private static final int MOST_FIELDS = 100;
+
+  /** Compared as values, these would quietly match nothing. */
+  private static final Set<String> OPERATORS =
+      Set.of(
+          "$eq", "$ne", "$gt", "$gte", "$lt", "$lte", "$in", "$nin", "$regex", "$exists", "$and",
+          "$or", "$not");
+
+  /**
+   * A filter on this AQL variable that may be absent. Filters on different variables can share a
+   * query.
+   */
+  public static DocumentFilter of(String variable, @Nullable ObjectNode filters) {
+    ObjectNode bindVars = Json.object();
+    if (filters == null || filters.isEmpty()) {
+      return new DocumentFilter("true", bindVars);
+    }
+    if (filters.size() > MOST_FIELDS) {
+      throw Failure.ofTool("A filter has at most " + MOST_FIELDS + " fields.");
+    }
+    List<String> comparisons = new ArrayList<>();
+    filters.forEachEntry(
+        (field, value) -> {
+          refuseOperators(field, value);
+          String name = variable + "_filter" + comparisons.size();
+          boolean numberForKey = field.equals("_key") && value.isIntegralNumber();
+          bindVars.set(name, numberForKey ? TextNode.valueOf(value.asText()) : value);
+          comparisons.add(FieldPath.parse(field).aql(variable, name, bindVars) + " == @" + name);
+        });
+    return new DocumentFilter(String.join(" AND ", comparisons), bindVars);
+  }
+
+  /** As {@link #of}, where leaving the filter empty must not mean every document. */
+  public static DocumentFilter required(String variable, String argument, ObjectNode filters) {
+    if (filters.isEmpty()) {
+      throw Failure.ofTool(
+          argument
+              + " is empty, which would match every document. Nothing was run; give at least one field and its value.");
+    }
+    return of(variable, filters);
+  }
+
+  /** The FILTER statement, or nothing for an empty filter. */
+  public String clause() {
+    return bindVars.isEmpty() ? "" : "FILTER " + condition;
+  }
+
+  /** The query with this filter's bind variables added. */
+  public Query bind(Query query) {
+    ObjectNode all = Json.object().setAll(query.bindVars());
+    return new Query(query.text(), all.setAll(bindVars), query.options(), query.runtime());
+  }
+
+  private static void refuseOperators(String field, JsonNode value) {
+    Optional<String> operator =
+        Stream.concat(Stream.of(field), value.propertyStream().map(Map.Entry::getKey))
+            .filter(OPERATORS::contains)
+            .findFirst();
+    if (operator.isPresent()) {
+      throw Failure.ofTool(
+          "A filter only compares for equality, so "
+              + operator.get()
+              + " has no meaning in it. Nothing was run; use AQL for other comparisons.");
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package io.arangomcp.tools;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A field of a document as callers write it: {@code address.city} is nested, and a backslash makes
+ * the dot or backslash after it part of a name.
+ *
+ * @param names from the outermost field inwards
+ */
+public record FieldPath(List<String> names) {
+  public static FieldPath parse(String text) {
+    List<String> names = new ArrayList<>();
+    StringBuilder name = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      if (text.startsWith("\\.", i) || text.startsWith("\\\\", i)) {
+        name.append(text.charAt(++i));
+      } else if (text.charAt(i) == '.') {
+        names.add(name.toString());
+        name.setLength(0);
+      } else {
+        name.append(text.charAt(i));
+      }
+    }
+    names.add(name.toString());
+    if (names.size() > 1 && names.contains("")) {
+      throw Failure.ofTool(
+          Json.quote(text)
+              + " is not a field path: a dot stands between two names. Put a backslash before a dot that is part of a name.");
+    }
+    if (names.size() > Json.MAX_INPUT_DEPTH) {
+      throw Failure.ofTool("A field path has at most " + Json.MAX_INPUT_DEPTH + " names.");
+    }
+    return new FieldPath(List.copyOf(names));
+  }
+
+  /**
+   * AQL for this field of the variable. The names go into {@code bindVars}, under keys that start
+   * with the prefix.
+   */
+  public String aql(String variable, String prefix, ObjectNode bindVars) {
+    StringBuilder access = new StringBuilder(variable);
+    for (int i = 0; i < names.size(); i++) {
+      bindVars.put(prefix + "_" + i, names.get(i));
+      access.append("[@").append(prefix).append('_').append(i).append(']');
+    }
+    return access.toString();
+  }
+
+  /** The field's value; a missing node if the document has none. */
+  public JsonNode in(JsonNode document) {
+    JsonNode value = document;
+    for (String name : names) {
+      value = value.path(name);
+    }
+    return value;
+  }
+
+  /** The object that holds this field; for a top-level field, the document itself. */
+  public FieldPath parent() {
+    return new FieldPath(names.subList(0, names.size() - 1));
+  }
+}

@@ -1,0 +1,133 @@
+package io.arangomcp.tools.collection;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.Names;
+import io.arangomcp.arango.ErrorNumbers;
+import io.arangomcp.arango.Request;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.Category;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Scope;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Default;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.arguments.OneOf;
+import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.tools.Missing;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Creates a collection, unless one that fits is there. */
+public final class CreateCollection {
+  record Arguments(
+      String collectionName,
+      @Default("document") @OneOf({"document", "edge"}) String collectionType,
+      @Doc("In a cluster, as are the next four.") @Range(min = 1) @Nullable Integer numberOfShards,
+      @Nullable List<String> shardKeys,
+      @Doc("A count, or \"satellite\".") @Nullable JsonNode replicationFactor,
+      @Range(min = 0) @Nullable Integer writeConcern,
+      @Nullable String shardingStrategy,
+      @Doc("ArangoDB's computedValues entries.") @Nullable List<ObjectNode> computedValues) {
+    Arguments {
+      Names.userCollection(collectionName);
+      if (replicationFactor != null) {
+        replicationFactor = copies(replicationFactor.asText());
+      }
+    }
+
+    int type() {
+      return collectionType.equals("edge")
+          ? CollectionShape.EDGE_TYPE
+          : CollectionShape.DOCUMENT_TYPE;
+    }
+
+    ObjectNode sharding() {
+      return Json.objectWithoutNulls(
+          "numberOfShards", numberOfShards,
+          "shardKeys", shardKeys == null || shardKeys.isEmpty() ? null : shardKeys,
+          "replicationFactor", replicationFactor,
+          "writeConcern", writeConcern,
+          "shardingStrategy", shardingStrategy);
+    }
+  }
+
+  public static final Tool<?> TOOL =
+      Tool.named("create-collection", Arguments.class)
+          .purpose(
+              "Create a document or edge collection. If it exists already, it is left as it is.")
+          .policy(
+              Category.COLLECTION,
+              Operation.WRITE,
+              Risk.MEDIUM,
+              Scope.DATABASE,
+              LimitClass.STANDARD)
+          .takes(SharedArgument.DATABASE_NAME)
+          .additive()
+          .runs((call, arguments) -> create(call.database(), arguments));
+
+  private CreateCollection() {}
+
+  private static JsonNode copies(String given) {
+    if (given.equalsIgnoreCase("satellite")) {
+      return TextNode.valueOf("satellite");
+    }
+    if (!given.matches("[0-9]{1,9}")) {
+      throw Failure.ofArguments(
+          "Argument replication_factor takes a whole number or \"satellite\".");
+    }
+    return IntNode.valueOf(Integer.parseInt(given));
+  }
+
+  private static JsonNode create(Database database, Arguments arguments) {
+    String name = arguments.collectionName();
+    ObjectNode body =
+        Json.objectWithoutNulls(
+            "name", name, "type", arguments.type(), "computedValues", arguments.computedValues());
+    JsonNode created;
+    try {
+      created =
+          database.define(
+              List.of(name),
+              Request.post("_api", "collection").body(body.setAll(arguments.sharding())));
+    } catch (Failure e) {
+      // A view can have the name too.
+      if (e.errorNumber() != ErrorNumbers.DUPLICATE_NAME
+          || database.collections().stream()
+              .noneMatch(collection -> collection.path("name").asText().equals(name))) {
+        throw e;
+      }
+      return existing(Missing.inspectCollection(database, name, "properties"), arguments);
+    }
+    boolean shardingIgnored = !arguments.sharding().isEmpty() && !created.has("numberOfShards");
+    return Json.object(
+        "status",
+        "Collection "
+            + Json.quote(name)
+            + " was created."
+            + (shardingIgnored
+                ? " This server is not a cluster, so the sharding options have no effect."
+                : ""),
+        "collection_info",
+        CollectionShape.of(created));
+  }
+
+  private static JsonNode existing(JsonNode properties, Arguments arguments) {
+    String exists = "Collection " + Json.quote(arguments.collectionName()) + " exists already";
+    if (properties.path("type").asInt() != arguments.type()) {
+      throw Failure.ofTool(
+          exists
+              + ", but not as a collection of "
+              + arguments.collectionType()
+              + "s. Nothing was changed.");
+    }
+    return Json.object("status", exists + ", and was left as it is.");
+  }
+}

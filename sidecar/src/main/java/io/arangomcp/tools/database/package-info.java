@@ -1,0 +1,5 @@
+/** Listing, creating and dropping databases. */
+@NullMarked
+package io.arangomcp.tools.database;
+
+import org.jspecify.annotations.NullMarked;

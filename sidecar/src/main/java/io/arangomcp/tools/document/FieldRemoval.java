@@ -1,0 +1,143 @@
+package io.arangomcp.tools.document;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.DocumentOptions;
+import io.arangomcp.access.Query;
+import io.arangomcp.access.WriteScope;
+import io.arangomcp.access.Written;
+import io.arangomcp.common.Json;
+import io.arangomcp.tools.FieldPath;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An update that may also remove fields.
+ *
+ * <p>ArangoDB removes a field that a patch sets to null, if told not to keep nulls. Such a patch
+ * for {@code a.b} would also create {@code a}, or overwrite an {@code a} that is no object, so each
+ * document is asked first which of the fields it has.
+ */
+record FieldRemoval(List<FieldPath> fields) {
+  private static final Set<String> SYSTEM_FIELDS = Set.of("_key", "_id", "_rev", "_from", "_to");
+
+  /** Refuses what cannot be removed by an update with these patches. */
+  static FieldRemoval of(@Nullable List<String> removeFields, List<ObjectNode> patches) {
+    if (removeFields == null || removeFields.isEmpty()) {
+      return new FieldRemoval(List.of());
+    }
+    for (String text : removeFields) {
+      if (SYSTEM_FIELDS.contains(text)) {
+        throw Keys.refusal("remove_fields", "names " + text + ", which ArangoDB keeps itself");
+      }
+      FieldPath field = FieldPath.parse(text);
+      if (patches.stream().anyMatch(patch -> sets(patch, field))) {
+        throw Keys.refusal(
+            "remove_fields", "names " + Json.quote(text) + ", which the update also sets");
+      }
+    }
+    if (patches.stream().anyMatch(FieldRemoval::holdsNull)) {
+      throw Keys.refusal(
+          "remove_fields",
+          "cannot go with null values, because ArangoDB would remove those fields too; store the nulls in a call of their own");
+    }
+    // Inner fields come first, so that the null for a field around them has the last word.
+    return new FieldRemoval(
+        removeFields.stream()
+            .map(FieldPath::parse)
+            .sorted(Comparator.comparing(field -> -field.names().size()))
+            .toList());
+  }
+
+  boolean isEmpty() {
+    return fields.isEmpty();
+  }
+
+  /**
+   * Updates by the patches, each of which has its {@code _key}. Unless it is empty, the scope must
+   * have a transaction.
+   */
+  List<Written> update(WriteScope scope, String collection, List<ObjectNode> patches) {
+    if (isEmpty() || patches.isEmpty()) {
+      return scope.update(collection, patches, DocumentOptions.DEFAULT);
+    }
+    Map<String, JsonNode> presence = presence(scope.database(), collection, patches);
+    List<ObjectNode> removing =
+        patches.stream()
+            .map(
+                patch ->
+                    withNulls(
+                        patch, presence.getOrDefault(patch.path("_key").asText(), Json.array())))
+            .toList();
+    return scope.update(collection, removing, DocumentOptions.DEFAULT.merging(false, true));
+  }
+
+  /** By key, whether the stored document has each of the fields. */
+  private Map<String, JsonNode> presence(
+      Database database, String collection, List<ObjectNode> patches) {
+    ObjectNode bindVars =
+        Json.object(
+            "@collection",
+            collection,
+            "keys",
+            patches.stream().map(patch -> patch.path("_key")).toList());
+    List<String> tests = new ArrayList<>();
+    for (FieldPath field : fields) {
+      String name = "field" + tests.size();
+      bindVars.put(name, field.names().getLast());
+      tests.add("HAS(" + field.parent().aql("doc", name, bindVars) + ", @" + name + ")");
+    }
+    String text =
+        "FOR doc IN @@collection FILTER doc._key IN @keys RETURN [doc._key, ["
+            + String.join(", ", tests)
+            + "]]";
+    Map<String, JsonNode> presence = new HashMap<>();
+    database
+        .query(Query.of(text, bindVars), patches.size())
+        .rows()
+        .forEach(row -> presence.put(row.path(0).asText(), row.path(1)));
+    return presence;
+  }
+
+  private ObjectNode withNulls(ObjectNode patch, JsonNode present) {
+    ObjectNode removing = patch.deepCopy();
+    for (int i = 0; i < fields.size(); i++) {
+      FieldPath field = fields.get(i);
+      if (!present.path(i).asBoolean()) {
+        continue;
+      }
+      ObjectNode stays = removing;
+      for (String name : field.parent().names()) {
+        stays = stays.withObjectProperty(name);
+      }
+      stays.putNull(field.names().getLast());
+    }
+    return removing;
+  }
+
+  /**
+   * Whether the patch gives a value to the field, or something other than an object to one around
+   * it.
+   */
+  private static boolean sets(ObjectNode patch, FieldPath field) {
+    JsonNode value = patch;
+    for (String name : field.names()) {
+      value = value.path(name);
+      if (!value.isObject()) {
+        return !value.isMissingNode();
+      }
+    }
+    return true;
+  }
+
+  private static boolean holdsNull(JsonNode value) {
+    return value.isNull()
+        || (value.isObject() && value.valueStream().anyMatch(FieldRemoval::holdsNull));
+  }
+}

@@ -1,0 +1,62 @@
+package io.arangomcp.tools.document;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Names;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import java.util.List;
+
+/**
+ * How a caller's object names its document: by {@code _key}, by {@code _id}, or by both if they
+ * agree.
+ */
+final class Keys {
+  private Keys() {}
+
+  /**
+   * A copy that has the key, if it names one, as text in {@code _key}. ArangoDB ignores an {@code
+   * _id} in a body.
+   *
+   * @param argument where the caller gave it, for messages
+   */
+  static ObjectNode optional(String collection, String argument, ObjectNode given) {
+    ObjectNode document = Json.object().setAll(given);
+    document.remove(List.of("_key", "_id"));
+    JsonNode key = given.path("_key");
+    JsonNode id = given.path("_id");
+    if (given.hasNonNull("_key")) {
+      if (!key.isTextual() && !key.isIntegralNumber()) {
+        throw refusal(argument, "has a _key that is not text");
+      }
+      document.put("_key", key.asText());
+    }
+    if (given.hasNonNull("_id")) {
+      if (!id.isTextual() || !id.asText().startsWith(collection + "/")) {
+        throw refusal(argument, "has an _id that is not in collection " + Json.quote(collection));
+      }
+      String keyInId = Names.key(collection, id.asText());
+      if (document.has("_key") && !key.asText().equals(keyInId)) {
+        throw refusal(argument, "has a _key and an _id that name different documents");
+      }
+      document.put("_key", keyInId);
+    }
+    return document;
+  }
+
+  static ObjectNode required(String collection, String argument, ObjectNode given) {
+    ObjectNode document = optional(collection, argument, given);
+    if (!document.has("_key")) {
+      throw refusal(argument, "needs a _key or an _id to name its document");
+    }
+    // ArangoDB would skip the check of a revision that is not text.
+    if (document.hasNonNull("_rev") && !document.path("_rev").isTextual()) {
+      throw refusal(argument, "has a _rev that is not text");
+    }
+    return document;
+  }
+
+  static Failure refusal(String argument, String problem) {
+    return Failure.ofTool(argument + " " + problem + ". Nothing was changed.");
+  }
+}

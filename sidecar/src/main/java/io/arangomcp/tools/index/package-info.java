@@ -1,0 +1,5 @@
+/** A collection's indexes. */
+@NullMarked
+package io.arangomcp.tools.index;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,102 @@
+package io.arangomcp.tools.document;
+
+import static io.arangomcp.testing.TestJson.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.arangomcp.simulator.Simulator;
+import io.arangomcp.simulator.faults.Fault;
+import io.arangomcp.testing.McpClient;
+import io.arangomcp.testing.Sandbox;
+import io.arangomcp.testing.ToolReply;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A write that may have arrived is never sent again, and never called failed or done. */
+class UnknownOutcomeTest {
+  @RegisterExtension final Sandbox sandbox = new Sandbox();
+  private Simulator simulator;
+  private McpClient client;
+
+  @BeforeEach
+  void start() {
+    simulator = sandbox.simulator();
+    sandbox.collection("items", "{_key: 'a', n: 1}");
+    client = sandbox.start("admin");
+  }
+
+  private ToolReply create() {
+    return client.call(
+        "create-document", "collection_name", "items", "document_data", json("{n: 2}"));
+  }
+
+  private ToolReply updateByFilter() {
+    return client.call(
+        "update-documents-bulk",
+        "collection_name",
+        "items",
+        "filters",
+        json("{n: 1}"),
+        "update_data",
+        json("{n: 5}"));
+  }
+
+  private static void assertUnknownAndSentOnce(ToolReply reply, Fault fault) {
+    assertThat(reply.error("write_outcome_unknown"))
+        .contains("unknown", "to check")
+        .doesNotContain("Nothing was changed");
+    assertThat(fault.hits()).isEqualTo(1);
+  }
+
+  @Test
+  void aLostReplyLeavesOneDocument() {
+    Fault fault = simulator.faults().on("POST", "/_api/document").always().loseReply();
+
+    assertUnknownAndSentOnce(create(), fault);
+    assertThat(sandbox.stored("items")).hasSize(2);
+  }
+
+  @Test
+  void neitherA503NorADroppedConnectionIsResent() {
+    try (Fault fault = simulator.faults().on("POST", "/_api/document").always().unavailable()) {
+      assertUnknownAndSentOnce(create(), fault);
+    }
+    try (Fault fault = simulator.faults().on("DELETE", "/_api/document").always().drop()) {
+      assertUnknownAndSentOnce(
+          client.confirmed(
+              "delete-documents-bulk",
+              "collection_name",
+              "items",
+              "documents_data",
+              json("[{_key: 'a'}]")),
+          fault);
+    }
+    assertThat(sandbox.stored("items")).hasSize(1);
+    create().data();
+  }
+
+  @Test
+  void aLostCommitOfAWriteByFilterIsUnknown() {
+    Fault fault = simulator.faults().on("PUT", "/_api/transaction").always().loseReply();
+
+    assertUnknownAndSentOnce(updateByFilter(), fault);
+    assertThat(sandbox.stored("items")).isEqualTo(json("[{_key: 'a', n: 5}]"));
+  }
+
+  @Test
+  void aReplyLostBeforeTheCommitIsAPlainFailure() {
+    Fault fault = simulator.faults().on("PATCH", "/_api/document").always().loseReply();
+
+    assertThat(updateByFilter().error("database_unreachable")).contains("Nothing was changed");
+    assertThat(fault.hits()).isEqualTo(1);
+    assertThat(sandbox.stored("items")).isEqualTo(json("[{_key: 'a', n: 1}]"));
+  }
+
+  @Test
+  void soTooForADefinition() {
+    Fault fault = simulator.faults().on("DELETE", "/_api/collection").always().loseReply();
+
+    assertUnknownAndSentOnce(
+        client.confirmed("delete-collection", "collection_name", "items"), fault);
+  }
+}
