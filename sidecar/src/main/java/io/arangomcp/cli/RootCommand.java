@@ -80,6 +80,8 @@ final class RootCommand implements Callable<Integer> {
                         .scopeType(ScopeType.INHERIT)
                         .description(flag.setting().help() + " (" + flag.variable() + ")")
                         .build()));
+    commandLine.addSubcommand(new InitCommand(environment, root::flags));
+    commandLine.addSubcommand(new ProvisionCommand(environment, root::settings));
     commandLine.addSubcommand(new ConfirmCommand(environment, root::settings));
     commandLine.addSubcommand(new FoxxCommand(environment, root::settings));
     commandLine
@@ -98,12 +100,17 @@ final class RootCommand implements Callable<Integer> {
 
   /** The settings, with the flags that were given. */
   private Settings settings() {
+    return environment.settings(flags());
+  }
+
+  /** The flags that were given, by variable name. */
+  private Map<String, String> flags() {
     Map<String, String> given = new HashMap<>();
     for (Flag flag : FLAGS) {
       Optional.ofNullable(commandLine.getCommandSpec().findOption(flag.name()).<String>getValue())
           .ifPresent(value -> given.put(flag.variable(), value));
     }
-    return environment.settings(given);
+    return given;
   }
 
   @Override

@@ -30,7 +30,8 @@ public final class Settings {
           WorkerSettings.GROUP,
           StateSettings.GROUP,
           LogSettings.GROUP,
-          TelemetrySettings.GROUP);
+          TelemetrySettings.GROUP,
+          ProvisionSettings.GROUP);
 
   /** The Compose file reads this from the same {@code .env}. */
   private static final String COMPOSE_PORT = "MCP_HTTP_PORT";

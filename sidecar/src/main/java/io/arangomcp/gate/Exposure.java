@@ -42,11 +42,7 @@ public final class Exposure {
         throw new SettingsException("Two tools are named " + Json.quote(tool.name()) + ".");
       }
     }
-    profile =
-        choose(
-            PolicySettings.PROFILE,
-            settings.get(PolicySettings.PROFILE),
-            byName(EnumSet.allOf(Profile.class)));
+    profile = profileOf(settings);
     toolsets = chooseAll(settings, PolicySettings.TOOLSETS, byName(Profile.TOOLSETS));
     deniedCategories =
         chooseAll(
@@ -58,6 +54,13 @@ public final class Exposure {
             chooseAll(settings, PolicySettings.DENIED_TOOLS, tools).stream()
                 .map(Tool::name)
                 .toList());
+  }
+
+  public static Profile profileOf(Settings settings) {
+    return choose(
+        PolicySettings.PROFILE,
+        settings.get(PolicySettings.PROFILE),
+        byName(EnumSet.allOf(Profile.class)));
   }
 
   private static <E extends Enum<E>> Map<String, E> byName(Set<E> constants) {

@@ -1,0 +1,78 @@
+package io.arangomcp.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** An MCP client, and the shape of its settings file. */
+enum ClientApp {
+  CLAUDE_CODE(".mcp.json in your project"),
+  CLAUDE_DESKTOP("claude_desktop_config.json (Settings > Developer > Edit Config)"),
+  CURSOR("~/.cursor/mcp.json, or .cursor/mcp.json in your project"),
+  VSCODE(".vscode/mcp.json in your project"),
+  ANTIGRAVITY("mcp_config.json (Manage MCP Servers > View raw config)");
+
+  final String file;
+
+  ClientApp(String file) {
+    this.file = file;
+  }
+
+  String typedName() {
+    return Texts.lowerCase(this).replace('_', '-');
+  }
+
+  ObjectNode settings(String name, ObjectNode server) {
+    return Json.object(this == VSCODE ? "servers" : "mcpServers", Json.object(name, server));
+  }
+
+  ObjectNode local(String command, List<String> arguments, Map<String, String> variables) {
+    return Json.objectWithoutNulls(
+        "type",
+        namesTransport() ? "stdio" : null,
+        "command",
+        command,
+        "args",
+        arguments,
+        "env",
+        variables);
+  }
+
+  ObjectNode remote(URI url, Optional<String> token) {
+    Optional<String> authorization = token.map(secret -> "Bearer " + secret);
+    if (this == CLAUDE_DESKTOP) {
+      return bridged(url, authorization);
+    }
+    return Json.objectWithoutNulls(
+        "type",
+        namesTransport() ? "http" : null,
+        this == ANTIGRAVITY ? "serverUrl" : "url",
+        url.toString(),
+        "headers",
+        authorization.map(value -> Json.object("Authorization", value)).orElse(null));
+  }
+
+  /** Claude Desktop's file takes only programs, so mcp-remote stands between it and the URL. */
+  private ObjectNode bridged(URI url, Optional<String> authorization) {
+    List<String> arguments = new ArrayList<>(List.of("-y", "mcp-remote", url.toString()));
+    if (url.getScheme().equals("http")) {
+      arguments.add("--allow-http");
+    }
+    // The bridge fills the variable in, since Windows would split an argument at its space.
+    authorization.ifPresent(
+        _ -> arguments.addAll(List.of("--header", "Authorization:${AUTHORIZATION}")));
+    return local(
+        "npx",
+        arguments,
+        authorization.map(value -> Map.of("AUTHORIZATION", value)).orElse(Map.of()));
+  }
+
+  private boolean namesTransport() {
+    return this == CLAUDE_CODE || this == VSCODE;
+  }
+}

@@ -1,0 +1,209 @@
+package io.arangomcp.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Product;
+import io.arangomcp.common.Texts;
+import io.arangomcp.config.ConnectionSettings;
+import io.arangomcp.config.PolicySettings;
+import io.arangomcp.config.PortableSettings;
+import io.arangomcp.config.ServerSettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.config.SettingsException;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Profile;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Prints a client's settings on stdout, and advice on stderr. It contacts and changes nothing. */
+@Command(
+    name = "init",
+    description =
+        "Print the settings that connect an MCP client, with the flags and variables now in force.")
+final class InitCommand implements Runnable {
+  private static final int BAD_USAGE = 2;
+  private static final String DOCKER_HOST = "host.docker.internal";
+
+  @Parameters(
+      paramLabel = "CLIENT",
+      description = "claude-code, claude-desktop, cursor, vscode or antigravity.")
+  private String clientName = "";
+
+  @Option(
+      names = "--remote",
+      paramLabel = "URL",
+      description = "Connect to a running sidecar, with MCP_AUTH_TOKEN if it is set.")
+  private @Nullable String remote;
+
+  @Option(
+      names = "--docker",
+      paramLabel = "IMAGE",
+      description =
+          "Start this image with docker run -i, as Windows needs. Inside the image, that is the default.")
+  private @Nullable String image;
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "The server's name in the client; arangodb if omitted.")
+  private String name = "arangodb";
+
+  private final Environment environment;
+  private final Supplier<Map<String, String>> flags;
+
+  InitCommand(Environment environment, Supplier<Map<String, String>> flags) {
+    this.environment = environment;
+    this.flags = flags;
+  }
+
+  @Override
+  public void run() {
+    ClientApp client = client();
+    ObjectNode server = remote == null ? local(client) : remote(client, remote);
+    environment.out().println(client.settings(name, server).toPrettyString());
+    environment.err().println("Put this in " + client.file + ", and restart the client.");
+  }
+
+  private ClientApp client() {
+    List<String> names = Arrays.stream(ClientApp.values()).map(ClientApp::typedName).toList();
+    if (!names.contains(clientName)) {
+      throw new SettingsException(
+          "There is no client %s.%s Choose from %s."
+              .formatted(
+                  Json.quote(clientName),
+                  Texts.suggestion(clientName, names),
+                  String.join(", ", names)),
+          BAD_USAGE);
+    }
+    return ClientApp.valueOf(clientName.toUpperCase(Locale.ROOT).replace('-', '_'));
+  }
+
+  private ObjectNode remote(ClientApp client, String url) {
+    if (image != null || !flags.get().isEmpty()) {
+      throw new SettingsException(
+          "--remote goes with no flag but --name: the running sidecar has its own database and profile.",
+          BAD_USAGE);
+    }
+    Optional<String> token = environment.settings(Map.of()).find(ServerSettings.AUTH_TOKEN);
+    environment
+        .err()
+        .println(
+            token.isPresent()
+                ? "These settings hold the bearer token: keep the file out of version control."
+                : "MCP_AUTH_TOKEN is not set, so no token is sent. That suits OIDC, where the client signs you in.");
+    return client.remote(RemoteUrl.parse(url), token);
+  }
+
+  private ObjectNode local(ClientApp client) {
+    Settings settings = stdioSettings();
+    PortableSettings portable = PortableSettings.of(settings, environment.directory());
+    Map<String, String> variables = new TreeMap<>(portable.values());
+    Profile profile;
+    // Whatever would stop the server is better heard now than in a client's log.
+    try (Sidecar sidecar = new Sidecar(settings, environment)) {
+      profile = sidecar.exposure.profile();
+    }
+    // Spelled out, so that a .env in the folder where the client starts the server cannot change
+    // them.
+    variables.put(ServerSettings.TRANSPORT.name(), "stdio");
+    variables.put(PolicySettings.PROFILE.name(), Texts.lowerCase(profile));
+    variables.put(ConnectionSettings.DATABASE.name(), settings.get(ConnectionSettings.DATABASE));
+    if (profile.allows(Operation.WRITE)) {
+      variables.putIfAbsent("MCP_CONFIRMATION_MODE", "client");
+    }
+    advise(portable);
+    return Optional.ofNullable(image)
+        .or(() -> variable("ARANGODB_MCP_IMAGE"))
+        .map(chosen -> inDocker(client, chosen, variables, portable))
+        .orElseGet(() -> launched(client, variables, portable));
+  }
+
+  private Settings stdioSettings() {
+    Map<String, String> given = new HashMap<>(flags.get());
+    given.put(ServerSettings.TRANSPORT.name(), "stdio");
+    if (environment.settings(given).find(ConnectionSettings.HOSTS).isEmpty()) {
+      given.put("ARANGO_URL", "http://localhost:8529");
+    }
+    return environment.settings(given);
+  }
+
+  private void advise(PortableSettings portable) {
+    portable
+        .values()
+        .forEach(
+            (variable, value) -> {
+              if (value.contains("${")) {
+                throw new SettingsException(
+                    "%s holds ${, which clients take for a variable. Put a secret in a file, and name that in %s_FILE."
+                        .formatted(variable, variable),
+                    BAD_USAGE);
+              }
+            });
+    if (portable.holdsSecret()) {
+      environment
+          .err()
+          .println(
+              "These settings hold a secret: keep the file out of version control, or use --password-file.");
+    } else if ("".equals(portable.values().get(ConnectionSettings.PASSWORD.name()))) {
+      environment
+          .err()
+          .println("No password was given. Fill in ARANGO_PASSWORD, or use --password-file.");
+    }
+  }
+
+  private ObjectNode launched(
+      ClientApp client, Map<String, String> variables, PortableSettings portable) {
+    String launcher =
+        variable("ARANGODB_MCP_LAUNCHER")
+            .orElseThrow(
+                () ->
+                    new SettingsException(
+                        "Run init through bin/" + Product.NAME + ", or give --docker."));
+    portable.paths().forEach((variable, path) -> variables.put(variable, path.toString()));
+    variables.put("JAVA_HOME", System.getProperty("java.home"));
+    return client.local(
+        environment.directory().resolve(launcher).normalize().toString(), List.of(), variables);
+  }
+
+  private ObjectNode inDocker(
+      ClientApp client, String chosen, Map<String, String> variables, PortableSettings portable) {
+    List<String> arguments =
+        new ArrayList<>(List.of("run", "-i", "--rm", "--read-only", "--tmpfs", "/tmp"));
+    String hosts = ConnectionSettings.HOSTS.name();
+    String reachable =
+        variables
+            .getOrDefault(hosts, "")
+            .replaceAll("(?i)//(localhost|127\\.0\\.0\\.1|\\[::1])(?![\\w.-])", "//" + DOCKER_HOST);
+    variables.put(hosts, reachable);
+    if (reachable.contains(DOCKER_HOST)) {
+      arguments.addAll(List.of("--add-host", DOCKER_HOST + ":host-gateway"));
+    }
+    portable
+        .paths()
+        .forEach(
+            (variable, path) -> {
+              String inside = "/mnt/" + variable;
+              arguments.addAll(List.of("-v", path + ":" + inside));
+              variables.put(variable, inside);
+            });
+    // By name only, which keeps the values out of the process list.
+    variables.keySet().forEach(variable -> arguments.addAll(List.of("-e", variable)));
+    arguments.add(chosen);
+    return client.local("docker", arguments, variables);
+  }
+
+  private Optional<String> variable(String variable) {
+    return Optional.ofNullable(environment.variables().get(variable));
+  }
+}

@@ -1,0 +1,82 @@
+package io.arangomcp.config;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The settings in force as variables for a stdio server that starts in another folder with an empty
+ * environment. Secrets that such a server has no use for are left out.
+ *
+ * @param values plain values, by variable
+ * @param paths absolute paths, by variable
+ * @param holdsSecret whether one of the values is a secret
+ */
+public record PortableSettings(
+    Map<String, String> values, Map<String, Path> paths, boolean holdsSecret) {
+  private static final Set<SettingGroup> LEFT_OUT_GROUPS =
+      Set.of(ServerSettings.GROUP, ProvisionSettings.GROUP);
+
+  /** The named connection is spelled out, and an assistant can read its client's settings. */
+  private static final Set<Setting<?>> LEFT_OUT =
+      Set.of(
+          ConnectionSettings.CONNECTION,
+          ConnectionSettings.CONNECTIONS_FILE,
+          PolicySettings.CONFIRMATION_SECRET);
+
+  public static PortableSettings of(Settings settings, Path directory) {
+    Map<String, String> values = new LinkedHashMap<>();
+    Map<String, Path> paths = new LinkedHashMap<>();
+    Login login = ConnectionSettings.login(settings);
+    boolean holdsSecret = false;
+    for (Setting<?> setting : carried(settings, login)) {
+      Settings.Given given = settings.given(setting).orElseThrow();
+      String name =
+          setting.equals(ConnectionSettings.ROOT_PASSWORD)
+              ? ConnectionSettings.PASSWORD.name()
+              : setting.name();
+      boolean inFile = !setting.names().contains(given.variable());
+      if (inFile || settings.get(setting) instanceof Path) {
+        paths.put(
+            inFile ? name + "_FILE" : name, directory.resolve(given.text().strip()).normalize());
+      } else {
+        values.put(name, given.text());
+        holdsSecret |= setting.secret();
+      }
+    }
+    if (login instanceof Login.Password(String username, String password)) {
+      values.put(ConnectionSettings.USERNAME.name(), username);
+      if (password.isEmpty()) {
+        values.put(ConnectionSettings.PASSWORD.name(), "");
+      }
+    }
+    return new PortableSettings(values, paths, holdsSecret);
+  }
+
+  private static List<Setting<?>> carried(Settings settings, Login login) {
+    Optional<Setting<String>> credential = credential(settings, login);
+    return Settings.GROUPS.stream()
+        .filter(group -> !LEFT_OUT_GROUPS.contains(group))
+        .flatMap(group -> group.settings().stream())
+        .filter(setting -> settings.isFilled(setting) && !LEFT_OUT.contains(setting))
+        .filter(
+            setting ->
+                !ConnectionSettings.CREDENTIALS.contains(setting)
+                    || credential.equals(Optional.of(setting)))
+        .toList();
+  }
+
+  /** The one secret that the login uses: a shared {@code .env} often holds root's password too. */
+  private static Optional<Setting<String>> credential(Settings settings, Login login) {
+    return switch (login) {
+      case Login.Token _ -> Optional.of(ConnectionSettings.TOKEN);
+      case Login.Password used ->
+          List.of(ConnectionSettings.PASSWORD, ConnectionSettings.ROOT_PASSWORD).stream()
+              .filter(setting -> settings.find(setting).equals(Optional.of(used.password())))
+              .findFirst();
+    };
+  }
+}

@@ -1,0 +1,22 @@
+package io.arangomcp.config;
+
+/** The administrator's login, which a serving sidecar never uses. */
+public final class ProvisionSettings {
+  static final SettingGroup GROUP = new SettingGroup("Provisioning");
+
+  static final Setting<String> USERNAME =
+      GROUP.add(
+          "ARANGO_ADMIN_USERNAME",
+          "root",
+          Parsers::text,
+          "The administrator that `provision` logs in as.");
+  static final Setting<String> PASSWORD =
+      GROUP.secret(
+          "ARANGO_ADMIN_PASSWORD", "That administrator's password. Only `provision` needs it.");
+
+  private ProvisionSettings() {}
+
+  public static Login.Password administrator(Settings settings) {
+    return new Login.Password(settings.get(USERNAME), settings.get(PASSWORD));
+  }
+}
