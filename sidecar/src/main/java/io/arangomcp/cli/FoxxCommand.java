@@ -8,7 +8,6 @@ import io.arangomcp.config.Settings;
 import io.arangomcp.operations.BuiltIn;
 import io.arangomcp.operations.FoxxBundle;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 
@@ -37,7 +36,7 @@ final class FoxxCommand {
       database.administer(
           Request.post("_api", "foxx")
               .parameter("mount", FoxxBundle.MOUNT)
-              .body("application/zip", new FoxxBundle(List.of()).zip()));
+              .body("application/zip", sidecar.namedTransactions.bundle().zip()));
       sidecar
           .operations
           .foxxObstacle(database, BuiltIn.DESCRIBE_SCHEMA.script())

@@ -28,6 +28,7 @@ import io.arangomcp.gate.Profile;
 import io.arangomcp.gate.ResultFormat;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.operations.Operations;
+import io.arangomcp.operations.named.NamedTransactions;
 import io.arangomcp.state.ArangoStateStore;
 import io.arangomcp.state.MemoryStateStore;
 import io.arangomcp.state.StateStore;
@@ -64,6 +65,7 @@ public final class Sidecar implements AutoCloseable {
   final OpenTransactions transactions;
   final PagedResults pages;
   final Operations operations;
+  final NamedTransactions namedTransactions;
   final Exposure exposure;
   final ResultFormat format;
   final Gate gate;
@@ -90,6 +92,7 @@ public final class Sidecar implements AutoCloseable {
     databases = new Databases(deployment, settings, rules, this::awaitFirstConnection);
     transactions = new OpenTransactions(store, rules, settings, clock);
     pages = new PagedResults(store, settings, clock);
+    namedTransactions = NamedTransactions.load(settings, environment.directory());
     operations = new Operations(environment.workers(), settings);
     format = new ResultFormat(settings, clock);
     exposure = new Exposure(Toolbox.tools(this), settings, rules);

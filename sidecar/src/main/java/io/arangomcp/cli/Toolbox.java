@@ -29,6 +29,7 @@ import io.arangomcp.tools.manual.GetAqlManual;
 import io.arangomcp.tools.manual.ServerResources;
 import io.arangomcp.tools.manual.WorkflowPrompts;
 import io.arangomcp.tools.schema.DescribeSchema;
+import io.arangomcp.tools.transaction.NamedTransactionTools;
 import io.arangomcp.tools.transaction.StreamTransactionTools;
 import io.arangomcp.transport.Versions;
 import java.util.ArrayList;
@@ -70,6 +71,7 @@ final class Toolbox {
     tools.addAll(PermissionTools.ALL);
 
     tools.addAll(new StreamTransactionTools(sidecar.transactions).all());
+    tools.addAll(new NamedTransactionTools(sidecar.namedTransactions, sidecar.operations).all());
 
     tools.add(ListFoxxServices.TOOL);
 

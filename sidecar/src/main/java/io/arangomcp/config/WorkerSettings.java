@@ -2,10 +2,16 @@ package io.arangomcp.config;
 
 import java.time.Duration;
 
-/** The child processes that run JavaScript outside ArangoDB. */
+/** Reviewed scripts, and the child processes that run JavaScript outside ArangoDB. */
 public final class WorkerSettings {
-  static final SettingGroup GROUP = new SettingGroup("JavaScript workers");
+  static final SettingGroup GROUP = new SettingGroup("Named transactions and JavaScript workers");
 
+  public static final Setting<String> TRANSACTIONS_DIR =
+      GROUP.add(
+          "MCP_TRANSACTIONS_DIR",
+          null,
+          Parsers::text,
+          "A folder of your own named transactions, one folder each.");
   public static final Setting<Integer> WORKERS =
       GROUP.add(
           "MCP_JS_WORKERS",

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.Locks;
+import io.arangomcp.access.Rehearsal;
 import io.arangomcp.access.WriteScope;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
@@ -93,6 +94,32 @@ public final class Operations {
       WriteScope scope, Locks locks, String function, JsonNode params, Duration limit) {
     return worker.runAdHoc(
         scope, locks, function, ExactJson.text(request(params)), limit, RunnerAnswer::result);
+  }
+
+  /**
+   * Runs a script in this runtime and aborts it.
+   *
+   * @param trial as {@code foxx-service/runner.js} describes it
+   * @return the script's {@code result}, and the {@code documents} that the trial asks for
+   */
+  public JsonNode tryOut(
+      Database database,
+      ScriptRuntime runtime,
+      Script script,
+      ObjectNode params,
+      ObjectNode trial) {
+    ObjectNode request = request(params).set("trial", trial);
+    return ExactJson.unwrap(
+        runtime == ScriptRuntime.FOXX
+            ? foxx.run(database, script, request)
+                .orElseThrow(
+                    () ->
+                        Failure.ofTool(
+                            "The Foxx service cannot run it: "
+                                + foxx.obstacle(database, script)
+                                    .orElse("ArangoDB forbids its transaction")
+                                + "."))
+            : runInWorker(database.rehearsing(new Rehearsal()), script, request));
   }
 
   /** Why the Foxx service in this database would not be used for the script, if it would not. */

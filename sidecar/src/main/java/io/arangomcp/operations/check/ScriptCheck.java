@@ -35,6 +35,7 @@ public final class ScriptCheck {
           .ecmaScriptVersion(ScriptEnvironment.ES_2023)
           .syntaxExtensions(false)
           .shebang(false)
+          .allowBigInt(true)
           .build();
 
   private static final String ONE_FUNCTION = "Send only: function (params) { ... }";

@@ -1,0 +1,28 @@
+package io.arangomcp.operations.named;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.operations.Operations;
+import io.arangomcp.operations.Script;
+import java.util.List;
+
+/**
+ * A reviewed script with what its {@code transaction.json} says about it.
+ *
+ * @param needsConfirmation whether a person must confirm each call
+ * @param standsFor the tools whose work it does: denying one of them denies this too
+ */
+public record NamedTransaction(
+    String name,
+    String description,
+    ParameterSchema parameters,
+    boolean needsConfirmation,
+    List<String> standsFor,
+    Script script,
+    List<Example> examples) {
+
+  /** Checks the parameters, runs the script, and commits. */
+  public Operations.Result run(Operations operations, Database database, ObjectNode params) {
+    return operations.run(database, script, parameters.prepare(params));
+  }
+}

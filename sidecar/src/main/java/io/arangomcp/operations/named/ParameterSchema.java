@@ -1,0 +1,121 @@
+package io.arangomcp.operations.named;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaException;
+import com.networknt.schema.SchemaLocation;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SchemaRegistryConfig;
+import com.networknt.schema.SpecificationVersion;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Lazy;
+import io.arangomcp.common.Texts;
+import io.arangomcp.operations.ExactJson;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.PatternSyntaxException;
+
+/** What a named transaction takes: a JSON Schema (2020-12) of an object. */
+public final class ParameterSchema {
+  private static final int MOST_ERRORS = 5;
+  private static final BigInteger LARGEST_SAFE_INTEGER = BigInteger.TWO.pow(53);
+  private static final Lazy<SchemaRegistry> REGISTRY =
+      new Lazy<>(
+          () ->
+              SchemaRegistry.withDefaultDialect(
+                  SpecificationVersion.DRAFT_2020_12,
+                  registry ->
+                      registry.schemaRegistryConfig(
+                          SchemaRegistryConfig.builder().locale(Locale.ENGLISH).build())));
+
+  private final ObjectNode json;
+  private final List<String> exact;
+  private final Lazy<Schema> compiled;
+
+  /**
+   * @param exact the parameters that the script gets as JSON text, as {@link ExactJson} describes
+   */
+  ParameterSchema(ObjectNode json, List<String> exact) {
+    this.json = json;
+    this.exact = exact;
+    this.compiled = new Lazy<>(() -> REGISTRY.get().getSchema(json));
+  }
+
+  public ObjectNode json() {
+    return json.deepCopy();
+  }
+
+  /** What is wrong with the schema itself, if anything. */
+  Optional<String> flaw() {
+    if (json.findValues("$ref").stream()
+        .anyMatch(to -> to.isTextual() && !to.asText().startsWith("#"))) {
+      return Optional.of("a $ref may only point into the schema itself");
+    }
+    try {
+      Schema rules =
+          REGISTRY
+              .get()
+              .getSchema(SchemaLocation.of(SpecificationVersion.DRAFT_2020_12.getDialectId()));
+      Optional<String> flaw = complaints(rules, json, "parameters");
+      if (flaw.isEmpty()) {
+        compiled.get().initializeValidators();
+      }
+      return flaw;
+    } catch (SchemaException | PatternSyntaxException e) {
+      return Optional.of(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /**
+   * The parameters as the script gets them, with the defaults filled in.
+   *
+   * @throws Failure naming each parameter that does not fit
+   */
+  public ObjectNode prepare(ObjectNode given) {
+    ObjectNode params = Json.object().setAll(given);
+    json.path("properties")
+        .forEachEntry(
+            (name, property) -> {
+              if (property.has("default")) {
+                params.putIfAbsent(name, property.path("default"));
+              }
+            });
+    complaints(compiled.get(), params, "params")
+        .ifPresent(
+            complaint -> {
+              throw Failure.ofArguments("Nothing was run, because " + complaint + ".");
+            });
+    for (Map.Entry<String, JsonNode> parameter : params.properties()) {
+      if (exact.contains(parameter.getKey())) {
+        parameter.setValue(Json.of(ExactJson.text(parameter.getValue())));
+      } else if (holdsUnsafeInteger(parameter.getValue())) {
+        throw Failure.ofArguments(
+            "Nothing was run, because JavaScript would round an integer in parameter %s. Send it as text, or have the transaction list the parameter under \"exact\"."
+                .formatted(Json.quote(parameter.getKey())));
+      }
+    }
+    return params;
+  }
+
+  private static Optional<String> complaints(Schema schema, JsonNode value, String root) {
+    return schema.validate(value).stream()
+        .limit(MOST_ERRORS)
+        .map(
+            error ->
+                Texts.abbreviate(
+                    root + error.getInstanceLocation() + ": " + error.getMessage(), 200))
+        .distinct()
+        .reduce((earlier, next) -> earlier + "; " + next);
+  }
+
+  private static boolean holdsUnsafeInteger(JsonNode value) {
+    return value.isIntegralNumber()
+        ? value.bigIntegerValue().abs().compareTo(LARGEST_SAFE_INTEGER) > 0
+        : value.valueStream().anyMatch(ParameterSchema::holdsUnsafeInteger);
+  }
+}

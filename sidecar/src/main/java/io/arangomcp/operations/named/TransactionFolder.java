@@ -1,0 +1,219 @@
+package io.arangomcp.operations.named;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.config.SettingsException;
+import io.arangomcp.config.TextFiles;
+import io.arangomcp.operations.Script;
+import io.arangomcp.operations.check.Finding;
+import io.arangomcp.operations.check.ScriptCheck;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Reads the three files of one named transaction. A {@link SettingsException} names what is wrong.
+ */
+public final class TransactionFolder {
+  public static final String DEFINITION = "transaction.json";
+  public static final String SCRIPT = "transaction.js";
+  public static final String EXAMPLES = "examples.json";
+
+  /** The {@code version} of the definitions that this release writes and reads. */
+  public static final int FORMAT_VERSION = 1;
+
+  private static final List<String> DEFINITION_FIELDS =
+      List.of("version", "description", "parameters", "exact", "confirmation", "stands_for");
+  private static final List<String> EXAMPLE_FIELDS =
+      List.of("title", "given", "params", "result", "error", "then");
+
+  private final String name;
+  private final String place;
+  private final Function<String, Optional<String>> files;
+
+  private TransactionFolder(String name, String place, Function<String, Optional<String>> files) {
+    this.name = name;
+    this.place = place;
+    this.files = files;
+  }
+
+  /** A name is also a file's name and a path segment, on any system. */
+  public static boolean isLegalName(String name) {
+    return name.matches("[a-z0-9][a-z0-9_-]{0,63}");
+  }
+
+  /**
+   * Reads an operator's folder, and puts its script and schema through the checks that need no
+   * database.
+   */
+  public static NamedTransaction read(Path folder) {
+    String name = String.valueOf(folder.toAbsolutePath().normalize().getFileName());
+    if (!isLegalName(name)) {
+      throw new SettingsException(
+          folder
+              + ": a transaction's name is up to 64 lower-case letters, digits, hyphens and underscores.");
+    }
+    TransactionFolder reader =
+        new TransactionFolder(
+            name,
+            folder + File.separator,
+            file -> Optional.of(folder.resolve(file)).filter(Files::exists).map(TextFiles::read));
+    NamedTransaction transaction = reader.transaction();
+    transaction
+        .parameters()
+        .flaw()
+        .ifPresent(
+            flaw -> {
+              throw reader.refusal(DEFINITION, "the schema is not valid: " + flaw);
+            });
+    List<Finding> findings = ScriptCheck.ofModule(transaction.script().source()).findings();
+    if (!findings.isEmpty()) {
+      throw new SettingsException(
+          findings.stream()
+              .map(finding -> folder.resolve(SCRIPT) + ":" + finding)
+              .collect(Collectors.joining("\n")));
+    }
+    return transaction;
+  }
+
+  /** One of ours, which the build's tests have checked. */
+  static NamedTransaction shipped(String name) {
+    String place = "/js-transactions/" + name + "/";
+    return new TransactionFolder(name, place, file -> Optional.of(Texts.resource(place + file)))
+        .transaction();
+  }
+
+  private NamedTransaction transaction() {
+    JsonNode definition = parse(DEFINITION, required(DEFINITION));
+    require(definition.isObject(), DEFINITION, "it must hold an object");
+    require(
+        definition.path("version").equals(Json.of(FORMAT_VERSION)),
+        DEFINITION,
+        "\"version\" must be " + FORMAT_VERSION + "; a higher one needs a later release");
+    requireOnly(DEFINITION_FIELDS, definition, DEFINITION);
+    require(
+        definition.path("description").isTextual()
+            && !definition.path("description").asText().isBlank(),
+        DEFINITION,
+        "\"description\" must say what the transaction does");
+    require(
+        definition.path("confirmation").isBoolean(),
+        DEFINITION,
+        "\"confirmation\" must be true or false");
+    JsonNode schema = definition.path("parameters");
+    require(
+        schema.path("type").asText().equals("object"),
+        DEFINITION,
+        "\"parameters\" must be a JSON Schema with \"type\": \"object\"");
+    List<String> exact = names(definition, "exact");
+    for (String parameter : exact) {
+      require(
+          schema.path("properties").has(parameter),
+          DEFINITION,
+          "\"exact\" lists " + Json.quote(parameter) + ", which is not a parameter");
+    }
+    return new NamedTransaction(
+        name,
+        definition.path("description").asText(),
+        new ParameterSchema((ObjectNode) schema, exact),
+        definition.path("confirmation").asBoolean(),
+        names(definition, "stands_for"),
+        new Script("transactions/" + name, required(SCRIPT), true),
+        examples());
+  }
+
+  private List<String> names(JsonNode definition, String field) {
+    JsonNode list = definition.path(field);
+    require(
+        list.isMissingNode()
+            || (list.isArray() && list.valueStream().allMatch(JsonNode::isTextual)),
+        DEFINITION,
+        Json.quote(field) + " must be a list of names");
+    return Json.strings(list);
+  }
+
+  private List<Example> examples() {
+    JsonNode examples = parse(EXAMPLES, files.apply(EXAMPLES).orElse("[]"));
+    require(examples.isArray(), EXAMPLES, "it must hold a list of examples");
+    return examples.valueStream().map(this::example).toList();
+  }
+
+  private Example example(JsonNode example) {
+    require(example.path("title").isTextual(), EXAMPLES, "each example needs a \"title\"");
+    requireOnly(EXAMPLE_FIELDS, example, EXAMPLES);
+    require(
+        !example.has("error")
+            || (example.path("error").isTextual()
+                && !example.has("result")
+                && !example.has("then")),
+        EXAMPLES,
+        "\"error\" must be text, and leaves no \"result\" or \"then\"");
+    return new Example(
+        example.path("title").asText(),
+        documents(example, "given", JsonNode::isObject),
+        object(example, "params"),
+        example.path("result"),
+        example.path("error").textValue(),
+        documents(example, "then", fields -> fields.isObject() || fields.isNull()));
+  }
+
+  private ObjectNode documents(JsonNode example, String field, Predicate<JsonNode> allowed) {
+    ObjectNode documents = object(example, field);
+    documents.forEachEntry(
+        (id, fields) ->
+            require(
+                id.matches("[^/]+/[^/]+") && allowed.test(fields),
+                EXAMPLES,
+                "%s must map ids such as \"accounts/ada\" to documents, which %s does not"
+                    .formatted(Json.quote(field), Json.quote(id))));
+    return documents;
+  }
+
+  private ObjectNode object(JsonNode example, String field) {
+    JsonNode value = example.has(field) ? example.path(field) : Json.object();
+    require(value.isObject(), EXAMPLES, Json.quote(field) + " must be an object");
+    return (ObjectNode) value;
+  }
+
+  private void requireOnly(List<String> known, JsonNode object, String file) {
+    object.forEachEntry(
+        (field, _) -> {
+          if (!known.contains(field)) {
+            throw new SettingsException(
+                "%s%s: there is no field %s.%s"
+                    .formatted(place, file, Json.quote(field), Texts.suggestion(field, known)));
+          }
+        });
+  }
+
+  private String required(String file) {
+    return files.apply(file).orElseThrow(() -> refusal(file, "the file does not exist"));
+  }
+
+  private JsonNode parse(String file, String text) {
+    try {
+      return Json.parseInput(text);
+    } catch (JsonProcessingException e) {
+      String line = e.getLocation() == null ? "" : " in line " + e.getLocation().getLineNr();
+      throw refusal(file, "it is not JSON" + line + ": " + e.getOriginalMessage());
+    }
+  }
+
+  private void require(boolean condition, String file, String complaint) {
+    if (!condition) {
+      throw refusal(file, complaint);
+    }
+  }
+
+  private SettingsException refusal(String file, String complaint) {
+    return new SettingsException(place + file + ": " + complaint + ".");
+  }
+}

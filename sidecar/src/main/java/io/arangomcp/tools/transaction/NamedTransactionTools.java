@@ -1,0 +1,140 @@
+package io.arangomcp.tools.transaction;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.Category;
+import io.arangomcp.gate.Concern;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Scope;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Default;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.arguments.Parameter;
+import io.arangomcp.gate.arguments.Signature;
+import io.arangomcp.gate.arguments.ValueType;
+import io.arangomcp.operations.Operations;
+import io.arangomcp.operations.named.Example;
+import io.arangomcp.operations.named.NamedTransaction;
+import io.arangomcp.operations.named.NamedTransactions;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reviewed transactions, which need no {@code ENABLE_JS_TRANSACTIONS}. */
+public final class NamedTransactionTools {
+  record Arguments(
+      @Doc("A name from list-named-transactions.") String name,
+      @Doc("Its parameters, as its schema there describes them.") @Default("{}")
+          ObjectNode params) {}
+
+  private final NamedTransactions transactions;
+  private final Operations operations;
+
+  public NamedTransactionTools(NamedTransactions transactions, Operations operations) {
+    this.transactions = transactions;
+    this.operations = operations;
+  }
+
+  public List<Tool<?>> all() {
+    return List.of(
+        Tool.named("list-named-transactions", Tool.NoArguments.class)
+            .purpose(
+                "List the reviewed transactions that run-named-transaction runs, such as a transfer or a merge of vertices, with their parameters.")
+            .reads(Category.TRANSACTION, Scope.SERVER)
+            .runs((call, _) -> list(call)),
+        Tool.named("run-named-transaction", Arguments.class)
+            .purpose(
+                "Run a reviewed transaction, all or nothing. Prefer it to several writes or a script when list-named-transactions has one that fits.")
+            .policy(
+                Category.TRANSACTION,
+                Operation.WRITE,
+                Risk.HIGH,
+                Scope.DATABASE,
+                LimitClass.STANDARD)
+            .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
+            .checks(this::check)
+            .confirmedWhen((_, arguments) -> concern(transactions.get(arguments.name())))
+            .runs(this::run));
+  }
+
+  private JsonNode list(Call call) {
+    List<ObjectNode> listed =
+        transactions.all().stream()
+            .filter(transaction -> DeniedWork.among(call, transaction.standsFor()).isEmpty())
+            .map(
+                transaction ->
+                    Json.objectWithoutNulls(
+                        "name", transaction.name(),
+                        "description", transaction.description(),
+                        "parameters", transaction.parameters().json(),
+                        "needs_confirmation", transaction.needsConfirmation(),
+                        "example_params",
+                            transaction.examples().stream()
+                                .filter(example -> example.error() == null)
+                                .map(Example::params)
+                                .findFirst()
+                                .orElse(null)))
+            .toList();
+    return Json.object("transactions", listed);
+  }
+
+  private void check(Call call, Arguments arguments) {
+    NamedTransaction transaction = transactions.get(arguments.name());
+    DeniedWork.refuse(call, "The transaction " + transaction.name(), transaction.standsFor());
+    transaction.parameters().prepare(asMeant(transaction, arguments.params()));
+  }
+
+  private static Optional<Concern> concern(NamedTransaction transaction) {
+    return transaction.needsConfirmation()
+        ? Optional.of(Concern.ofData("the transaction " + transaction.name() + " always does"))
+        : Optional.empty();
+  }
+
+  private JsonNode run(Call call, Arguments arguments) {
+    NamedTransaction transaction = transactions.get(arguments.name());
+    JsonNode result =
+        transaction
+            .run(operations, call.database(), asMeant(transaction, arguments.params()))
+            .reporting(call::meta);
+    return Json.object("name", transaction.name(), "result", result);
+  }
+
+  /**
+   * Clients' habits, such as "10" for a number, are accepted as they are for a tool's arguments.
+   */
+  private static ObjectNode asMeant(NamedTransaction transaction, ObjectNode sent) {
+    ObjectNode schema = transaction.parameters().json();
+    List<Parameter> typed =
+        schema
+            .path("properties")
+            .propertyStream()
+            .filter(property -> typeOf(property.getValue()) != ValueType.ANY)
+            .map(
+                property ->
+                    new Parameter(
+                        property.getKey(),
+                        typeOf(property.getValue()),
+                        typeOf(property.getValue().path("items")),
+                        Json.strings(schema.path("required")).contains(property.getKey()),
+                        Json.object(),
+                        typeOf(property.getValue()) == ValueType.STRING
+                            && !property.getValue().has("minLength")))
+            .toList();
+    List<String> names = typed.stream().map(Parameter::name).toList();
+    ObjectNode others = sent.deepCopy().remove(names);
+    return others.setAll(Signature.bind(typed, sent.deepCopy().retain(names)));
+  }
+
+  private static ValueType typeOf(JsonNode schema) {
+    return Stream.of(ValueType.values())
+        .filter(type -> Texts.lowerCase(type).equals(schema.path("type").textValue()))
+        .findFirst()
+        .orElse(ValueType.ANY);
+  }
+}
