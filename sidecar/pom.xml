@@ -35,6 +35,15 @@
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-jdk14</artifactId><scope>runtime</scope></dependency>
 
     <dependency><groupId>io.arangomcp</groupId><artifactId>arangodb-mcp-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency>
+      <groupId>no.nav.security</groupId><artifactId>mock-oauth2-server</artifactId><version>2.1.10</version><scope>test</scope>
+      <!-- These would replace the product's own logging and Netty in tests. -->
+      <exclusions>
+        <exclusion><groupId>ch.qos.logback</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>io.netty</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency><groupId>io.opentelemetry.proto</groupId><artifactId>opentelemetry-proto</artifactId><version>1.11.0-alpha</version><scope>test</scope></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId><version>1.9.3</version><scope>test</scope></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.5.1</version><scope>test</scope></dependency>
   </dependencies>

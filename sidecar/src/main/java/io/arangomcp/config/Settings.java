@@ -25,6 +25,7 @@ public final class Settings {
       List.of(
           ConnectionSettings.GROUP,
           ServerSettings.GROUP,
+          IdentitySettings.GROUP,
           PolicySettings.GROUP,
           LimitSettings.GROUP,
           WorkerSettings.GROUP,
@@ -91,6 +92,14 @@ public final class Settings {
   /** A path from a setting, which is relative to the working folder. */
   public Path resolve(Path path) {
     return directory.resolve(path);
+  }
+
+  /** A variable that another setting's value names, from the environment or {@code .env}. */
+  public Optional<String> variable(String name) {
+    return sources.stream()
+        .map(source -> source.values().getOrDefault(name.toUpperCase(Locale.ROOT), ""))
+        .filter(text -> !text.isBlank())
+        .findFirst();
   }
 
   /** What the operator should hear about, though it does not stop start-up. */

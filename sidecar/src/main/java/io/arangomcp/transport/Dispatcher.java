@@ -33,6 +33,7 @@ public final class Dispatcher {
   private final Telemetry telemetry;
   private final OlderProtocol older;
   private final Lazy<ModernProtocol> modern;
+  private volatile boolean draining;
 
   public Dispatcher(Offering offering, Settings settings, Telemetry telemetry) {
     this.telemetry = telemetry;
@@ -94,6 +95,12 @@ public final class Dispatcher {
                             ? " A batch holds 1 to " + LARGEST_BATCH + " of them."
                             : ""))
                 .response(id));
+      } else if (!id.isMissingNode() && draining) {
+        accepted.responses.add(
+            new RpcError(
+                    RpcError.STOPPING,
+                    "The server is stopping. Nothing was run; send the request again.")
+                .response(id));
       } else if (!id.isMissingNode()) {
         Exchange exchange = new Exchange(peer, single, new Cancellation());
         inFlight.add(exchange);
@@ -135,8 +142,9 @@ public final class Dispatcher {
         .filter(exchange -> exchange.peer().session().id().equals(session.id()));
   }
 
-  /** Waits for the requests in flight, and cancels those that outlast the time. */
+  /** Refuses new requests, waits for those in flight, and cancels those that outlast the time. */
   public void drain(Duration time) {
+    draining = true;
     Deadline deadline = Deadline.in(time);
     while (!inFlight.isEmpty() && !deadline.isOver()) {
       LockSupport.parkNanos(Duration.ofMillis(20).toNanos());

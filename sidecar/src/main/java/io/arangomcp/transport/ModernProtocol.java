@@ -74,6 +74,10 @@ final class ModernProtocol {
     if (Methods.NAMES.contains(exchange.method())) {
       result.setAll(methods.answer(exchange));
       result.setAll(CACHE_HINTS.getOrDefault(exchange.method(), Json.object()));
+      // A token narrows every list, so a shared cache must not keep one.
+      if (exchange.caller().grant() != null && result.has("cacheScope")) {
+        result.put("cacheScope", "private");
+      }
     }
     return result;
   }

@@ -9,11 +9,13 @@ import io.arangomcp.telemetry.RequestIds;
 import io.arangomcp.telemetry.Span;
 import io.arangomcp.telemetry.Telemetry;
 import io.helidon.webserver.WebServer;
+import io.helidon.webserver.WebServerConfig;
 import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import io.helidon.webserver.http1.Http1Config;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -36,9 +38,12 @@ public final class HttpListener implements AutoCloseable {
     this.hostCheck = new HostCheck(settings);
     String host = settings.get(ServerSettings.HOST);
     int port = settings.get(ServerSettings.PORT);
+    Optional<ListenerTls> tls = ListenerTls.of(settings);
+    WebServerConfig.Builder builder = WebServer.builder();
+    tls.map(ListenerTls::load).ifPresent(builder::tls);
     try {
       server =
-          WebServer.builder()
+          builder
               .host(host)
               .port(port)
               .shutdownHook(false)
@@ -56,6 +61,7 @@ public final class HttpListener implements AutoCloseable {
     if (!server.isRunning()) {
       throw cannotListen(host, port);
     }
+    tls.ifPresent(files -> files.renewOn(server));
   }
 
   private static SettingsException cannotListen(String host, int port) {

@@ -135,6 +135,7 @@ public final class StreamableEndpoint implements Endpoint {
       case RpcError.INVALID_REQUEST, RpcError.UNSUPPORTED_VERSION -> 400;
       case RpcError.METHOD_NOT_FOUND -> Versions.isModern(message) ? 404 : 200;
       case RpcError.INVALID_PARAMS -> Versions.isModern(message) ? 400 : 200;
+      case RpcError.STOPPING -> 503;
       default -> 200;
     };
   }

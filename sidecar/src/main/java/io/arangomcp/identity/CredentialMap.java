@@ -1,0 +1,99 @@
+package io.arangomcp.identity;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.config.IdentitySettings;
+import io.arangomcp.config.Login;
+import io.arangomcp.config.Settings;
+import io.arangomcp.config.SettingsException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The database user of each OIDC actor. A token never supplies one. */
+final class CredentialMap {
+  private static final String ANYONE = "*";
+  private static final List<String> KEYS =
+      List.of("username", "password", "password_env", "databases");
+
+  record Entry(Login login, Set<String> databases) {}
+
+  private final Map<String, Entry> entries = new HashMap<>();
+
+  /**
+   * @throws SettingsException naming the entry at fault, and never a value
+   */
+  CredentialMap(Settings settings) {
+    JsonNode map;
+    try {
+      map = Json.parseInput(settings.get(IdentitySettings.CREDENTIALS));
+    } catch (JsonProcessingException e) {
+      // The parser's own message would quote the text around the fault.
+      String where =
+          e.getLocation() == null
+              ? ""
+              : " at line %d, column %d"
+                  .formatted(e.getLocation().getLineNr(), e.getLocation().getColumnNr());
+      throw refusal("is not JSON, or repeats a key" + where + ".");
+    }
+    if (!map.isObject() || map.isEmpty()) {
+      throw refusal("must be an object with an entry for at least one actor, or for \"*\".");
+    }
+    map.forEachEntry((actor, entry) -> entries.put(actor, entry(actor, entry, settings)));
+  }
+
+  Optional<Entry> of(String actor) {
+    return Optional.ofNullable(entries.getOrDefault(actor, entries.get(ANYONE)));
+  }
+
+  private static Entry entry(String actor, JsonNode entry, Settings settings) {
+    String place = "entry " + Json.quote(actor);
+    if (actor.isBlank()
+        || !entry.isObject()
+        || !entry.propertyStream().map(Map.Entry::getKey).allMatch(KEYS::contains)) {
+      throw refusal(
+          place
+              + " must name an actor, and be an object with no keys but "
+              + String.join(", ", KEYS)
+              + ".");
+    }
+    JsonNode databases = entry.path("databases");
+    if (!databases.isArray()
+        || databases.isEmpty()
+        || !databases.valueStream().allMatch(CredentialMap::isFilled)) {
+      throw refusal(place + " needs databases, a list of one or more names.");
+    }
+    if (!isFilled(entry.path("username"))) {
+      throw refusal(place + " needs a username.");
+    }
+    return new Entry(
+        new Login.Password(entry.path("username").asText(), password(place, entry, settings)),
+        Set.copyOf(Json.strings(databases)));
+  }
+
+  private static String password(String place, JsonNode entry, Settings settings) {
+    boolean inline = entry.hasNonNull("password");
+    JsonNode source = entry.path(inline ? "password" : "password_env");
+    if (inline == entry.hasNonNull("password_env") || !isFilled(source)) {
+      throw refusal(
+          place + " needs exactly one of password and password_env, as text that is not empty.");
+    }
+    return inline
+        ? source.asText()
+        : settings
+            .variable(source.asText())
+            .orElseThrow(
+                () -> refusal(place + " has a password_env that names no variable with a value."));
+  }
+
+  private static boolean isFilled(JsonNode value) {
+    return value.isTextual() && !value.asText().isBlank();
+  }
+
+  private static SettingsException refusal(String fault) {
+    return new SettingsException(IdentitySettings.CREDENTIALS.name() + " " + fault);
+  }
+}

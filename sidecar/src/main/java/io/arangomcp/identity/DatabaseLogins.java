@@ -1,0 +1,203 @@
+package io.arangomcp.identity;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.arangomcp.arango.ArangoDeployment;
+import io.arangomcp.arango.Request;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.config.Login;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Base64;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Logger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Callers present their own ArangoDB password, access token or session token, and their calls run
+ * with it. The actor is the user whom ArangoDB finds it to belong to.
+ *
+ * <p>A login that ArangoDB accepted is not put to it again for a short while. ArangoDB still checks
+ * it on every request that a call makes, so a revoked login reaches no data meanwhile.
+ */
+public final class DatabaseLogins implements Authenticator {
+  private static final Logger LOG = Logger.getLogger(DatabaseLogins.class.getName());
+  private static final Duration REMEMBERED_FOR = Duration.ofSeconds(30);
+  private static final Duration CHECK_TIME = Duration.ofSeconds(5);
+  private static final String SYSTEM = "_system";
+  private static final Pattern BASIC = Pattern.compile("(?i:Basic) +([A-Za-z0-9+/=]+) *");
+  private static final Pattern BEARER = Pattern.compile("(?i:Bearer) +([\\w.-]+) *");
+
+  /** Strangers can cause checks, so they get only this much of ArangoDB. */
+  private final Semaphore checks = new Semaphore(8, true);
+
+  private final ArangoDeployment deployment;
+  private final Cache<Login, Caller> accepted;
+  private volatile boolean serverChecksLogins;
+
+  public DatabaseLogins(ArangoDeployment deployment, InstantSource clock) {
+    this.deployment = deployment;
+    this.accepted =
+        Caffeine.newBuilder()
+            .maximumSize(10_000)
+            .expireAfterWrite(REMEMBERED_FOR)
+            .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()))
+            .build();
+  }
+
+  @Override
+  public Caller authenticate(Optional<String> authorization) {
+    Login presented =
+        authorization
+            .flatMap(DatabaseLogins::login)
+            .orElseThrow(
+                () ->
+                    refused(
+                        "Send your ArangoDB user name and password as Basic, or an ArangoDB token as Bearer."));
+    Caller caller = accepted.getIfPresent(presented);
+    if (caller == null) {
+      caller = checkInTurn(presented);
+      accepted.put(presented, caller);
+    }
+    return caller;
+  }
+
+  private static Optional<Login> login(String authorization) {
+    Matcher bearer = BEARER.matcher(authorization);
+    if (bearer.matches()) {
+      // An access token is a password that needs no user name.
+      String token = bearer.group(1);
+      return Optional.of(
+          token.startsWith("v1.") ? new Login.Password("", token) : new Login.Token(token));
+    }
+    try {
+      Matcher basic = BASIC.matcher(authorization);
+      String[] parts =
+          basic.matches()
+              ? new String(Base64.getDecoder().decode(basic.group(1)), UTF_8).split(":", 2)
+              : new String[0];
+      return parts.length == 2
+          ? Optional.of(new Login.Password(parts[0], parts[1]))
+          : Optional.empty();
+    } catch (IllegalArgumentException notBase64) {
+      return Optional.empty();
+    }
+  }
+
+  private Caller checkInTurn(Login presented) {
+    try {
+      if (!checks.tryAcquire(CHECK_TIME.toMillis(), TimeUnit.MILLISECONDS)) {
+        throw unavailable("Too many logins are being checked.");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw unavailable("The server is stopping.");
+    }
+    try {
+      return check(presented, Deadline.in(CHECK_TIME));
+    } catch (Failure e) {
+      throw unavailable("The login cannot be checked while ArangoDB does not answer.");
+    } finally {
+      checks.release();
+    }
+  }
+
+  private Caller check(Login presented, Deadline deadline) {
+    requireServerThatChecks(deadline);
+    Optional<Caller> caller = Optional.empty();
+    try {
+      caller =
+          switch (presented) {
+            case Login.Password(String username, String password) -> {
+              Request session =
+                  Request.post("_open", "auth")
+                      .body(
+                          Json.objectWithoutNulls(
+                              "username",
+                              username.isEmpty() ? null : username,
+                              "password",
+                              password))
+                      .harmless();
+              yield ask(presented, session, deadline)
+                  .flatMap(reply -> userOf(reply.path("jwt").asText()))
+                  .map(user -> new Caller(user, new Login.Password(user, password)));
+            }
+            // Any user may read its own record, whichever databases it has.
+            case Login.Token(String jwt) ->
+                userOf(jwt)
+                    .filter(
+                        user ->
+                            ask(presented, Request.get("_api", "user", user), deadline).isPresent())
+                    .map(user -> new Caller(user, presented));
+          };
+      return caller.orElseThrow(() -> refused("ArangoDB does not accept this login."));
+    } finally {
+      if (caller.filter(known -> known.login().equals(presented)).isEmpty()) {
+        deployment.forget(presented);
+      }
+    }
+  }
+
+  /** A server with authentication switched off would vouch for any name. */
+  private void requireServerThatChecks(Deadline deadline) {
+    if (!serverChecksLogins) {
+      if (ask(new Login.Token("none"), Request.get("_api", "version"), deadline).isPresent()) {
+        LOG.severe(
+            "MCP_AUTH_MODE=database refuses every caller, because ArangoDB has authentication switched off.");
+        throw unavailable("ArangoDB does not check logins.");
+      }
+      serverChecksLogins = true;
+    }
+  }
+
+  /** ArangoDB's answer; empty if it refuses. */
+  private Optional<JsonNode> ask(Login login, Request request, Deadline deadline) {
+    try {
+      return Optional.of(deployment.as(login).json(SYSTEM, request, deadline));
+    } catch (Failure e) {
+      if (e.code() == FailureCode.DATABASE_LOGIN_FAILED || e.httpStatus() / 100 == 4) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Whom a session token claims to be. A superuser's token names nobody, and so is not taken. */
+  private static Optional<String> userOf(String jwt) {
+    String[] parts = jwt.split("\\.", -1);
+    try {
+      return parts.length != 3
+          ? Optional.empty()
+          : Optional.ofNullable(
+                  Json.parseInput(Base64.getUrlDecoder().decode(parts[1]))
+                      .path("preferred_username")
+                      .textValue())
+              .filter(user -> !user.matches("\\.{0,2}"));
+    } catch (IllegalArgumentException | JsonProcessingException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static HttpRefusal refused(String description) {
+    return HttpRefusal.ofCredentials(
+        401,
+        "unauthorized",
+        description,
+        "Basic realm=\"mcp\", charset=\"UTF-8\", Bearer realm=\"mcp\"");
+  }
+
+  private static HttpRefusal unavailable(String description) {
+    return HttpRefusal.ofCredentials(
+        503, "temporarily_unavailable", description, "Bearer error=\"temporarily_unavailable\"");
+  }
+}

@@ -1,0 +1,33 @@
+package io.arangomcp.transport.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.helidon.webserver.http.ServerRequest;
+import io.helidon.webserver.http.ServerResponse;
+import java.util.Set;
+
+/** The public document that tells OAuth clients where to get a token for this server. */
+public final class ResourceMetadata implements Endpoint {
+  private final Set<String> paths;
+  private final JsonNode document;
+
+  public ResourceMetadata(Set<String> paths, JsonNode document) {
+    this.paths = paths;
+    this.document = document;
+  }
+
+  @Override
+  public boolean serves(String path) {
+    return paths.contains(path);
+  }
+
+  @Override
+  public boolean isPublic() {
+    return true;
+  }
+
+  @Override
+  public void serve(ServerRequest request, ServerResponse response) {
+    Http.requireMethod(request, "GET");
+    Http.send(response.header("Cache-Control", "public, max-age=300"), 200, document);
+  }
+}
