@@ -98,7 +98,10 @@ public final class Serving implements AutoCloseable {
     sidecar.beginStopping();
     dispatcher.drain(DRAIN_TIME);
     Optional.ofNullable(stdio).ifPresent(StdioTransport::awaitAnswers);
-    Optional.ofNullable(listener).ifPresent(HttpListener::close);
+    // A method reference here would load Helidon on stdio too.
+    if (listener != null) {
+      listener.close();
+    }
     sidecar.close();
     ended.complete(true);
   }

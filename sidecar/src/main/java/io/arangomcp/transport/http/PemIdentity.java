@@ -2,7 +2,6 @@ package io.arangomcp.transport.http;
 
 import io.arangomcp.config.SettingsException;
 import io.arangomcp.config.TextFiles;
-import io.arangomcp.gate.arguments.Signature;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
@@ -10,6 +9,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.PublicKey;
+import java.security.Signature;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
