@@ -51,7 +51,7 @@ record FieldRemoval(List<FieldPath> fields) {
     return new FieldRemoval(
         removeFields.stream()
             .map(FieldPath::parse)
-            .sorted(Comparator.comparing(field -> -field.names().size()))
+            .sorted(Comparator.comparingInt(field -> -field.names().size()))
             .toList());
   }
 
