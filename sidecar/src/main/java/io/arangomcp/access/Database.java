@@ -12,6 +12,7 @@ import io.arangomcp.arango.Reply;
 import io.arangomcp.arango.Request;
 import io.arangomcp.arango.Rows;
 import io.arangomcp.arango.ServerCursor;
+import io.arangomcp.arango.ServerJob;
 import io.arangomcp.arango.ServerTransaction;
 import io.arangomcp.arango.ServerVersion;
 import io.arangomcp.common.Deadline;
@@ -239,10 +240,29 @@ public final class Database {
     if (!request.isHarmless()) {
       requireWritable();
     }
+    requireCodeOnServer();
+    return client().send(name, request, deadline);
+  }
+
+  /**
+   * Runs one of ArangoDB's JavaScript transactions as a job that is cancelled at the deadline, and
+   * gives its answer whatever the status.
+   *
+   * @param definition its action, parameters and options
+   */
+  public Reply runOnServer(Locks locks, ObjectNode definition) {
+    requireWritable();
+    requireCodeOnServer();
+    ObjectNode body =
+        Json.object("collections", locks.toJson(), "lockTimeout", WriteScope.LOCK_TIMEOUT_SECONDS)
+            .setAll(definition);
+    return ServerJob.run(client(), name, Request.post("_api", "transaction").body(body), deadline);
+  }
+
+  private void requireCodeOnServer() {
     if (!allowsCodeOnServer()) {
       throw Failure.ofTool("This call may not run code inside ArangoDB, so nothing was run.");
     }
-    return client().send(name, request, deadline);
   }
 
   /** ArangoDB's parse of the text: {@code collections}, {@code bindVars} and {@code ast}. */

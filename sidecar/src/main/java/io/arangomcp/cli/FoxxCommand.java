@@ -1,20 +1,89 @@
 package io.arangomcp.cli;
 
 import io.arangomcp.access.Database;
-import io.arangomcp.arango.Request;
-import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
+import io.arangomcp.common.Product;
 import io.arangomcp.config.Settings;
-import io.arangomcp.operations.BuiltIn;
+import io.arangomcp.config.SettingsException;
 import io.arangomcp.operations.FoxxBundle;
+import io.arangomcp.operations.foxx.Deployment;
+import io.arangomcp.operations.foxx.OwnService;
+import io.arangomcp.operations.foxx.Proof;
+import io.arangomcp.operations.foxx.ServiceOptions;
+import io.arangomcp.operations.foxx.ServiceZip;
+import io.arangomcp.operations.foxx.Services;
+import io.arangomcp.operations.named.NamedTransactions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-/** Manages the Foxx service. */
-@Command(name = "foxx", description = "Manage the Foxx service.")
+/** Deploys our Foxx service, or an operator's own. */
+@Command(
+    name = "foxx",
+    description = "Bundle, install, inspect or remove a Foxx service: ours, or your own.")
 final class FoxxCommand {
-  private static final Duration TIME_LIMIT = Duration.ofMinutes(2);
+  private static final int BAD_USAGE = 2;
+
+  /** Long enough for a slow setup script, and for putting the earlier service back after it. */
+  private static final Duration TIME_PER_DATABASE = Duration.ofMinutes(10);
+
+  private static final String SOURCE =
+      "Your own service's folder or zip. Without it, arangodb-mcp's service is meant.";
+
+  /** Which service is meant, and where. */
+  static final class Target {
+    @Parameters(arity = "0..1", paramLabel = "SERVICE", description = SOURCE)
+    @Nullable Path source;
+
+    @Option(
+        names = "--mount",
+        paramLabel = "PATH",
+        description = "Where your own service is mounted, such as /shop.")
+    @Nullable String mount;
+
+    @Option(
+        names = "--probe",
+        paramLabel = "PATH",
+        description = "A route of your own service that must answer a GET with success.")
+    @Nullable String probe;
+
+    @Option(
+        names = "--all-databases",
+        description = "Every database that the login can use, not only --database.")
+    boolean allDatabases;
+  }
+
+  /** What an operator's own service is given. */
+  static final class Options {
+    @Option(
+        names = "--config",
+        paramLabel = "NAME=VALUE",
+        description = "A configuration value. Those not given stay as they are.")
+    Map<String, String> values = new LinkedHashMap<>();
+
+    @Option(
+        names = "--config-file",
+        paramLabel = "FILE",
+        description = "A JSON object of configuration values; use it for secrets.")
+    @Nullable Path file;
+
+    @Option(
+        names = "--dependency",
+        paramLabel = "ALIAS=MOUNT",
+        description = "The service that fills a dependency in the manifest.")
+    Map<String, String> dependencies = new LinkedHashMap<>();
+  }
 
   private final Environment environment;
   private final Supplier<Settings> settings;
@@ -24,30 +93,147 @@ final class FoxxCommand {
     this.settings = settings;
   }
 
-  @Command(name = "install", description = "Mount the service at /mcp in the default database.")
-  void install() {
-    try (Sidecar sidecar = new Sidecar(settings.get(), environment)) {
-      Database database =
-          sidecar.databases.open(
-              sidecar.localCaller(),
-              sidecar.databases.defaultName(),
-              Deadline.in(TIME_LIMIT),
-              true);
-      database.administer(
-          Request.post("_api", "foxx")
-              .parameter("mount", FoxxBundle.MOUNT)
-              .body("application/zip", sidecar.namedTransactions.bundle().zip()));
-      sidecar
-          .operations
-          .foxxObstacle(database, BuiltIn.DESCRIBE_SCHEMA.script())
-          .ifPresent(
-              reason -> {
-                throw Failure.ofTool(
-                    "The service was installed, but does not work: " + reason + ".");
-              });
-      environment
-          .out()
-          .println("Installed at " + FoxxBundle.MOUNT + " in " + database.name() + ".");
+  @Command(
+      description =
+          "Write the service as a zip, which foxx-cli and the web interface also install. Needs no database.")
+  int bundle(
+      @Parameters(arity = "0..1", paramLabel = "SERVICE", description = SOURCE)
+          @Nullable Path source,
+      @Option(
+              names = {"-o", "--output"},
+              paramLabel = "FILE",
+              defaultValue = "arangodb-mcp-foxx.zip",
+              description = "Where to write it; ${DEFAULT-VALUE} if omitted.")
+          Path output) {
+    ServiceZip zip = source == null ? own().deployment().zip() : ServiceZip.read(resolve(source));
+    try {
+      Files.write(resolve(output), zip.bytes());
+    } catch (IOException e) {
+      throw new SettingsException(output + " cannot be written: " + e);
     }
+    environment.out().println("Wrote " + zip.name() + " " + zip.version() + " to " + output);
+    return 0;
+  }
+
+  @Command(
+      description =
+          "Install or upgrade the service, prove that it answers, and put the previous one back if it does not.")
+  int install(
+      @Mixin Target target,
+      @Mixin Options options,
+      @Option(
+              names = "--if-supported",
+              description = "Succeed without installing where the server has no Foxx.")
+          boolean ifSupported) {
+    Deployment deployment = deployment(target, read(options));
+    return inEachDatabase(
+        target,
+        (_, database) ->
+            new Services(database)
+                .whyUnavailable()
+                .filter(_ -> ifSupported)
+                .map(reason -> "not installed: " + reason)
+                .orElseGet(() -> deployment.install(database)));
+  }
+
+  @Command(
+      description =
+          "Say whether the service is installed and current, and if scripts run in the worker, why.")
+  int status(@Mixin Target target) {
+    Deployment deployment = deployment(target, ServiceOptions.none());
+    if (target.source == null) {
+      OwnService own = own();
+      return inEachDatabase(
+          target, (sidecar, database) -> own.status(database, sidecar.operations));
+    }
+    return inEachDatabase(
+        target,
+        (_, database) ->
+            deployment
+                .difference(database)
+                .orElse(
+                    deployment.title()
+                        + " at "
+                        + deployment.mount()
+                        + " is up to date and answers"));
+  }
+
+  @Command(description = "Remove the service. Its data stays.")
+  int uninstall(
+      @Mixin Target target,
+      @Option(
+              names = "--teardown",
+              description = "Also run the service's teardown script, which may delete its data.")
+          boolean teardown) {
+    Deployment deployment = deployment(target, ServiceOptions.none());
+    return inEachDatabase(target, (_, database) -> deployment.uninstall(database, teardown));
+  }
+
+  private OwnService own() {
+    return new OwnService(NamedTransactions.load(settings.get(), environment.directory()).bundle());
+  }
+
+  private Deployment deployment(Target target, ServiceOptions options) {
+    if (target.source == null) {
+      if (target.mount != null || target.probe != null || !options.equals(ServiceOptions.none())) {
+        throw new SettingsException(
+            "A mount, a probe and configuration are for your own service: name its folder or zip. Ours is always at "
+                + FoxxBundle.MOUNT
+                + ".",
+            BAD_USAGE);
+      }
+      return own().deployment();
+    }
+    if (target.mount == null) {
+      throw new SettingsException(
+          "Say with --mount where the service belongs, such as --mount /shop.", BAD_USAGE);
+    }
+    ServiceZip zip = ServiceZip.read(resolve(target.source));
+    String mount = target.mount.replaceFirst("(?<=.)/$", "");
+    if ((mount + "/").startsWith(FoxxBundle.MOUNT + "/")
+        && !zip.name().equals(FoxxBundle.SERVICE_NAME)) {
+      throw new SettingsException(
+          FoxxBundle.MOUNT + " is kept for arangodb-mcp's own service. Choose another mount.",
+          BAD_USAGE);
+    }
+    return new Deployment(
+        mount, zip, options, target.probe == null ? Proof.loads() : Proof.succeeds(target.probe));
+  }
+
+  private ServiceOptions read(Options given) {
+    ServiceOptions options = ServiceOptions.none();
+    if (given.file != null) {
+      options.configuration().setAll(JsonFiles.object(resolve(given.file)));
+    }
+    given.values.forEach(options.configuration()::put);
+    given.dependencies.forEach(options.dependencies()::put);
+    return options;
+  }
+
+  /** One database's failure does not keep the others from their turn. */
+  private int inEachDatabase(Target target, BiFunction<Sidecar, Database, String> work) {
+    try (Sidecar sidecar = new Sidecar(settings.get(), environment)) {
+      String usual = sidecar.databases.defaultName();
+      int status = 0;
+      for (String name :
+          target.allDatabases
+              ? sidecar.open(usual, TIME_PER_DATABASE).databaseNames()
+              : List.of(usual)) {
+        try {
+          environment
+              .out()
+              .println(name + ": " + work.apply(sidecar, sidecar.open(name, TIME_PER_DATABASE)));
+          environment.out().flush();
+        } catch (Failure e) {
+          environment.err().println(Product.NAME + ": " + name + ": " + e.getMessage());
+          status = 1;
+        }
+      }
+      return status;
+    }
+  }
+
+  private Path resolve(Path path) {
+    return environment.directory().resolve(path);
   }
 }

@@ -3,6 +3,7 @@ package io.arangomcp.cli;
 import io.arangomcp.gate.Prompt;
 import io.arangomcp.gate.Resource;
 import io.arangomcp.gate.Tool;
+import io.arangomcp.operations.AdHocTransactions;
 import io.arangomcp.tools.aql.CompareAqlQueries;
 import io.arangomcp.tools.aql.ExecuteAqlQuery;
 import io.arangomcp.tools.aql.ProfileAqlQuery;
@@ -30,6 +31,7 @@ import io.arangomcp.tools.manual.ServerResources;
 import io.arangomcp.tools.manual.WorkflowPrompts;
 import io.arangomcp.tools.schema.DescribeSchema;
 import io.arangomcp.tools.transaction.NamedTransactionTools;
+import io.arangomcp.tools.transaction.ScriptTools;
 import io.arangomcp.tools.transaction.StreamTransactionTools;
 import io.arangomcp.transport.Versions;
 import java.util.ArrayList;
@@ -72,6 +74,8 @@ final class Toolbox {
 
     tools.addAll(new StreamTransactionTools(sidecar.transactions).all());
     tools.addAll(new NamedTransactionTools(sidecar.namedTransactions, sidecar.operations).all());
+    tools.addAll(
+        new ScriptTools(new AdHocTransactions(sidecar.operations, sidecar.settings)).all());
 
     tools.add(ListFoxxServices.TOOL);
 

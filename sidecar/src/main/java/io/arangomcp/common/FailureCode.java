@@ -9,6 +9,8 @@ public enum FailureCode {
   TOOL_EXECUTION_ERROR,
   INVALID_INPUT,
   AQL_POLICY_DENIED,
+  /** The check of a script has findings, which the details list. */
+  SCRIPT_POLICY_DENIED,
   INSUFFICIENT_SCOPE,
   DATABASE_ACCESS_DENIED,
   /** The access rules forbid it. */

@@ -28,6 +28,7 @@ public final class Settings {
           IdentitySettings.GROUP,
           PolicySettings.GROUP,
           LimitSettings.GROUP,
+          ScriptSettings.GROUP,
           WorkerSettings.GROUP,
           StateSettings.GROUP,
           LogSettings.GROUP,

@@ -30,11 +30,12 @@ public final class FoxxBundle {
   private static final LocalDateTime FILE_TIME = LocalDateTime.of(2026, 1, 1, 0, 0);
 
   private final SortedMap<String, String> files = new TreeMap<>();
+  private final List<Script> scripts;
   private final String fingerprint;
 
   /** The service with its own operations and these named transactions. */
   public FoxxBundle(Collection<Script> transactions) {
-    List<Script> scripts =
+    scripts =
         Stream.concat(Stream.of(BuiltIn.values()).map(BuiltIn::script), transactions.stream())
             .toList();
     SERVICE_FILES.forEach(name -> files.put(name, serviceFile(name)));
@@ -46,6 +47,10 @@ public final class FoxxBundle {
 
   static String serviceFile(String name) {
     return Texts.resource("/foxx-service/" + name);
+  }
+
+  public List<Script> scripts() {
+    return scripts;
   }
 
   /** What {@code GET /status} of this very bundle gives as {@code bundle}. */

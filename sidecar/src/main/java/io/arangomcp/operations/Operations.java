@@ -3,7 +3,6 @@ package io.arangomcp.operations;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Locks;
 import io.arangomcp.access.Rehearsal;
 import io.arangomcp.access.WriteScope;
 import io.arangomcp.arango.ErrorNumbers;
@@ -85,15 +84,18 @@ public final class Operations {
    * and the scope's owner commits or aborts. It may call no user function, which no abort could
    * undo.
    *
-   * @param locks what it declares; any other write fails with error 1652
-   * @param function exactly one function expression, which is called with {@code params}
    * @param limit how long it may run, not counting the wait for a worker
    * @throws Failure with the error number that ArangoDB gives to what the function threw
    */
-  public JsonNode runAdHoc(
-      WriteScope scope, Locks locks, String function, JsonNode params, Duration limit) {
+  public JsonNode runAdHoc(WriteScope scope, AdHocScript script, Duration limit) {
+    ObjectNode request = request(script.params()).put("resultBytes", script.resultBytes());
     return worker.runAdHoc(
-        scope, locks, function, ExactJson.text(request(params)), limit, RunnerAnswer::result);
+        scope,
+        script.locks(),
+        script.function(),
+        ExactJson.text(request),
+        limit,
+        RunnerAnswer::result);
   }
 
   /**

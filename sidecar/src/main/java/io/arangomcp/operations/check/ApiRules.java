@@ -3,6 +3,7 @@ package io.arangomcp.operations.check;
 import static io.arangomcp.operations.check.Meaning.Simple.ARANGODB;
 import static io.arangomcp.operations.check.Meaning.Simple.CURSOR;
 import static io.arangomcp.operations.check.Meaning.Simple.DATABASE;
+import static io.arangomcp.operations.check.Meaning.Simple.ERRORS;
 import static io.arangomcp.operations.check.Meaning.Simple.INTERNAL;
 
 import com.oracle.js.parser.ir.BaseNode;
@@ -68,7 +69,18 @@ record ApiRules(
       onlyDatabaseOfInternal(node);
     } else if (name == null) {
       return;
-    } else if (owner == ARANGODB && !name.startsWith("ERROR_")) {
+    } else if (owner == ERRORS || (owner == ARANGODB && name.startsWith("ERROR_"))) {
+      if (!ScriptApi.ERRORS.contains(name)) {
+        findings.add(
+            node.getStart(),
+            Rule.UNSUPPORTED_API,
+            "There is no error "
+                + Json.quote(name)
+                + " here."
+                + Texts.suggestion(name, new TreeSet<>(ScriptApi.ERRORS)),
+            "Use the error's number.");
+      }
+    } else if (owner == ARANGODB) {
       requireOffered(node, "The @arangodb module", name, ScriptApi.MODULE, Set.of());
     } else if (owner == DATABASE && name.startsWith("_")) {
       requireOffered(node, "db", name, ScriptApi.DATABASE, ScriptApi.DATABASE_DEFINITION);
@@ -83,11 +95,7 @@ record ApiRules(
   private void requireOffered(
       Node node, String owner, String name, Set<String> offered, Set<String> defining) {
     if (defining.contains(name)) {
-      findings.add(
-          node.getStart(),
-          Rule.DATA_DEFINITION,
-          name + " is data definition, which no transaction can take back.",
-          "Set up collections, indexes and views before the transaction.");
+      definesData(node, name);
     } else if (!offered.contains(name)) {
       Set<String> inOrder = new TreeSet<>(offered);
       findings.add(
@@ -99,6 +107,11 @@ record ApiRules(
   }
 
   private void checkCall(CallNode call, Meaning owner, @Nullable String method) {
+    if (owner instanceof Meaning.Collection
+        && "properties".equals(method)
+        && !call.getArgs().isEmpty()) {
+      definesData(call, "Changing properties");
+    }
     if (declared == null || method == null) {
       return;
     }
@@ -116,6 +129,14 @@ record ApiRules(
         declared.requireRead(collection, call.getStart(), findings);
       }
     }
+  }
+
+  private void definesData(Node node, String what) {
+    findings.add(
+        node.getStart(),
+        Rule.DATA_DEFINITION,
+        what + " is data definition, which no transaction can take back.",
+        "Set up collections, indexes and views before the transaction.");
   }
 
   private void onlyDatabaseOfInternal(Node node) {

@@ -1,9 +1,8 @@
 package io.arangomcp.operations.check;
 
-import static io.arangomcp.operations.check.Meaning.Simple.AQL;
-import static io.arangomcp.operations.check.Meaning.Simple.ARANGODB;
 import static io.arangomcp.operations.check.Meaning.Simple.BUILT_IN;
-import static io.arangomcp.operations.check.Meaning.Simple.DATABASE;
+import static io.arangomcp.operations.check.Meaning.Simple.CURSOR;
+import static io.arangomcp.operations.check.Meaning.Simple.UNKNOWN;
 
 import com.oracle.js.parser.ir.BaseNode;
 import com.oracle.js.parser.ir.BinaryNode;
@@ -206,7 +205,7 @@ record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, F
 
   private boolean isShared(Expression object) {
     Meaning meaning = meanings.of(object);
-    return meaning == BUILT_IN || meaning == ARANGODB || meaning == DATABASE || meaning == AQL;
+    return meaning instanceof Meaning.Simple && meaning != UNKNOWN && meaning != CURSOR;
   }
 
   private void changesShared(Node node) {

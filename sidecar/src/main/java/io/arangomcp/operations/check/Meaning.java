@@ -12,6 +12,8 @@ sealed interface Meaning {
     ARANGODB,
     /** {@code require('internal')} */
     INTERNAL,
+    /** The table of error numbers. */
+    ERRORS,
     DATABASE,
     CURSOR,
     /** The tag of {@code aql} templates. */

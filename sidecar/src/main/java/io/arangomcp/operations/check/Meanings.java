@@ -5,6 +5,7 @@ import static io.arangomcp.operations.check.Meaning.Simple.ARANGODB;
 import static io.arangomcp.operations.check.Meaning.Simple.BUILT_IN;
 import static io.arangomcp.operations.check.Meaning.Simple.CURSOR;
 import static io.arangomcp.operations.check.Meaning.Simple.DATABASE;
+import static io.arangomcp.operations.check.Meaning.Simple.ERRORS;
 import static io.arangomcp.operations.check.Meaning.Simple.INTERNAL;
 import static io.arangomcp.operations.check.Meaning.Simple.UNKNOWN;
 
@@ -23,6 +24,7 @@ import com.oracle.js.parser.ir.ObjectNode;
 import com.oracle.js.parser.ir.ParameterNode;
 import com.oracle.js.parser.ir.PropertyNode;
 import com.oracle.js.parser.ir.Symbol;
+import com.oracle.js.parser.ir.TemplateLiteralNode.TaggedTemplateLiteralNode;
 import com.oracle.js.parser.ir.TemplateLiteralNode.UntaggedTemplateLiteralNode;
 import io.arangomcp.operations.check.Outline.Source;
 import java.util.IdentityHashMap;
@@ -137,6 +139,9 @@ final class Meanings {
     if (owner == ARANGODB && "aql".equals(name)) {
       return AQL;
     }
+    if (owner == ARANGODB && "errors".equals(name)) {
+      return ERRORS;
+    }
     return owner == BUILT_IN ? BUILT_IN : UNKNOWN;
   }
 
@@ -148,7 +153,9 @@ final class Meanings {
         default -> UNKNOWN;
       };
     }
-    if (call.isTaggedTemplateLiteral()) {
+    // The parser does not set the flag that CallNode has for this.
+    if (!call.getArgs().isEmpty()
+        && call.getArgs().getFirst() instanceof TaggedTemplateLiteralNode) {
       return of(call.getFunction()) == AQL ? new Meaning.AqlTemplate(call) : UNKNOWN;
     }
     if (calls(call, DATABASE, "_collection")) {

@@ -1,6 +1,9 @@
 package io.arangomcp.operations.check;
 
+import io.arangomcp.common.Texts;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The names that a script finds in both runtimes. A test holds the worker to them. */
 final class ScriptApi {
@@ -15,15 +18,23 @@ final class ScriptApi {
           BigInt64Array BigUint64Array console
           """);
 
-  /**
-   * Besides these, it has each error's number under its name, such as {@code ERROR_BAD_PARAMETER}.
-   */
-  static final Set<String> MODULE = words("db aql query errors ArangoError");
+  /** The names in {@code errors}, read from the worker's own table. The module has them too. */
+  static final Set<String> ERRORS =
+      Pattern.compile("\\['([A-Z_0-9]+)', [0-9]+,")
+          .matcher(Texts.resource("/worker/errors.js"))
+          .results()
+          .map(row -> "ERROR_" + row.group(1))
+          .collect(Collectors.toUnmodifiableSet());
+
+  static final Set<String> MODULE = words("db aql query errors ArangoError time");
 
   static final Set<String> DATABASE_READS = words("_document _exists");
   static final Set<String> DATABASE_WRITES = words("_update _replace _remove _truncate");
   static final Set<String> DATABASE =
-      words("_query _collection _name", DATABASE_READS, DATABASE_WRITES);
+      words(
+          "_query _createStatement _collection _collections _view _views _name _isSystem _version",
+          DATABASE_READS,
+          DATABASE_WRITES);
   static final Set<String> DATABASE_DEFINITION =
       words(
           """
@@ -32,11 +43,16 @@ final class ScriptApi {
           """);
 
   static final Set<String> COLLECTION_READS =
-      words("document exists count toArray all any byExample firstExample edges inEdges outEdges");
+      words(
+          "document documents exists count toArray all any byExample firstExample edges inEdges outEdges");
   static final Set<String> COLLECTION_WRITES =
       words(
-          "insert save update replace remove truncate updateByExample replaceByExample removeByExample");
-  static final Set<String> COLLECTION = words("name", COLLECTION_READS, COLLECTION_WRITES);
+          "insert save update replace remove truncate updateByExample replaceByExample removeByExample removeByKeys");
+  static final Set<String> COLLECTION =
+      words(
+          "name type documentId properties indexes getIndexes _id isArangoCollection",
+          COLLECTION_READS,
+          COLLECTION_WRITES);
   static final Set<String> COLLECTION_DEFINITION =
       words(
           """

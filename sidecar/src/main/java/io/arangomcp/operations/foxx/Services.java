@@ -107,7 +107,6 @@ public record Services(Database database) {
             .administer(
                 Request.patch("_api", "foxx", "configuration")
                     .parameter("mount", mount)
-                    .parameter("minimal", true)
                     .body(values))
             .path("warnings");
     return warnings.propertyStream().map(warning -> warning.getKey()).filter(values::has).toList();

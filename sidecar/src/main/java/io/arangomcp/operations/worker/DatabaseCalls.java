@@ -59,8 +59,7 @@ final class DatabaseCalls {
     this.deadline = deadline;
   }
 
-  JsonNode call(String name, JsonNode sent) {
-    JsonNode arguments = normalised(sent);
+  JsonNode call(String name, JsonNode arguments) {
     return switch (name) {
       case "name" -> Json.of(database.name());
       case "version" -> Json.of(database.version().text());
@@ -132,9 +131,10 @@ final class DatabaseCalls {
   }
 
   private JsonNode query(JsonNode arguments) {
+    // ArangoDB normalises the text of a script's query, but not bind variables or documents.
     Query query =
         Query.of(
-            arguments.path("query").asText(),
+            Normalizer.normalize(arguments.path("query").asText(), Normalizer.Form.NFC),
             arguments.path("bindVars") instanceof ObjectNode bindVars ? bindVars : null);
     for (String option : QUERY_OPTIONS) {
       if (arguments.path("options").hasNonNull(option)) {
@@ -203,27 +203,5 @@ final class DatabaseCalls {
 
   private static JsonNode replies(List<Written> outcomes) {
     return Json.array(outcomes.stream().map(Written::reply).toList());
-  }
-
-  /**
-   * ArangoDB normalises every string that leaves a script, and both runtimes must store the same.
-   */
-  private static JsonNode normalised(JsonNode value) {
-    if (value.isTextual()) {
-      return Json.of(normalised(value.asText()));
-    }
-    if (value.isArray()) {
-      return Json.array(value.valueStream().map(DatabaseCalls::normalised).toList());
-    }
-    if (value.isObject()) {
-      ObjectNode object = Json.object();
-      value.forEachEntry((name, field) -> object.set(normalised(name), normalised(field)));
-      return object;
-    }
-    return value;
-  }
-
-  private static String normalised(String text) {
-    return Normalizer.normalize(text, Normalizer.Form.NFC);
   }
 }

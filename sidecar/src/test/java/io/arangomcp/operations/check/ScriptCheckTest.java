@@ -127,6 +127,8 @@ class ScriptCheckTest {
           const c = db._collection(params.c); c.drop();        ==> data-definition
           db.orders.ensureIndex({});                           ==> data-definition
           const { _drop } = db;                                ==> data-definition
+          db.orders.properties({ waitForSync: true });         ==> data-definition
+          require('@arangodb').errors.ERROR_NO_SUCH.code;      ==> unsupported-api
           db._executeTransaction({});                          ==> unsupported-api
           db.orders.figures();                                 ==> unsupported-api
           db._query('RETURN 1').toarray();                     ==> unsupported-api

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.Locks;
 import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.operations.AdHocScript;
 import io.arangomcp.testing.DirectAccess;
 import io.arangomcp.testing.Sandbox;
 import java.time.Duration;
@@ -31,7 +33,13 @@ final class AdHocScripts {
         .database()
         .write(
             locks,
-            scope -> direct.operations().runAdHoc(scope, locks, function, json("{n: 2}"), limit));
+            scope ->
+                direct
+                    .operations()
+                    .runAdHoc(
+                        scope,
+                        new AdHocScript(function, json("{n: 2}"), locks, Json.object(), 1_000_000),
+                        limit));
   }
 
   Failure failure(String body, String... written) {

@@ -69,7 +69,7 @@ class ScriptApiTest {
     assertThat(sandbox.stored("people"))
         .isEqualTo(
             json(
-                "[{_key: 'a', age: 30}, {_key: 'b', age: 41, old: true}, {_key: 'c', name: '\u00e9'}]"));
+                "[{_key: 'a', age: 30}, {_key: 'b', age: 41, old: true}, {_key: 'c', name: 'e\u0301'}]"));
     assertThat(sandbox.stored("knows"))
         .isEqualTo(json("[{_key: 'bc', _from: 'people/b', _to: 'people/c'}]"));
   }

@@ -1,0 +1,32 @@
+package io.arangomcp.cli;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.config.SettingsException;
+import io.arangomcp.config.TextFiles;
+import java.nio.file.Path;
+
+/** Reads the JSON files that commands are given. */
+final class JsonFiles {
+  private JsonFiles() {}
+
+  /** A refusal gives the place and not the parser's words, which would quote a secret. */
+  static ObjectNode object(Path file) {
+    try {
+      if (Json.parseInput(TextFiles.read(file)) instanceof ObjectNode object) {
+        return object;
+      }
+      throw new SettingsException(file + " must hold one JSON object.");
+    } catch (JsonProcessingException e) {
+      JsonLocation at = e.getLocation();
+      throw new SettingsException(
+          "%s is not plain JSON%s. Look for a comment, a stray comma, a missing double quote, a repeated name, or more than %d levels."
+              .formatted(
+                  file,
+                  at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr(),
+                  Json.MAX_INPUT_DEPTH));
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.arangomcp.operations;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.arango.ErrorNumbers;
+import io.arangomcp.arango.Reply;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Lazy;
+import io.arangomcp.common.Texts;
+import io.arangomcp.config.LimitSettings;
+import io.arangomcp.config.Settings;
+import java.util.Optional;
+
+/**
+ * Runs an ad hoc function that has passed the check as one of ArangoDB's JavaScript transactions.
+ */
+record ServerRuntime(Settings settings) {
+  private static final int LOCK_TIMEOUT = 18;
+  private static final int NO_JAVASCRIPT = 501;
+  private static final String THROWN = "{\"error\"";
+
+  private static final Lazy<String> WRAPPER =
+      new Lazy<>(
+          () ->
+              "%s(%s, %s"
+                  .formatted(
+                      inline(Texts.resource("/adhoc/action.js")),
+                      inline(FoxxBundle.serviceFile("runner.js")),
+                      inline(FoxxBundle.serviceFile("limits.js"))));
+
+  /** An expression for a CommonJS module's exports. */
+  private static String inline(String module) {
+    return "(function (module) {" + module + "\nreturn module.exports; })({})";
+  }
+
+  /**
+   * The script's result; empty if the server runs no JavaScript transactions, and so ran nothing.
+   *
+   * @param database its deadline is the script's time limit
+   */
+  Optional<JsonNode> run(Database database, AdHocScript script) {
+    ObjectNode request =
+        Json.object(
+            "params",
+            script.params(),
+            "resultBytes",
+            script.resultBytes(),
+            "seconds",
+            database.deadline().remaining().toMillis() / 1000.0 + 0.001,
+            "querySeconds",
+            settings.get(LimitSettings.QUERY_RUNTIME).toMillis() / 1000.0,
+            "queryBytes",
+            settings.get(LimitSettings.QUERY_MEMORY_MB) * 1024L * 1024);
+    String action =
+        "function (request) { return %s, function (require) { return (%s\n); }, request); }"
+            .formatted(WRAPPER.get(), script.function());
+    Reply reply =
+        database.runOnServer(
+            script.locks(),
+            script
+                .options()
+                .deepCopy()
+                .put("action", action)
+                .put("params", ExactJson.text(request)));
+    if (reply.status() < 300) {
+      return Optional.of(RunnerAnswer.result(Json.parse(reply.json().path("result").asText())));
+    }
+    JsonNode error = reply.json();
+    int number = error.path("errorNum").asInt(reply.status());
+    String message = error.path("errorMessage").asText();
+    if (message.startsWith(THROWN)) {
+      return Optional.of(thrown(database, Json.parse(message)));
+    }
+    // What follows is ArangoDB's own: whatever a script throws arrives wrapped.
+    if (reply.status() == NO_JAVASCRIPT || number == ErrorNumbers.FORBIDDEN) {
+      return Optional.empty();
+    }
+    if (reply.status() < 500 || number == LOCK_TIMEOUT) {
+      throw Failure.ofArango(number, reply.status(), message).adding("Nothing was changed.");
+    }
+    throw new Failure(
+        FailureCode.WRITE_OUTCOME_UNKNOWN,
+        "It is unknown whether the change was made, and it was not sent again. ArangoDB failed with error %d, perhaps during the commit. Read the affected data to check before you repeat the call."
+            .formatted(number));
+  }
+
+  private static JsonNode thrown(Database database, JsonNode answer) {
+    try {
+      // The script's own clock may notice the limit before the job is cancelled.
+      database.deadline().check();
+      return RunnerAnswer.result(answer);
+    } catch (Failure e) {
+      throw e.adding("Nothing was changed.");
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package io.arangomcp.operations.foxx;
+
+import io.arangomcp.access.Database;
+import io.arangomcp.arango.Request;
+import io.arangomcp.common.Json;
+import io.arangomcp.operations.FoxxBundle;
+import io.arangomcp.operations.Operations;
+import io.arangomcp.operations.Script;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** arangodb-mcp's own Foxx service. */
+public record OwnService(FoxxBundle bundle) {
+  public Deployment deployment() {
+    return new Deployment(
+        FoxxBundle.MOUNT,
+        ServiceZip.of("the bundle", bundle.zip()),
+        ServiceOptions.none(),
+        Proof.isBundle(bundle.fingerprint()));
+  }
+
+  /** Where scripts run in this database, and why. It asks what a call would ask. */
+  public String status(Database database, Operations operations) {
+    if (!database.version().hasJavaScript()) {
+      return inWorker("ArangoDB " + database.version().text() + " has no Foxx");
+    }
+    if (!database.allowsCodeOnServer()) {
+      return inWorker("the access rules could not be enforced inside the server");
+    }
+    Map<String, List<String>> obstacles = new LinkedHashMap<>();
+    for (Script script : bundle.scripts()) {
+      operations
+          .foxxObstacle(database, script)
+          .ifPresent(
+              reason ->
+                  obstacles.computeIfAbsent(reason, _ -> new ArrayList<>()).add(script.path()));
+    }
+    Optional<String> common =
+        obstacles.keySet().stream()
+            .filter(
+                reason ->
+                    obstacles.getOrDefault(reason, List.of()).size() == bundle.scripts().size())
+            .findFirst();
+    if (common.isPresent()) {
+      return inWorker(common.get());
+    }
+    StringBuilder status = new StringBuilder("the service at " + FoxxBundle.MOUNT);
+    status.append(
+        obstacles.isEmpty()
+            ? " is up to date, and scripts run in Foxx"
+            : " is not the one that this sidecar has");
+    obstacles
+        .keySet()
+        .forEach(reason -> status.append("\n  the worker is used, because ").append(reason));
+    if (refusesTransactions(database)) {
+      status.append(
+          "\n  the worker is used for scripts that write, because the server has --javascript.transactions=false");
+    }
+    return status.toString();
+  }
+
+  private static String inWorker(String reason) {
+    return "scripts run in the sidecar's worker, because " + reason;
+  }
+
+  private static boolean refusesTransactions(Database database) {
+    Request nothing =
+        Request.post("_api", "transaction")
+            .body(Json.object("collections", Json.object(), "action", "function () {}"));
+    return database.fetch(nothing.harmless()).status() == 403;
+  }
+}

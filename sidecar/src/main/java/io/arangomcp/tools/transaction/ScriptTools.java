@@ -1,0 +1,154 @@
+package io.arangomcp.tools.transaction;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Locks;
+import io.arangomcp.access.Rehearsal;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.Category;
+import io.arangomcp.gate.Concern;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Scope;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.operations.AdHocScript;
+import io.arangomcp.operations.AdHocTransactions;
+import io.arangomcp.operations.check.Finding;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** JavaScript transactions that the caller writes. */
+public final class ScriptTools {
+  /** Leaves room for the envelope, so that no script commits and then cannot be answered. */
+  private static final int RESULT_BYTES = 500_000;
+
+  /** What a rehearsal says about the script, and not about the call or the server. */
+  private static final Set<FailureCode> VERDICTS =
+      Set.of(
+          FailureCode.ARANGO,
+          FailureCode.TOOL_ERROR,
+          FailureCode.AQL_POLICY_DENIED,
+          FailureCode.RUNTIME_LIMIT_EXCEEDED,
+          FailureCode.SCRIPT_LIMIT_EXCEEDED);
+
+  record Arguments(
+      @Doc(
+              "One synchronous function: function (params) { const { db } = require('@arangodb'); ... }")
+          String command,
+      @Doc("The function's argument.") @Nullable ObjectNode params,
+      @Doc("Collections that it writes.") @Nullable List<String> write,
+      @Doc("Collections that it only reads.") @Nullable List<String> read,
+      @Doc("Wait until the commit is on disk.") @Nullable Boolean sync,
+      @Doc("The transaction's size limit in bytes.") @Range(min = 1) @Nullable Long maxSize,
+      @Doc("False refuses reads of undeclared collections.") @Nullable Boolean allowImplicit) {
+    AdHocScript script() {
+      Locks locks =
+          Locks.of(
+              requireNonNullElse(read, List.of()), requireNonNullElse(write, List.of()), List.of());
+      Stream.concat(locks.read().stream(), locks.write().stream())
+          .filter(name -> name.matches("_.*|[0-9]+"))
+          .forEach(
+              name -> {
+                throw Failure.ofTool(
+                    Json.quote(name)
+                        + " is a system collection or an id, which no script may use. Nothing was run.");
+              });
+      ObjectNode options =
+          Json.objectWithoutNulls("waitForSync", sync, "maxTransactionSize", maxSize);
+      if (Boolean.FALSE.equals(allowImplicit)) {
+        options.put("allowImplicit", false);
+      }
+      return new AdHocScript(command, Json.of(params), locks, options, RESULT_BYTES);
+    }
+  }
+
+  private final AdHocTransactions transactions;
+
+  public ScriptTools(AdHocTransactions transactions) {
+    this.transactions = transactions;
+  }
+
+  public List<Tool<?>> all() {
+    return List.of(
+        Tool.named("execute-transaction", Arguments.class)
+            .purpose(
+                "Run your own JavaScript function as one transaction, after a check and a rehearsal. Needs ENABLE_JS_TRANSACTIONS and a"
+                    + " person's confirmation. Prefer apply-changes or run-named-transaction; try check-transaction first.")
+            .policy(
+                Category.TRANSACTION,
+                Operation.ADMIN,
+                Risk.CRITICAL,
+                Scope.DATABASE,
+                LimitClass.CONTROL)
+            .takes(SharedArgument.DATABASE_NAME)
+            .checks(this::requireNoFindings)
+            .confirmed(Concern.lasting("it runs JavaScript that nobody has reviewed"))
+            .runs(this::execute),
+        Tool.named("check-transaction", Arguments.class)
+            .purpose(
+                "Check a function for execute-transaction and rehearse it without committing. Gives the findings, or its result and how"
+                    + " many documents it would write. Needs ENABLE_JS_TRANSACTIONS.")
+            .policy(
+                Category.TRANSACTION,
+                Operation.ADMIN,
+                Risk.MEDIUM,
+                Scope.DATABASE,
+                LimitClass.CONTROL)
+            .takes(SharedArgument.DATABASE_NAME)
+            .standsFor("execute-transaction")
+            .additive()
+            .runs(this::check));
+  }
+
+  private void requireNoFindings(Call call, Arguments arguments) {
+    List<Finding> findings = transactions.check(call.database(), arguments.script());
+    if (!findings.isEmpty()) {
+      throw new Failure(
+              FailureCode.SCRIPT_POLICY_DENIED,
+              "The script was not run. Finding 1 of %d, at %s"
+                  .formatted(findings.size(), findings.getFirst()))
+          .with("findings", describe(findings));
+    }
+  }
+
+  private JsonNode execute(Call call, Arguments arguments) {
+    JsonNode result = transactions.run(call.database(), arguments.script(), call::meta);
+    return Json.object("status", "The transaction was committed.", "result", result);
+  }
+
+  private JsonNode check(Call call, Arguments arguments) {
+    AdHocScript script = arguments.script();
+    List<Finding> findings = transactions.check(call.database(), script);
+    ObjectNode data =
+        Json.object(
+            "passed", false, "findings", describe(findings), "rehearsed", findings.isEmpty());
+    if (!findings.isEmpty()) {
+      return data;
+    }
+    Rehearsal writes = new Rehearsal();
+    try {
+      data.set("result", transactions.rehearse(call.database(), script, writes));
+      return data.put("passed", true).set("changes", writes.toJson());
+    } catch (Failure e) {
+      if (!VERDICTS.contains(e.code())) {
+        throw e;
+      }
+      return data.set("failure", Json.object("code", e.wireCode(), "message", e.getMessage()));
+    }
+  }
+
+  private static List<ObjectNode> describe(List<Finding> findings) {
+    return findings.stream().map(Finding::toJson).toList();
+  }
+}
