@@ -25,7 +25,8 @@ public final class Confirmations {
     this.tokens = settings.find(PolicySettings.CONFIRMATION_SECRET).map(ConfirmationTokens::new);
     this.store = store;
     this.clock = clock;
-    this.startedAt = clock.instant();
+    // A token tells its time to the millisecond.
+    this.startedAt = Instant.ofEpochMilli(clock.millis());
   }
 
   /** Spends the call's confirmation, and gives the time at which it was given. */
