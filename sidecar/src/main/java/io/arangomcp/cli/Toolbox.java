@@ -21,6 +21,11 @@ import io.arangomcp.tools.document.ReadDocuments;
 import io.arangomcp.tools.document.UpsertDocument;
 import io.arangomcp.tools.document.WriteDocument;
 import io.arangomcp.tools.document.WriteDocumentsBulk;
+import io.arangomcp.tools.graph.CreateEdge;
+import io.arangomcp.tools.graph.CreateGraph;
+import io.arangomcp.tools.graph.GraphTools;
+import io.arangomcp.tools.graph.PathTools;
+import io.arangomcp.tools.graph.TraversalTools;
 import io.arangomcp.tools.identity.PermissionTools;
 import io.arangomcp.tools.identity.UserTools;
 import io.arangomcp.tools.index.CreateIndex;
@@ -33,6 +38,8 @@ import io.arangomcp.tools.schema.DescribeSchema;
 import io.arangomcp.tools.transaction.NamedTransactionTools;
 import io.arangomcp.tools.transaction.ScriptTools;
 import io.arangomcp.tools.transaction.StreamTransactionTools;
+import io.arangomcp.tools.view.AnalyzerTools;
+import io.arangomcp.tools.view.ViewTools;
 import io.arangomcp.transport.Versions;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,6 +83,19 @@ final class Toolbox {
     tools.addAll(new NamedTransactionTools(sidecar.namedTransactions, sidecar.operations).all());
     tools.addAll(
         new ScriptTools(new AdHocTransactions(sidecar.operations, sidecar.settings)).all());
+
+    tools.add(GraphTools.LIST);
+    tools.add(GraphTools.PROPERTIES);
+    tools.add(CreateGraph.TOOL);
+    tools.add(GraphTools.DELETE);
+    tools.add(CreateEdge.TOOL);
+    tools.add(TraversalTools.NEIGHBORS);
+    tools.add(TraversalTools.TRAVERSE);
+    tools.add(PathTools.SHORTEST);
+    tools.add(PathTools.SEVERAL);
+
+    tools.addAll(ViewTools.ALL);
+    tools.addAll(AnalyzerTools.ALL);
 
     tools.add(ListFoxxServices.TOOL);
 

@@ -15,15 +15,16 @@ final class Contender {
   private final String label;
   private final Query query;
   private final String signature;
-  private final ProfiledRun first;
-  private final List<ProfiledRun> repeats = new ArrayList<>();
+  private final ObjectNode figures;
+  private final List<Double> serverSeconds = new ArrayList<>();
+  private final List<Double> wallClockSeconds = new ArrayList<>();
 
-  /** Runs the query for the first time, if it only reads. */
+  /** Runs the query for the first time, if it only reads. No row is kept. */
   Contender(Database database, String label, Query query) {
     this.label = label;
     this.query = query;
     database.classify(query).requireRead();
-    first = ProfiledRun.of(database, query, ProfiledRun.STAGES_AND_PLAN, BATCH_ROWS);
+    ProfiledRun first = ProfiledRun.of(database, query, ProfiledRun.STAGES_AND_PLAN, BATCH_ROWS);
     RowMultiset rows = new RowMultiset();
     if (first.result().isCut()) {
       try (RowStream all = database.stream(query, BATCH_ROWS, database.runtime(query))) {
@@ -33,12 +34,17 @@ final class Contender {
       first.result().rows().forEach(rows::add);
     }
     signature = rows.signature();
-    // Only the figures are kept, so that many queries need no more memory than one.
-    first.result().rows().removeAll();
+    figures = first.figures();
+    note(first);
   }
 
   void runAgain(Database database) {
-    repeats.add(ProfiledRun.of(database, query, ProfiledRun.STAGES, 1));
+    note(ProfiledRun.of(database, query, ProfiledRun.STAGES, 1));
+  }
+
+  private void note(ProfiledRun run) {
+    serverSeconds.add(run.serverSeconds());
+    wallClockSeconds.add(run.wallClockSeconds());
   }
 
   String label() {
@@ -50,24 +56,23 @@ final class Contender {
   }
 
   double firstRunSeconds() {
-    return first.wallClockSeconds();
+    return wallClockSeconds.getFirst();
   }
 
   Timings serverTimes() {
-    return new Timings(timed().stream().map(ProfiledRun::serverSeconds).toList());
+    return warm(serverSeconds);
   }
 
   /** The first run also fills ArangoDB's caches, so it counts only if there was no other. */
-  private List<ProfiledRun> timed() {
-    return repeats.isEmpty() ? List.of(first) : repeats;
+  private static Timings warm(List<Double> runs) {
+    return new Timings(runs.size() == 1 ? runs : runs.subList(1, runs.size()));
   }
 
   ObjectNode medians() {
     return Json.object(
         "label", label,
         "server_elapsed_seconds", serverTimes().median(),
-        "wall_clock_seconds",
-            new Timings(timed().stream().map(ProfiledRun::wallClockSeconds).toList()).median());
+        "wall_clock_seconds", warm(wallClockSeconds).median());
   }
 
   ObjectNode report() {
@@ -82,7 +87,7 @@ final class Contender {
             signature,
             "run_seconds",
             serverTimes().seconds())
-        .<ObjectNode>setAll(first.figures())
+        .<ObjectNode>setAll(figures)
         .setAll(medians());
   }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Sandbox;
@@ -48,10 +49,7 @@ class SuggestIndexesTest {
     String query = "FOR p IN people FILTER p.team == 'a' SORT p.age DESC RETURN p";
 
     JsonNode before = suggest(query);
-    sandbox
-        .db()
-        .post("/_api/index?collection=people", before.at("/suggestions/0/index_definition"))
-        .ok();
+    client.call("create-index", (ObjectNode) before.at("/suggestions/0")).data();
     JsonNode after = suggest(query);
 
     assertThat(each(before.path("full_scans"), "collection")).containsExactly("people");

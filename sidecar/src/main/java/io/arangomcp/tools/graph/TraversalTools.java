@@ -1,0 +1,114 @@
+package io.arangomcp.tools.graph;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.Category;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Scope;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Default;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.arguments.OneOf;
+import io.arangomcp.gate.arguments.Range;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Walks outwards from one vertex. */
+public final class TraversalTools {
+  static final String EDGES = "Edge collections to follow, in place of graph_name.";
+  static final String FILTERS =
+      "{field: value} that a vertex must equal to be returned; a.b is a nested field. The walk still passes through others.";
+
+  record Traverse(
+      @Doc("collection/key") String startVertex,
+      @Nullable String graphName,
+      @Doc(EDGES) @Nullable List<String> edgeCollections,
+      @OneOf({"OUTBOUND", "INBOUND", "ANY"}) @Default("OUTBOUND") String direction,
+      @Range(min = 0) @Default("1") int minDepth,
+      @Range(min = 1) @Default("1") int maxDepth,
+      @Range(min = 1, max = 10_000) @Default("100") int limit,
+      @Doc(FILTERS) @Nullable ObjectNode vertexFilters,
+      @Doc("Likewise, for a path's last edge.") @Nullable ObjectNode edgeFilters,
+      @Default("true") boolean returnVertices,
+      @Default("true") boolean returnEdges,
+      @Default("false") boolean returnPaths) {}
+
+  record Neighbors(
+      @Doc("collection/key") String startVertex,
+      @Nullable String graphName,
+      @Doc(EDGES) @Nullable List<String> edgeCollections,
+      @OneOf({"OUTBOUND", "INBOUND", "ANY"}) @Default("ANY") String direction,
+      @Doc("Exactly this many hops.") @Range(min = 1) @Default("1") int depth,
+      @Range(min = 1, max = 10_000) @Default("100") int limit,
+      @Doc(FILTERS) @Nullable ObjectNode vertexFilters,
+      @Doc("Give each vertex once.") @Default("true") boolean deduplicate) {}
+
+  public static final Tool<?> TRAVERSE =
+      reading(Tool.named("graph-traverse", Traverse.class))
+          .purpose(
+              "Follow edges from a vertex over a range of depths, and get a row for each path: its last vertex and edge, or all of it.")
+          .runs(TraversalTools::traverse);
+
+  public static final Tool<?> NEIGHBORS =
+      reading(Tool.named("graph-neighbors", Neighbors.class))
+          .purpose(
+              "Get the vertices that a vertex is linked to. For edges or paths, use graph-traverse.")
+          .runs(TraversalTools::neighbors);
+
+  private TraversalTools() {}
+
+  static <A> Tool.Builder<A> reading(Tool.Builder<A> tool) {
+    return tool.policy(Category.GRAPH, Operation.READ, Risk.LOW, Scope.GRAPH, LimitClass.QUERY)
+        .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID);
+  }
+
+  private static JsonNode traverse(Call call, Traverse arguments) {
+    if (arguments.minDepth() > arguments.maxDepth()) {
+      throw Failure.ofTool(
+          "min_depth is %s, so max_depth must be at least that, not %s."
+              .formatted(arguments.minDepth(), arguments.maxDepth()));
+    }
+    List<String> fields = new ArrayList<>();
+    if (arguments.returnVertices() || !(arguments.returnEdges() || arguments.returnPaths())) {
+      fields.add("vertex: v");
+    }
+    if (arguments.returnEdges()) {
+      fields.add("edge: e");
+    }
+    if (arguments.returnPaths()) {
+      fields.add("path: p");
+    }
+    Walk walk = new Walk(call, arguments.graphName(), arguments.edgeCollections());
+    return walk.first(
+        arguments.limit(),
+        "{" + String.join(", ", fields) + "}",
+        "FOR v, e, p IN " + arguments.minDepth() + ".." + arguments.maxDepth(),
+        arguments.direction(),
+        walk.end("start_vertex", arguments.startVertex()),
+        walk.edges(),
+        walk.filter("v", arguments.vertexFilters()),
+        walk.filter("e", arguments.edgeFilters()));
+  }
+
+  private static JsonNode neighbors(Call call, Neighbors arguments) {
+    Walk walk = new Walk(call, arguments.graphName(), arguments.edgeCollections());
+    return walk.first(
+        arguments.limit(),
+        // Only ids are held while duplicates are removed, however many neighbours there are.
+        arguments.deduplicate() ? "DOCUMENT(id)" : "v",
+        "FOR v IN " + arguments.depth() + ".." + arguments.depth(),
+        arguments.direction(),
+        walk.end("start_vertex", arguments.startVertex()),
+        walk.edges(),
+        // An edge may point at a vertex that is gone.
+        "FILTER v._id != null",
+        walk.filter("v", arguments.vertexFilters()),
+        arguments.deduplicate() ? "COLLECT id = v._id" : "");
+  }
+}

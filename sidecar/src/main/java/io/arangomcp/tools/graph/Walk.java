@@ -1,0 +1,161 @@
+package io.arangomcp.tools.graph;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Names;
+import io.arangomcp.access.Query;
+import io.arangomcp.access.QueryResult;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.Call;
+import io.arangomcp.tools.DocumentFilter;
+import io.arangomcp.tools.Shapes;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a traversal or path search, over a named graph or a list of edge collections.
+ *
+ * <p>A cluster must be told with WITH which vertex collections a walk will reach, and only the
+ * edges know that. So the query names those of its ends, and is run again with one more each time
+ * that ArangoDB misses one. Naming every collection would cost a cluster a request to each shard.
+ */
+final class Walk {
+  private static final int COLLECTION_NOT_DECLARED = 1521;
+
+  private final Call call;
+  private final Map<String, VertexId> ends = new LinkedHashMap<>();
+  private final Set<String> declared = new LinkedHashSet<>();
+  private final ObjectNode bindVars = Json.object();
+  private final String edges;
+
+  Walk(Call call, @Nullable String graphName, @Nullable List<String> edgeCollections) {
+    this.call = call;
+    if (graphName != null) {
+      edges = "GRAPH @graph";
+      bindVars.put("graph", graphName);
+    } else if (edgeCollections != null && !edgeCollections.isEmpty()) {
+      edges = bindCollections("edges", edgeCollections);
+    } else {
+      throw Failure.ofTool("Give graph_name or edge_collections, to say which edges to follow.");
+    }
+  }
+
+  /** Binds a vertex that the walk starts or ends at, and gives the AQL for it. */
+  String end(String argument, String id) {
+    VertexId vertex = VertexId.of(argument, id);
+    ends.put(argument, vertex);
+    bindVars.put(argument, id);
+    if (!bindVars.has("graph")) {
+      declared.add(vertex.collection());
+    }
+    return "@" + argument;
+  }
+
+  /** The AQL that names the edges to follow. */
+  String edges() {
+    return edges;
+  }
+
+  /** The OPTIONS of a path search, if it has any. */
+  String weightedBy(@Nullable String attribute) {
+    if (attribute == null) {
+      return "";
+    }
+    bindVars.put("weight", attribute);
+    return "OPTIONS {weightAttribute: @weight, defaultWeight: 1}";
+  }
+
+  /** The FILTER on a variable, if there is one. */
+  String filter(String variable, @Nullable ObjectNode filters) {
+    DocumentFilter filter = DocumentFilter.of(variable, filters);
+    bindVars.setAll(filter.bindVars());
+    return filter.clause();
+  }
+
+  /** Gives the first {@code limit} rows that pass the clauses, and says whether there are more. */
+  ObjectNode first(int limit, String returned, String... clauses) {
+    return run(limit, join(clauses) + " LIMIT " + (limit + 1) + " RETURN " + returned);
+  }
+
+  ObjectNode all(String returned, String... clauses) {
+    return run(Integer.MAX_VALUE - 1, join(clauses) + " RETURN " + returned).without("has_more");
+  }
+
+  private static String join(String... clauses) {
+    return Stream.of(clauses).filter(clause -> !clause.isEmpty()).collect(joining(" "));
+  }
+
+  private ObjectNode run(int limit, String body) {
+    while (true) {
+      String text =
+          declared.isEmpty() ? body : "WITH " + bindCollections("vertices", declared) + " " + body;
+      try {
+        return describe(
+            text,
+            limit,
+            call.database().query(Query.of(text, bindVars), Math.min(limit + 1, call.rowLimit())));
+      } catch (Failure e) {
+        if (e.errorNumber() != COLLECTION_NOT_DECLARED || !declared.addAll(collectionsNamedIn(e))) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private List<String> collectionsNamedIn(Failure failure) {
+    return call.database().collections().stream()
+        .map(collection -> collection.path("name").asText())
+        .filter(name -> failure.getMessage().contains("'" + name + "'"))
+        .toList();
+  }
+
+  private ObjectNode describe(String text, int limit, QueryResult result) {
+    long count = Math.min(result.count(), limit);
+    if (count > call.rowLimit()) {
+      call.truncated("results", count);
+    }
+    ObjectNode data =
+        Json.object(
+            "results",
+            result.rows().valueStream().limit(limit).toList(),
+            "count",
+            count,
+            "has_more",
+            result.count() > limit,
+            "aql_generated",
+            text);
+    if (count == 0) {
+      missingEnd()
+          .ifPresent(
+              id -> data.put("note", "There is no vertex " + Json.quote(id.toString()) + "."));
+    }
+    return Shapes.withWarnings(data, result.extra());
+  }
+
+  /** ArangoDB answers a mistyped key just as it does a vertex without edges. */
+  private Optional<VertexId> missingEnd() {
+    return ends.values().stream()
+        .filter(end -> call.database().document(end.collection(), end.key()).isEmpty())
+        .findFirst();
+  }
+
+  private String bindCollections(String prefix, Collection<String> names) {
+    List<String> parameters = new ArrayList<>();
+    for (String name : new LinkedHashSet<>(names)) {
+      String parameter = "@" + prefix + parameters.size();
+      bindVars.put(parameter, Names.checked("collection", name));
+      parameters.add("@" + parameter);
+    }
+    return String.join(", ", parameters);
+  }
+}

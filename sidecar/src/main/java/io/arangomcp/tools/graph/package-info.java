@@ -1,0 +1,5 @@
+/** Named graphs, and walks through them. */
+@NullMarked
+package io.arangomcp.tools.graph;
+
+import org.jspecify.annotations.NullMarked;

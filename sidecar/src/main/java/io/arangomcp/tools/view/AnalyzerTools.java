@@ -1,0 +1,137 @@
+package io.arangomcp.tools.view;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.Names;
+import io.arangomcp.arango.ErrorNumbers;
+import io.arangomcp.arango.Request;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.gate.Category;
+import io.arangomcp.gate.Concern;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Scope;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.tools.Shapes;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Analyzers, which turn a field's text into the terms that a view or inverted index holds. */
+public final class AnalyzerTools {
+  record Named(String analyzerName) {}
+
+  record Create(
+      String analyzerName,
+      @Doc("Such as text, ngram, norm, stem, delimiter, pipeline or geojson.") String analyzerType,
+      @Doc("An object with the type's properties, such as {\"locale\": \"en\"} for text.")
+          @Nullable JsonNode properties,
+      @Doc(
+              "Of frequency, norm, position and offset. Ranking needs frequency and norm; phrases need position.")
+          @Nullable List<String> features) {}
+
+  public static final List<Tool<?>> ALL =
+      List.of(
+          Tool.named("list-analyzers", Tool.NoArguments.class)
+              .purpose("List the text analyzers, built-in ones included.")
+              .reads(Category.SEARCH, Scope.DATABASE)
+              .takes(SharedArgument.DATABASE_NAME)
+              .runs(
+                  (call, _) ->
+                      Json.object(
+                          "analyzers",
+                          call.database().inspect(Request.get("_api", "analyzer")).path("result"))),
+          Tool.named("get-analyzer-properties", Named.class)
+              .purpose("Get one analyzer's type, properties and features.")
+              .reads(Category.SEARCH, Scope.DATABASE)
+              .takes(SharedArgument.DATABASE_NAME)
+              .runs(
+                  (call, named) ->
+                      Json.object(
+                          "analyzer_definition",
+                          definition(call.database().inspect(request("GET", named))))),
+          Tool.named("create-analyzer", Create.class)
+              .purpose(
+                  "Create an analyzer for views and inverted indexes to use. It cannot be changed later.")
+              .policy(
+                  Category.SEARCH,
+                  Operation.WRITE,
+                  Risk.MEDIUM,
+                  Scope.DATABASE,
+                  LimitClass.STANDARD)
+              .takes(SharedArgument.DATABASE_NAME)
+              .additive()
+              .runs((call, arguments) -> create(call.database(), arguments)),
+          Tool.named("delete-analyzer", Named.class)
+              .purpose("Drop an analyzer that no view or index uses.")
+              .policy(
+                  Category.SEARCH, Operation.WRITE, Risk.HIGH, Scope.DATABASE, LimitClass.STANDARD)
+              .takes(SharedArgument.DATABASE_NAME)
+              .confirmed(Concern.lasting("it drops an analyzer, and queries that use it will fail"))
+              .runs((call, named) -> delete(call.database(), named)));
+
+  private AnalyzerTools() {}
+
+  private static JsonNode create(Database database, Create arguments) {
+    ObjectNode body =
+        Json.objectWithoutNulls(
+            "name", arguments.analyzerName(),
+            "type", arguments.analyzerType(),
+            "properties", properties(arguments),
+            "features", requireNonNullElse(arguments.features(), List.of()));
+    JsonNode created = database.define(List.of(), Request.post("_api", "analyzer").body(body));
+    return Json.object(
+        "status",
+        "Analyzer " + Json.quote(arguments.analyzerName()) + " is ready to use.",
+        "analyzer_info",
+        definition(created));
+  }
+
+  private static JsonNode properties(Create arguments) {
+    JsonNode given = Json.of(arguments.properties());
+    if (given.asText().stripLeading().startsWith("{")
+        && given.asText().stripTrailing().endsWith("}")) {
+      try {
+        given = Json.parseInput(given.asText());
+      } catch (JsonProcessingException e) {
+        throw Failure.ofArguments(
+            "Argument properties is unreadable as JSON: "
+                + Texts.abbreviate(e.getOriginalMessage(), 160));
+      }
+    }
+    // Callers of the older server had to send minN and maxN, which ArangoDB does not know.
+    return arguments.analyzerType().equals("ngram") && given.isObject()
+        ? Shapes.renamed(given, Map.of("minN", "min", "maxN", "max"))
+        : given;
+  }
+
+  private static JsonNode delete(Database database, Named named) {
+    String name = Json.quote(named.analyzerName());
+    try {
+      database.define(List.of(), request("DELETE", named));
+      return Json.object("status", "Analyzer " + name + " was dropped.");
+    } catch (Failure e) {
+      if (e.errorNumber() == ErrorNumbers.DOCUMENT_NOT_FOUND) {
+        return Json.object("status", "There is no analyzer " + name + ", so nothing was changed.");
+      }
+      throw e;
+    }
+  }
+
+  private static Request request(String method, Named named) {
+    return Request.of(method, "_api", "analyzer", Names.checked("analyzer", named.analyzerName()));
+  }
+
+  private static JsonNode definition(JsonNode reply) {
+    return Shapes.renamed(reply, Map.of());
+  }
+}
