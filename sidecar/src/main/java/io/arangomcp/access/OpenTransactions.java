@@ -1,5 +1,10 @@
 package io.arangomcp.access;
 
+import static io.arangomcp.access.TransactionRecords.ABORTED;
+import static io.arangomcp.access.TransactionRecords.COMMITTED;
+import static io.arangomcp.access.TransactionRecords.COMMITTING;
+import static io.arangomcp.access.TransactionRecords.RUNNING;
+import static io.arangomcp.access.TransactionRecords.WRITING;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,7 +13,6 @@ import io.arangomcp.access.rules.Right;
 import io.arangomcp.access.rules.Rights;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.ServerTransaction;
-import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
@@ -24,47 +28,30 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
  * The stream transactions that callers hold open from one call to the next.
  *
- * <p>ArangoDB tells transactions apart by database user only, serves one request of each at a time,
- * and drops one that idles for a minute. So each has a record here that names its actor, calls take
- * turns, and the sidecar touches it until its lifetime is over. Only a transaction whose record
- * says that it is running is ever committed; a failed write changes the record before anything
+ * <p>ArangoDB tells transactions apart by database user only, and serves one request of each at a
+ * time. So each has a record that names its actor, and calls take turns. Only a transaction whose
+ * record says that it is running is ever committed; a write changes the record before anything
  * else.
  */
 public final class OpenTransactions {
-  private static final Duration TOUCH_EVERY = Duration.ofSeconds(20);
   private static final Duration TURN_RETRY = Duration.ofMillis(10);
-  private static final Duration UPKEEP_TIME = Duration.ofSeconds(5);
 
-  /** How long the outcome of a transaction can still be asked for. */
-  private static final Duration REMEMBERED_FOR = Duration.ofMinutes(10);
-
-  private static final String RUNNING = "running";
-  private static final String ABORTED = "aborted";
-  private static final String COMMITTED = "committed";
-
-  /** A commit was sent; only ArangoDB knows what became of it. */
-  private static final String COMMITTING = "committing";
-
-  private record Watched(ServerTransaction transaction, Instant touchedAt) {}
-
-  private final Map<String, Watched> watched = new ConcurrentHashMap<>();
-  private final StateStore store;
-  private final AccessRules rules;
+  private final TransactionRecords records;
+  private final TransactionUpkeep upkeep;
   private final InstantSource clock;
   private final Duration lifetime;
   private final int maximumOpen;
 
   public OpenTransactions(
       StateStore store, AccessRules rules, Settings settings, InstantSource clock) {
-    this.rules = rules;
-    this.store = store;
+    this.records = new TransactionRecords(store, rules, clock);
+    this.upkeep = new TransactionUpkeep(records, clock);
     this.clock = clock;
     this.lifetime = settings.get(LimitSettings.TRANSACTION_LIFETIME);
     this.maximumOpen = settings.get(LimitSettings.OPEN_TRANSACTIONS);
@@ -83,41 +70,21 @@ public final class OpenTransactions {
     String actor = database.caller().actor();
     requireRoom(actor, 1);
     ServerTransaction transaction = database.begin(locks, options);
-    Instant endsAt = clock.instant().plus(lifetime);
-    ObjectNode value =
-        Json.object(
-            "database",
-            database.name(),
-            "state",
-            RUNNING,
-            "endsAt",
-            endsAt.toEpochMilli(),
-            "collections",
-            locks.toJson(),
-            "claim",
-            database.rights().claim(List.of()));
     try {
-      store.put(
-          StateStore.Kind.TRANSACTION,
-          transaction.id(),
-          new StateStore.Entry(actor, value, endsAt.plus(REMEMBERED_FOR)));
+      records.add(transaction.id(), database, locks, lifetime);
       // Others may have begun meanwhile.
       requireRoom(actor, 0);
     } catch (Failure e) {
       transaction.abortLater();
-      store.take(StateStore.Kind.TRANSACTION, transaction.id());
+      records.remove(transaction.id());
       throw e;
     }
-    watched.put(transaction.id(), new Watched(transaction, clock.instant()));
+    upkeep.watch(transaction);
     return transaction.id();
   }
 
   private void requireRoom(String actor, int more) {
-    long open =
-        store.list(StateStore.Kind.TRANSACTION, actor).values().stream()
-                .filter(this::isRunning)
-                .count()
-            + more;
+    int open = records.open(actor).size() + more;
     if (open > maximumOpen) {
       throw Failure.ofLimit(
           FailureCode.TRANSACTION_LIMIT_EXCEEDED,
@@ -130,33 +97,15 @@ public final class OpenTransactions {
 
   /** The ids of the caller's running transactions in that database. */
   public List<String> running(Database database) {
-    return store.list(StateStore.Kind.TRANSACTION, database.caller().actor()).entrySet().stream()
-        .filter(
-            entry ->
-                isRunning(entry.getValue())
-                    && entry.getValue().value().path("database").asText().equals(database.name()))
+    return records.open(database.caller().actor()).entrySet().stream()
+        .filter(open -> open.getValue().equals(database.name()))
         .map(Map.Entry::getKey)
         .toList();
   }
 
   /** The database that the caller's transaction was begun in. */
   public String databaseOf(Caller caller, String id) {
-    return owned(caller, id).value().path("database").asText();
-  }
-
-  /** Someone else's transaction looks just like one that never was. */
-  private StateStore.Entry owned(Caller caller, String id) {
-    return store
-        .get(StateStore.Kind.TRANSACTION, id)
-        .filter(entry -> entry.owner().equals(caller.actor()))
-        .orElseThrow(
-            () ->
-                Failure.ofArango(
-                    ErrorNumbers.TRANSACTION_NOT_FOUND,
-                    404,
-                    "You have no transaction "
-                        + Json.quote(id)
-                        + ". It may have ended long ago; begin-transaction starts a new one."));
+    return TransactionRecords.database(records.owned(caller, id));
   }
 
   /**
@@ -170,55 +119,10 @@ public final class OpenTransactions {
               .formatted(id, Json.quote(home), Json.quote(database.name())));
     }
     ServerTransaction transaction = new ServerTransaction(database.client(), home, id);
-    while (!tryTurn(id, database.deadline())) {
+    while (!records.tryTurn(id, database.deadline())) {
       database.deadline().pause(TURN_RETRY);
     }
     return new Turn(database, transaction);
-  }
-
-  private boolean tryTurn(String id, Deadline deadline) {
-    // The lease frees a transaction whose turn was held by a replica that has died.
-    Instant lease = clock.instant().plus(deadline.remaining()).plus(UPKEEP_TIME);
-    return store.create(
-        StateStore.Kind.TRANSACTION_TURN, id, new StateStore.Entry("", Json.object(), lease));
-  }
-
-  private boolean isRunning(StateStore.Entry entry) {
-    return entry.value().path("state").asText().equals(RUNNING)
-        && clock.millis() < entry.value().path("endsAt").asLong()
-        && isAllowed(entry);
-  }
-
-  private boolean isAllowed(StateStore.Entry entry) {
-    return rules
-        .rights(entry.owner(), entry.value().path("database").asText())
-        .honours(entry.value().path("claim"));
-  }
-
-  /** For good, so that it stays aborted if the rules change back. */
-  private void endIfForbidden(String id) {
-    store
-        .get(StateStore.Kind.TRANSACTION, id)
-        .filter(entry -> entry.value().path("state").asText().equals(RUNNING) && !isAllowed(entry))
-        .ifPresent(_ -> markAborted(id, "the access rules no longer allow it"));
-  }
-
-  private void change(String id, ObjectNode fields) {
-    store
-        .get(StateStore.Kind.TRANSACTION, id)
-        .ifPresent(
-            entry ->
-                store.put(
-                    StateStore.Kind.TRANSACTION,
-                    id,
-                    new StateStore.Entry(
-                        entry.owner(),
-                        entry.value().deepCopy().setAll(fields),
-                        entry.expiresAt())));
-  }
-
-  private void markAborted(String id, String because) {
-    change(id, Json.object("state", ABORTED, "because", because));
   }
 
   /**
@@ -226,57 +130,12 @@ public final class OpenTransactions {
    * seconds.
    */
   public void keepAlive() {
-    watched.forEach(
-        (id, watch) -> {
-          Deadline deadline = Deadline.in(UPKEEP_TIME);
-          boolean due = !clock.instant().isBefore(watch.touchedAt().plus(TOUCH_EVERY));
-          if ((due || !isRunning(id)) && tryTurn(id, deadline)) {
-            try {
-              maintain(watch.transaction(), deadline);
-            } finally {
-              store.take(StateStore.Kind.TRANSACTION_TURN, id);
-            }
-          }
-        });
-  }
-
-  private boolean isRunning(String id) {
-    return store.get(StateStore.Kind.TRANSACTION, id).filter(this::isRunning).isPresent();
-  }
-
-  private void maintain(ServerTransaction transaction, Deadline deadline) {
-    String id = transaction.id();
-    if (!isRunning(id)) {
-      endIfForbidden(id);
-      watched.remove(id);
-      transaction.abortLater();
-      return;
-    }
-    try {
-      transaction.touch(deadline);
-      watched.put(id, new Watched(transaction, clock.instant()));
-    } catch (Failure e) {
-      if (isGone(e)) {
-        markAborted(id, "ArangoDB dropped it");
-      }
-    }
-  }
-
-  private static boolean isGone(Failure failure) {
-    return failure.errorNumber() == ErrorNumbers.TRANSACTION_NOT_FOUND
-        || failure.errorNumber() == ErrorNumbers.TRANSACTION_ABORTED;
+    upkeep.keepAlive();
   }
 
   /** Aborts every running transaction that this process has served. */
   public void abortAll(String because) {
-    watched.forEach(
-        (id, watch) -> {
-          if (isRunning(id)) {
-            markAborted(id, because);
-          }
-          watch.transaction().abortLater();
-        });
-    watched.clear();
+    upkeep.abortAll(because);
   }
 
   /** One call's sole use of a transaction. */
@@ -295,12 +154,11 @@ public final class OpenTransactions {
      */
     public <T> T join(Function<Database, T> work) {
       requireRunning();
-      watched.putIfAbsent(transaction.id(), new Watched(transaction, clock.instant()));
+      upkeep.watch(transaction);
       try {
         return work.apply(outside.within(transaction, this));
       } catch (Failure e) {
-        if (isGone(e) && isRunning(transaction.id())) {
-          markAborted(transaction.id(), "ArangoDB dropped it");
+        if (records.endIfGone(transaction.id(), e)) {
           throw e.adding("The transaction has ended, and nothing in it was kept.");
         }
         throw e;
@@ -315,17 +173,19 @@ public final class OpenTransactions {
     <T> T write(Supplier<T> work) {
       // Noted first, so that a replica that dies in mid-write leaves a transaction that cannot be
       // committed.
-      markAborted(transaction.id(), "a write in it failed");
+      records.change(
+          transaction.id(), Json.object("state", WRITING, "because", "a write in it failed"));
       try {
         T result = work.get();
         ObjectNode claim = Rights.adding(entry().value().path("claim"), used);
-        change(
+        records.change(
             transaction.id(),
             Json.object(
                 "state", RUNNING, "because", null, "lastWriteAt", clock.millis(), "claim", claim));
         return result;
       } catch (RuntimeException e) {
         transaction.giveUp(outside.deadline());
+        noteFailedWrite();
         throw e instanceof Failure failure
             ? failure
                 .adding(
@@ -335,21 +195,29 @@ public final class OpenTransactions {
       }
     }
 
+    private void noteFailedWrite() {
+      try {
+        records.change(transaction.id(), Json.object("state", ABORTED));
+      } catch (Failure _) {
+        // The record still says that the write never finished, which rules out a commit as well.
+      }
+    }
+
     /** {@code running}, {@code committed} or {@code aborted}. */
     public String status() {
       StateStore.Entry entry = entry();
-      String state = entry.value().path("state").asText();
-      if (!isRunning(entry) && !state.equals(COMMITTING)) {
+      String state = TransactionRecords.state(entry);
+      if (!records.isRunning(entry) && !state.equals(COMMITTING)) {
         return state.equals(COMMITTED) ? COMMITTED : ABORTED;
       }
       try {
         String actual = transaction.status(outside.deadline());
         if (!actual.equals(RUNNING)) {
-          change(transaction.id(), Json.object("state", actual));
+          records.change(transaction.id(), Json.object("state", actual));
         }
         return actual;
       } catch (Failure e) {
-        if (!isGone(e)) {
+        if (!TransactionRecords.isGone(e)) {
           throw e;
         }
         if (state.equals(COMMITTING)) {
@@ -358,7 +226,7 @@ public final class OpenTransactions {
               "The commit got no answer and ArangoDB has forgotten the transaction, so its outcome is unknown. Read the affected data to check.",
               e);
         }
-        markAborted(transaction.id(), "ArangoDB dropped it");
+        records.markAborted(transaction.id(), "ArangoDB dropped it");
         return ABORTED;
       }
     }
@@ -381,7 +249,7 @@ public final class OpenTransactions {
             FailureCode.CONFIRMATION_STALE,
             "More was written after the commit was confirmed, so it was not committed. The transaction is still open; ask for a new confirmation.");
       }
-      change(transaction.id(), Json.object("state", COMMITTING));
+      records.change(transaction.id(), Json.object("state", COMMITTING));
       try {
         transaction.commit(outside.deadline());
       } catch (Failure e) {
@@ -414,14 +282,14 @@ public final class OpenTransactions {
         transaction.abort(outside.deadline());
       }
       if (!state().equals(ABORTED)) {
-        markAborted(transaction.id(), "you aborted it");
+        records.markAborted(transaction.id(), "you aborted it");
       }
       transaction.giveUp(outside.deadline());
     }
 
     private void requireRunning() {
-      if (!isRunning(entry())) {
-        endIfForbidden(transaction.id());
+      if (!records.isRunning(entry())) {
+        records.endIfForbidden(transaction.id());
         throw ended();
       }
     }
@@ -452,20 +320,16 @@ public final class OpenTransactions {
     }
 
     private String state() {
-      return entry().value().path("state").asText();
+      return TransactionRecords.state(entry());
     }
 
     private StateStore.Entry entry() {
-      return owned(outside.caller(), transaction.id());
+      return records.owned(outside.caller(), transaction.id());
     }
 
     @Override
     public void close() {
-      try {
-        store.take(StateStore.Kind.TRANSACTION_TURN, transaction.id());
-      } catch (Failure _) {
-        // The call's own outcome matters more, and the turn's lease runs out by itself.
-      }
+      records.endTurn(transaction.id());
     }
   }
 }

@@ -1,0 +1,178 @@
+package io.arangomcp.access;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.AccessRules;
+import io.arangomcp.arango.ErrorNumbers;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.identity.Caller;
+import io.arangomcp.state.StateStore;
+import io.arangomcp.state.StateStore.Entry;
+import io.arangomcp.state.StateStore.Kind;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What the sidecar knows of each stream transaction: whose it is, its state, and whether a call is
+ * using it. It is kept in the state store, so replicas can share it. A record is changed only by
+ * whoever holds the transaction's turn, or by a server that is stopping.
+ */
+final class TransactionRecords {
+  static final String RUNNING = "running";
+  static final String ABORTED = "aborted";
+  static final String COMMITTED = "committed";
+
+  /** A write is under way. To the next holder of the turn, this means that it never finished. */
+  static final String WRITING = "writing";
+
+  /** A commit was sent; only ArangoDB knows what became of it. */
+  static final String COMMITTING = "committing";
+
+  /** How long the outcome of a transaction can still be asked for. */
+  private static final Duration REMEMBERED_FOR = Duration.ofMinutes(10);
+
+  /** How long a turn outlasts its call's deadline, for the call to tidy up in. */
+  private static final Duration TURN_GRACE = Duration.ofSeconds(5);
+
+  private final StateStore store;
+  private final AccessRules rules;
+  private final InstantSource clock;
+
+  TransactionRecords(StateStore store, AccessRules rules, InstantSource clock) {
+    this.store = store;
+    this.rules = rules;
+    this.clock = clock;
+  }
+
+  void add(String id, Database database, Locks locks, Duration lifetime) {
+    Instant endsAt = clock.instant().plus(lifetime);
+    ObjectNode value =
+        Json.object(
+            "database", database.name(),
+            "state", RUNNING,
+            "endsAt", endsAt.toEpochMilli(),
+            "collections", locks.toJson(),
+            "claim", database.rights().claim(List.of()));
+    store.put(
+        Kind.TRANSACTION,
+        id,
+        new Entry(database.caller().actor(), value, endsAt.plus(REMEMBERED_FOR)));
+  }
+
+  void remove(String id) {
+    store.take(Kind.TRANSACTION, id);
+  }
+
+  /** Someone else's transaction looks just like one that never was. */
+  Entry owned(Caller caller, String id) {
+    return store
+        .get(Kind.TRANSACTION, id)
+        .filter(entry -> entry.owner().equals(caller.actor()))
+        .orElseThrow(
+            () ->
+                Failure.ofArango(
+                    ErrorNumbers.TRANSACTION_NOT_FOUND,
+                    404,
+                    "You have no transaction "
+                        + Json.quote(id)
+                        + ". It may have ended long ago; begin-transaction starts a new one."));
+  }
+
+  /** The database of each of the actor's open transactions, by id; those being written in too. */
+  Map<String, String> open(String actor) {
+    Map<String, String> open = new LinkedHashMap<>();
+    store
+        .list(Kind.TRANSACTION, actor)
+        .forEach(
+            (id, entry) -> {
+              if (Set.of(RUNNING, WRITING).contains(state(entry)) && mayGoOn(entry)) {
+                open.put(id, database(entry));
+              }
+            });
+    return open;
+  }
+
+  static String state(Entry entry) {
+    return entry.value().path("state").asText();
+  }
+
+  static String database(Entry entry) {
+    return entry.value().path("database").asText();
+  }
+
+  boolean isRunning(String id) {
+    return store.get(Kind.TRANSACTION, id).filter(this::isRunning).isPresent();
+  }
+
+  boolean isRunning(Entry entry) {
+    return state(entry).equals(RUNNING) && mayGoOn(entry);
+  }
+
+  private boolean mayGoOn(Entry entry) {
+    return clock.millis() < entry.value().path("endsAt").asLong() && isAllowed(entry);
+  }
+
+  private boolean isAllowed(Entry entry) {
+    return rules.rights(entry.owner(), database(entry)).honours(entry.value().path("claim"));
+  }
+
+  /** For good, so that it stays aborted if the rules change back. */
+  void endIfForbidden(String id) {
+    store
+        .get(Kind.TRANSACTION, id)
+        .filter(entry -> state(entry).equals(RUNNING) && !isAllowed(entry))
+        .ifPresent(_ -> markAborted(id, "the access rules no longer allow it"));
+  }
+
+  /** Says whether the failure shows that ArangoDB has ended a transaction that ran until now. */
+  boolean endIfGone(String id, Failure failure) {
+    boolean dropped = isGone(failure) && isRunning(id);
+    if (dropped) {
+      markAborted(id, "ArangoDB dropped it");
+    }
+    return dropped;
+  }
+
+  static boolean isGone(Failure failure) {
+    return failure.errorNumber() == ErrorNumbers.TRANSACTION_NOT_FOUND
+        || failure.errorNumber() == ErrorNumbers.TRANSACTION_ABORTED;
+  }
+
+  void markAborted(String id, String because) {
+    change(id, Json.object("state", ABORTED, "because", because));
+  }
+
+  void change(String id, ObjectNode fields) {
+    store
+        .get(Kind.TRANSACTION, id)
+        .ifPresent(
+            entry ->
+                store.put(
+                    Kind.TRANSACTION,
+                    id,
+                    new Entry(
+                        entry.owner(),
+                        entry.value().deepCopy().setAll(fields),
+                        entry.expiresAt())));
+  }
+
+  boolean tryTurn(String id, Deadline deadline) {
+    // The lease frees a transaction whose turn was held by a replica that has died.
+    Instant lease = clock.instant().plus(deadline.remaining()).plus(TURN_GRACE);
+    return store.create(Kind.TRANSACTION_TURN, id, new Entry("", Json.object(), lease));
+  }
+
+  void endTurn(String id) {
+    try {
+      store.take(Kind.TRANSACTION_TURN, id);
+    } catch (Failure _) {
+      // The call's own outcome matters more, and the turn's lease runs out by itself.
+    }
+  }
+}

@@ -1,0 +1,442 @@
+package io.arangomcp.tools.transaction;
+
+import static io.arangomcp.testing.TestJson.each;
+import static io.arangomcp.testing.TestJson.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.simulator.faults.Fault;
+import io.arangomcp.simulator.http.Reply;
+import io.arangomcp.testing.Await;
+import io.arangomcp.testing.HttpSidecar;
+import io.arangomcp.testing.McpClient;
+import io.arangomcp.testing.Sandbox;
+import io.arangomcp.testing.StateDatabase;
+import io.arangomcp.testing.StdioClient;
+import io.arangomcp.testing.ToolReply;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StreamTransactionTest {
+  private static final String COMMIT = "commit-transaction";
+  private static final String ABORT = "abort-transaction";
+  private static final JsonNode BEFORE = json("[{_key: 'old'}]");
+
+  @RegisterExtension final Sandbox sandbox = new Sandbox();
+
+  private McpClient client;
+  private String id;
+
+  @BeforeEach
+  void createCollections() {
+    sandbox.collection("notes", "{_key: 'old'}");
+    sandbox.edgeCollection("links");
+  }
+
+  private void begin(McpClient through) {
+    client = through;
+    id =
+        client
+            .call("begin-transaction", "write", List.of("notes", "links"))
+            .data()
+            .path("transaction_id")
+            .asText();
+  }
+
+  private void begin(String... settings) {
+    begin(sandbox.start("admin", settings));
+  }
+
+  private ToolReply inside(String tool, Object... arguments) {
+    return client.call(tool, Json.object(arguments).put("transaction_id", id));
+  }
+
+  private ToolReply aql(String query) {
+    return inside("execute-aql-query", "aql_query", query);
+  }
+
+  private ToolReply insert(String key) {
+    return inside(
+        "create-document", "collection_name", "notes", "document_data", Json.object("_key", key));
+  }
+
+  private ToolReply commit() {
+    return client.confirmed(COMMIT, "transaction_id", id);
+  }
+
+  private String status() {
+    return inside("transaction-status").data().path("status").asText();
+  }
+
+  private List<String> listed() {
+    return each(client.call("list-transactions").data().path("transactions"), "id");
+  }
+
+  /** Time passes for the sidecar and for ArangoDB, with the sidecar's upkeep running. */
+  private void idle(int seconds) {
+    for (int passed = 0; passed < seconds; passed += 10) {
+      sandbox.simulator().advanceClock(Duration.ofSeconds(10));
+      sandbox.clock().advance(Duration.ofSeconds(10));
+      sandbox.sidecar().keepUp();
+    }
+  }
+
+  private void writeWithDocumentAqlAndGraphTools() {
+    sandbox
+        .db()
+        .post(
+            "/_api/gharial",
+            json(
+                "{name: 'g', edgeDefinitions: [{collection: 'links', from: ['notes'], to: ['notes']}]}"))
+        .ok();
+    begin();
+    insert("a").data();
+    aql("INSERT {_key: 'b'} INTO notes").data();
+    inside(
+            "create-edge",
+            "graph_name",
+            "g",
+            "edge_collection_name",
+            "links",
+            "from_vertex_id",
+            "notes/a",
+            "to_vertex_id",
+            "notes/b")
+        .data();
+    inside("delete-document", "collection_name", "notes", "document_key_or_id", "old").data();
+  }
+
+  @Test
+  void itReadsItsOwnWritesWhichNobodyElseSeesAndAnAbortLeavesNothing() {
+    writeWithDocumentAqlAndGraphTools();
+
+    inside("read-document", "collection_name", "notes", "document_key_or_id", "b").data();
+    assertThat(
+            inside("read-aql-query", "aql_query", "FOR n IN notes SORT n._key RETURN n._key")
+                .data()
+                .path("results"))
+        .isEqualTo(json("['a', 'b']"));
+    assertThat(
+            each(
+                inside("graph-neighbors", "graph_name", "g", "start_vertex", "notes/a")
+                    .data()
+                    .path("results"),
+                "_key"))
+        .containsExactly("b");
+    assertThat(
+            inside(
+                    "graph-shortest-path",
+                    "graph_name",
+                    "g",
+                    "start_vertex",
+                    "notes/a",
+                    "target_vertex",
+                    "notes/b")
+                .data()
+                .path("path_length")
+                .asInt())
+        .isOne();
+    assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
+    assertThat(listed()).containsExactly(id);
+
+    inside(ABORT).data();
+    inside(ABORT).data();
+
+    assertThat(status()).isEqualTo("aborted");
+    assertThat(commit().error("1654")).contains("you aborted it");
+    assertThat(listed()).isEmpty();
+    assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
+    assertThat(sandbox.stored("links")).isEmpty();
+  }
+
+  @Test
+  void oneConfirmationOfTheCommitKeepsAll() {
+    writeWithDocumentAqlAndGraphTools();
+
+    inside(COMMIT).error("confirmation_required");
+    commit().data();
+    commit().data();
+
+    assertThat(status()).isEqualTo("committed");
+    inside(ABORT).error("1653");
+    insert("late").error("1653");
+    assertThat(sandbox.stored("notes")).isEqualTo(json("[{_key: 'a'}, {_key: 'b'}]"));
+    assertThat(sandbox.stored("links")).hasSize(1);
+  }
+
+  @Test
+  void aConfirmationIsVoidedByALaterWriteButNotByALaterRead() {
+    begin();
+    insert("a").data();
+    String early = client.token(COMMIT, Json.object("transaction_id", id));
+    sandbox.clock().advance(Duration.ofMillis(1));
+    aql("REMOVE 'old' IN notes").data();
+
+    inside(COMMIT, "confirmation_token", early).error("confirmation_stale");
+    assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
+
+    String fresh = client.token(COMMIT, Json.object("transaction_id", id));
+    aql("FOR n IN notes RETURN n").data();
+    inside(COMMIT, "confirmation_token", fresh).data();
+    assertThat(sandbox.stored("notes")).isEqualTo(json("[{_key: 'a'}]"));
+  }
+
+  @Test
+  void itBelongsToItsActorEvenWhenActorsShareADatabaseUser() {
+    StateDatabase state = StateDatabase.create(sandbox);
+    McpClient owner = actor(state, "ann");
+    begin(owner);
+    insert("a").data();
+
+    client = actor(state, "bob");
+    for (ToolReply reply :
+        List.of(
+            insert("b"), aql("RETURN 1"), inside("transaction-status"), commit(), inside(ABORT))) {
+      reply.error("1655");
+    }
+    assertThat(listed()).isEmpty();
+
+    client = owner;
+    commit().data();
+    assertThat(each(sandbox.stored("notes"), "_key")).containsExactly("a", "old");
+  }
+
+  private McpClient actor(StateDatabase state, String name) {
+    return sandbox
+        .startHttp("developer", state.settings("MCP_LEGACY_ACTOR_ID", name))
+        .client(name, "Bearer " + HttpSidecar.TOKEN);
+  }
+
+  @Test
+  void callsSentAtOnceAreRunInTurn() {
+    begin();
+    ObjectNode increment =
+        Json.object(
+            "transaction_id",
+            id,
+            "aql_query",
+            "FOR n IN notes UPDATE n WITH {count: n.count + 1} IN notes RETURN NEW.count");
+    Fault first = sandbox.simulator().faults().on("POST", "/_api/cursor").stallReply();
+    List<CompletableFuture<ToolReply>> calls =
+        Stream.generate(() -> client.callLater("execute-aql-query", increment)).limit(6).toList();
+
+    first.awaitHit();
+    assertThat(listed()).containsExactly(id);
+    assertThat(calls).noneMatch(CompletableFuture::isDone);
+    first.close();
+
+    assertThat(calls.stream().map(call -> Await.result(call).data().at("/results/0").asInt()))
+        .containsExactlyInAnyOrder(1, 2, 3, 4, 5, 6);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "FOR k IN ['b', 'old'] INSERT {_key: k} INTO notes | 1210",
+        "INSERT {} INTO undeclared | 1652"
+      })
+  void aFailedWriteAbortsItAndSaysSo(String query, String code) {
+    sandbox.collection("undeclared");
+    begin();
+    insert("a").data();
+
+    ToolReply failed = aql(query);
+
+    assertThat(failed.error(code)).contains("was aborted");
+    assertThat(failed.details().path("transaction_aborted").asBoolean()).isTrue();
+    assertThat(status()).isEqualTo("aborted");
+    assertThat(commit().error("1654")).contains("a write in it failed");
+    assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
+  }
+
+  @Test
+  void soDoesAFailedDocumentAndAPartlyFailedBulk() {
+    begin();
+    assertThat(insert("old").error("1210")).contains("was aborted");
+
+    begin(client);
+    assertThat(
+            inside(
+                    "create-documents-bulk",
+                    "collection_name",
+                    "notes",
+                    "documents_data",
+                    json("[{_key: 'a'}, {_key: 'old'}]"))
+                .error("partial_failure"))
+        .contains("was aborted");
+    commit().error("1654");
+    assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
+  }
+
+  @Test
+  void refusalsAndFailedReadsLeaveItOpen() {
+    begin("MCP_DENIED_TOOLS", "replace-document");
+    insert("a").data();
+
+    assertThat(inside("create-collection", "collection_name", "more").error("tool_execution_error"))
+        .contains("still open");
+    inside("create-view", "view_name", "v", "view_type", "arangosearch")
+        .error("tool_execution_error");
+    inside("create-document", "collection_name", "notes").error("tool_execution_error");
+    inside("read-aql-query", "aql_query", "REMOVE 'a' IN notes").error("aql_policy_denied");
+    inside("execute-aql-query", "aql_query", "RETURN 1", "database_name", "_system")
+        .error("tool_error");
+    assertThat(inside("replace-document").isUnavailable()).isTrue();
+    aql("RETURN CALL('UPPER', 'a')").error("confirmation_required");
+    aql("REMOVE").error("1501");
+    aql("FOR n IN notes RETURN FAIL('no')").error("1569");
+
+    commit().data();
+    assertThat(sandbox.stored("notes")).hasSize(2);
+    assertThat(sandbox.db().get("/_api/collection/more").status()).isEqualTo(404);
+  }
+
+  @Test
+  void aCallerOverItsRateCanStillAbort() {
+    begin("MCP_ACTOR_RATE_LIMIT_BURST", "1", "MCP_ACTOR_RATE_LIMIT_PER_MINUTE", "1");
+
+    insert("a").error("rate_limit_exceeded");
+
+    assertThat(sandbox.db().get("/_api/transaction/" + id).ok().at("/result/status").asText())
+        .isEqualTo("running");
+    assertThat(inside(ABORT).data().path("status").asText()).isEqualTo("aborted");
+  }
+
+  @Test
+  void noReadLeavesACursorThatBlocksIt() {
+    begin();
+    String many = "FOR i IN 1..3000 RETURN i";
+
+    aql(many).data();
+    inside("profile-aql-query", "aql_query", many).data();
+    inside("compare-aql-queries", "queries", Collections.nCopies(2, Json.object("aql_query", many)))
+        .data();
+    assertThat(inside("read-aql-query", "aql_query", many).error("tool_error"))
+        .contains("LIMIT", "still open");
+
+    sandbox
+        .backend()
+        .simulator()
+        .ifPresent(simulator -> assertThat(simulator.openCursors()).isZero());
+    insert("a").data();
+    commit().data();
+  }
+
+  @Test
+  void itOutlivesArangoDbsIdleLimit() {
+    begin();
+    insert("a").data();
+
+    idle(240);
+
+    commit().data();
+    assertThat(sandbox.stored("notes")).hasSize(2);
+  }
+
+  @Test
+  void itEndsWithItsLifetime() {
+    begin("MCP_TRANSACTION_LIFETIME_SECONDS", "90");
+    insert("a").data();
+
+    idle(90);
+
+    Sandbox.awaitIdle(sandbox.simulator());
+    assertThat(commit().error("1654")).contains("expired");
+    assertThat(status()).isEqualTo("aborted");
+    assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
+  }
+
+  @Test
+  void oneThatExpiresJustAsItIsCommittedIsNotReportedAsCommitted() {
+    begin();
+    insert("a").data();
+    // ArangoDB then aborts it, and answers the commit as if that had worked.
+    sandbox
+        .simulator()
+        .faults()
+        .on("PUT", "/_api/transaction/")
+        .answer(Reply.result(200, Json.object("id", id, "status", "committed")));
+    Fault asked = sandbox.simulator().faults().on("GET", "/_api/transaction/").stallReply();
+    ObjectNode arguments = Json.object("transaction_id", id);
+    CompletableFuture<ToolReply> commit =
+        client.callLater(
+            COMMIT,
+            arguments.deepCopy().put("confirmation_token", client.token(COMMIT, arguments)));
+
+    asked.awaitHit();
+    sandbox.db().delete("/_api/transaction/" + id).ok();
+    asked.close();
+
+    Await.result(commit).error("1654");
+    assertThat(status()).isEqualTo("aborted");
+    assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
+  }
+
+  @Test
+  void oneThatArangoDbLostIsReportedAsAborted() {
+    begin();
+    insert("a").data();
+
+    sandbox.simulator().faults().restart();
+
+    assertThat(commit().error("1654")).contains("ArangoDB dropped it");
+    assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
+  }
+
+  @Test
+  void aCommitWithoutAnAnswerIsUnknownUntilItsStatusIsAskedFor() {
+    begin();
+    insert("a").data();
+    Fault lost = sandbox.simulator().faults().on("PUT", "/_api/transaction/").always().loseReply();
+
+    assertThat(commit().error("write_outcome_unknown")).contains("transaction-status");
+
+    assertThat(status()).isEqualTo("committed");
+    assertThat(lost.hits()).isOne();
+    assertThat(sandbox.stored("notes")).hasSize(2);
+  }
+
+  @Test
+  void itIsAbortedWhenItsStdioClientLeaves() {
+    StdioClient leaving = sandbox.start("developer");
+    begin(leaving);
+    insert("a").data();
+
+    leaving.close();
+
+    assertThat(sandbox.db().get("/_api/transaction").ok().path("transactions")).isEmpty();
+    assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
+  }
+
+  @Test
+  void mistakesAndTooManyTransactionsAreRefused() {
+    begin("MCP_MAX_OPEN_TRANSACTIONS", "1");
+
+    client.call("begin-transaction").error("transaction_limit_exceeded");
+    client.call(ABORT, "transaction_id", "write").error("1655");
+    assertThat(status()).isEqualTo("running");
+    inside(ABORT).data();
+    client.call("begin-transaction", "write", List.of("nowhere")).error("1203");
+    client.call("begin-transaction", "lock_timeout", -1).error("tool_execution_error");
+
+    id =
+        client
+            .call("begin-transaction", "read", List.of("links"), "allow_implicit", false)
+            .data()
+            .path("transaction_id")
+            .asText();
+    aql("FOR n IN notes RETURN n").error("1652");
+  }
+}
