@@ -51,7 +51,8 @@ public abstract class McpClient {
         .thenApply(
             response -> {
               assertThat(response.has("result")).as("%s", response.path("error")).isTrue();
-              return new ToolReply(response.path("result"));
+              return Contract.requireResultKeys(
+                  tool, arguments, new ToolReply(response.path("result")));
             });
   }
 
