@@ -22,6 +22,9 @@ const isFailure = (outcome) => outcome.error === true && !outcome._id;
  * @returns {Options}
  */
 function optionsOf(given, ...names) {
+  if (isObject(given[0]) && (given[0].skipDocumentValidation || given[0].isRestore)) {
+    throw new Error("A collection's schema holds for every write: leave out skipDocumentValidation and isRestore.");
+  }
   return isObject(given[0]) ? given[0] : Object.fromEntries(names.map((name, index) => [name, given[index]]));
 }
 

@@ -23,6 +23,7 @@ import java.util.Set;
  * @param overwrites whether an INSERT in it may update or replace a document that exists
  * @param readsCatalog whether it asks about collections that it does not name, as {@code
  *     COLLECTIONS()} does
+ * @param skipsValidation whether a write in it may switch off its collection's schema
  */
 public record Classification(
     Kind kind,
@@ -33,7 +34,8 @@ public record Classification(
     boolean readsByComputedName,
     boolean waitsForViews,
     boolean overwrites,
-    boolean readsCatalog) {
+    boolean readsCatalog,
+    boolean skipsValidation) {
   public enum Kind {
     READ,
     MUTATION,
@@ -95,6 +97,16 @@ public record Classification(
               + String.join("; ", why)
               + ".",
           why);
+    }
+  }
+
+  void requireValidation() {
+    if (skipsValidation) {
+      String reason =
+          "its OPTIONS have skipDocumentValidation, or a computed name that could be it";
+      throw denied(
+          "The query was not run: " + reason + ". A collection's schema holds for every write.",
+          List.of(reason));
     }
   }
 

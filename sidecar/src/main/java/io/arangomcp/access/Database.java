@@ -273,6 +273,7 @@ public final class Database {
   /** Any AQL that a user wrote must pass through here before it runs. */
   public Classification classify(Query query) {
     Classification classification = outline(query);
+    classification.requireValidation();
     if (rights.narrowed()) {
       QueryRules.check(rights, classification);
     }

@@ -58,6 +58,7 @@ final class QueryOutline {
   private final List<JsonNode> insertOptions = new ArrayList<>();
   private boolean readsByComputedName;
   private boolean readsCatalog;
+  private boolean skipsValidation;
 
   /** Reads the body of {@code POST /_api/query}. */
   QueryOutline(JsonNode parsed) {
@@ -85,6 +86,7 @@ final class QueryOutline {
         if (WRITES.contains(type)) {
           mutationNodes.add(type);
           writtenNodes.add(children.path(1));
+          skipsValidation |= maySkipValidation(children.path(0));
         }
         if (type.equals("insert")) {
           insertOptions.add(children.path(0));
@@ -133,7 +135,18 @@ final class QueryOutline {
         readsByComputedName,
         waitsForViews,
         insertOptions.stream().anyMatch(options -> mayOverwrite(options, bindVars)),
-        readsCatalog);
+        readsCatalog,
+        skipsValidation);
+  }
+
+  private static boolean maySkipValidation(JsonNode options) {
+    return options
+        .path("subNodes")
+        .valueStream()
+        .anyMatch(
+            option ->
+                !option.path("type").asText().equals("object element")
+                    || option.path("name").asText().equals("skipDocumentValidation"));
   }
 
   /** True unless the options plainly leave an existing document alone. */

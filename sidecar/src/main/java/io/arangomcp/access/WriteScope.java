@@ -93,25 +93,35 @@ public final class WriteScope {
     if (!options.overwriteMode().equals("conflict")) {
       merging(request, options).parameter("overwriteMode", options.overwriteMode());
     }
-    return send(collection, request, documents);
+    boolean merges = options.overwriteMode().equals("update");
+    return SchemaFailures.explain(
+        database,
+        collection,
+        documents,
+        send(collection, request, documents),
+        merges ? options : null);
   }
 
   /** Each patch names its document by {@code _key}. */
   public List<Written> update(
       String collection, List<? extends JsonNode> patches, DocumentOptions options) {
-    return send(
-        collection,
-        merging(conditional("PATCH", collection, options), options)
-            .parameter("returnNew", options.returnNew()),
-        patches);
+    List<Written> outcomes =
+        send(
+            collection,
+            merging(conditional("PATCH", collection, options), options)
+                .parameter("returnNew", options.returnNew()),
+            patches);
+    return SchemaFailures.explain(database, collection, patches, outcomes, options);
   }
 
   public List<Written> replace(
       String collection, List<? extends JsonNode> documents, DocumentOptions options) {
-    return send(
-        collection,
-        conditional("PUT", collection, options).parameter("returnNew", options.returnNew()),
-        documents);
+    List<Written> outcomes =
+        send(
+            collection,
+            conditional("PUT", collection, options).parameter("returnNew", options.returnNew()),
+            documents);
+    return SchemaFailures.explain(database, collection, documents, outcomes, null);
   }
 
   /** Each selector is a key, or an object with {@code _key} and perhaps {@code _rev}. */
@@ -132,7 +142,12 @@ public final class WriteScope {
             Names.checked("graph", graph),
             "edge",
             Names.checked("collection", collection));
-    Written written = new Written(send(request.body(edge)).path("edge"));
+    Written written;
+    try {
+      written = new Written(send(request.body(edge)).path("edge"));
+    } catch (Failure e) {
+      throw SchemaFailures.explain(database, collection, edge, e);
+    }
     count(List.of(collection), 1);
     return written;
   }
@@ -155,7 +170,12 @@ public final class WriteScope {
     if (turn != null) {
       turn.uses(QueryRules.needs(database.outline(query)));
     }
-    QueryResult result = database.run(query, maxRows, true);
+    QueryResult result;
+    try {
+      result = database.run(query, maxRows, true);
+    } catch (Failure e) {
+      throw SchemaFailures.explain(database, query, e);
+    }
     count(written, result.extra().at("/stats/writesExecuted").asLong());
     return result;
   }

@@ -21,7 +21,10 @@ public record Written(JsonNode reply) {
 
   public Written orThrow() {
     if (failed()) {
-      throw Failure.ofArango(errorNumber(), 0, reply.path("errorMessage").asText());
+      Failure failure = Failure.ofArango(errorNumber(), 0, reply.path("errorMessage").asText());
+      throw reply.has("violations")
+          ? failure.with("violations", reply.path("violations"))
+          : failure;
     }
     return this;
   }

@@ -14,6 +14,7 @@ public final class ErrorNumbers {
   public static final int QUERY_SYNTAX = 1501;
   public static final int CURSOR_NOT_FOUND = 1600;
   public static final int UNREGISTERED_COLLECTION = 1652;
+  public static final int VALIDATION_FAILED = 1620;
   public static final int TRANSACTION_DISALLOWED_OPERATION = 1653;
   public static final int TRANSACTION_ABORTED = 1654;
   public static final int TRANSACTION_NOT_FOUND = 1655;

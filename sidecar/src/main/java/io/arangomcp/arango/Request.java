@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * {@link #harmless()}.
  */
 public final class Request {
+  private static final Set<String> SKIP_VALIDATION =
+      Set.of("skipDocumentValidation", "isRestore", "isSynchronousReplication");
+
   final String method;
   final String path;
   final Map<String, String> parameters = new LinkedHashMap<>();
@@ -67,6 +71,10 @@ public final class Request {
 
   /** Adds a query parameter, unless its value is null. */
   public Request parameter(String name, @Nullable Object value) {
+    if (SKIP_VALIDATION.contains(name)) {
+      throw Failure.ofTool(
+          "The parameter " + name + " would get round a collection's schema, so nothing was sent.");
+    }
     if (value != null) {
       parameters.put(name, value.toString());
     }

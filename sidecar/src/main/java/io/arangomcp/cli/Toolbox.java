@@ -12,6 +12,7 @@ import io.arangomcp.tools.aql.ReadAqlQuery;
 import io.arangomcp.tools.aql.SuggestIndexes;
 import io.arangomcp.tools.backup.BackupTools;
 import io.arangomcp.tools.cluster.ClusterTools;
+import io.arangomcp.tools.collection.CollectionSchemas;
 import io.arangomcp.tools.collection.CreateCollection;
 import io.arangomcp.tools.collection.DeleteCollection;
 import io.arangomcp.tools.collection.GetCollectionProperties;
@@ -65,6 +66,7 @@ final class Toolbox {
 
     tools.addAll(List.of(ListCollections.TOOL, GetCollectionProperties.TOOL));
     tools.addAll(List.of(CreateCollection.TOOL, DeleteCollection.TOOL));
+    tools.addAll(List.of(CollectionSchemas.VALIDATE, CollectionSchemas.SET));
 
     tools.addAll(List.of(ReadDocuments.ONE, ReadDocuments.MATCHING));
     tools.addAll(List.of(WriteDocument.CREATE, WriteDocument.UPDATE, WriteDocument.REPLACE));

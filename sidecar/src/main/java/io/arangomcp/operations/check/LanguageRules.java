@@ -43,6 +43,7 @@ record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, F
 
   void apply() {
     for (Node node : outline.nodes()) {
+      checkOption(node);
       switch (node) {
         case FunctionNode function when function.isAsync() ->
             add(
@@ -71,6 +72,22 @@ record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, F
     outline.destructured().stream()
         .filter(part -> "constructor".equals(meanings.name(part.property())))
         .forEach(part -> reachesConstructor(part.property()));
+  }
+
+  private void checkOption(Node node) {
+    String name =
+        switch (node) {
+          case PropertyNode property -> meanings.name(property);
+          case BaseNode access -> meanings.name(access);
+          default -> null;
+        };
+    if ("skipDocumentValidation".equals(name)) {
+      add(
+          node,
+          Rule.SKIPPED_VALIDATION,
+          name + " would get round a collection's schema.",
+          "Leave the option out, and write documents that meet the schema.");
+    }
   }
 
   private boolean isGlobal(IdentNode identifier) {

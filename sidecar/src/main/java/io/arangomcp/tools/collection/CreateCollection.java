@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.Names;
+import io.arangomcp.access.schema.SchemaRule;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
@@ -35,7 +36,8 @@ public final class CreateCollection {
       @Doc("A count, or \"satellite\".") @Nullable JsonNode replicationFactor,
       @Range(min = 0) @Nullable Integer writeConcern,
       @Nullable String shardingStrategy,
-      @Doc("ArangoDB's computedValues entries.") @Nullable List<ObjectNode> computedValues) {
+      @Doc("ArangoDB's computedValues entries.") @Nullable List<ObjectNode> computedValues,
+      @Doc(CollectionSchemas.SCHEMA) @Nullable ObjectNode schema) {
     Arguments {
       Names.userCollection(collectionName);
       if (replicationFactor != null) {
@@ -88,9 +90,19 @@ public final class CreateCollection {
 
   private static JsonNode create(Database database, Arguments arguments) {
     String name = arguments.collectionName();
+    if (arguments.schema() != null) {
+      SchemaRule.requireEnforceable(arguments.schema(), database.deadline());
+    }
     ObjectNode body =
         Json.objectWithoutNulls(
-            "name", name, "type", arguments.type(), "computedValues", arguments.computedValues());
+            "name",
+            name,
+            "type",
+            arguments.type(),
+            "computedValues",
+            arguments.computedValues(),
+            "schema",
+            CollectionSchemas.property(arguments.schema(), "strict", null));
     JsonNode created;
     try {
       created =
@@ -127,6 +139,12 @@ public final class CreateCollection {
               + ", but not as a collection of "
               + arguments.collectionType()
               + "s. Nothing was changed.");
+    }
+    ObjectNode schema = arguments.schema();
+    if (schema != null && !schema.isEmpty() && !schema.equals(properties.at("/schema/rule"))) {
+      throw Failure.ofTool(
+          exists
+              + ", without this schema. Nothing was changed; set-collection-schema gives it one.");
     }
     return Json.object("status", exists + ", and was left as it is.");
   }

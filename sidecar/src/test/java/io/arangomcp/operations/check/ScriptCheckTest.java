@@ -129,6 +129,8 @@ class ScriptCheckTest {
           const { _drop } = db;                                ==> data-definition
           db.orders.properties({ waitForSync: true });         ==> data-definition
           require('@arangodb').errors.ERROR_NO_SUCH.code;      ==> unsupported-api
+          db.orders.save({}, { skipDocumentValidation: true }); ==> skipped-validation
+          params.options['skipDocument' + 'Validation'] = 1;   ==> skipped-validation
           db._executeTransaction({});                          ==> unsupported-api
           db.orders.figures();                                 ==> unsupported-api
           db._query('RETURN 1').toarray();                     ==> unsupported-api

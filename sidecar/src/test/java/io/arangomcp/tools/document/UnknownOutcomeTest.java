@@ -3,8 +3,12 @@ package io.arangomcp.tools.document;
 import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.Client;
+import io.arangomcp.gate.Outcome;
 import io.arangomcp.simulator.Simulator;
 import io.arangomcp.simulator.faults.Fault;
+import io.arangomcp.testing.Await;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
@@ -73,6 +77,33 @@ class UnknownOutcomeTest {
     }
     assertThat(sandbox.stored("items")).hasSize(1);
     create().data();
+  }
+
+  /** Running out of time and being cancelled end the wait alike, and this needs no clock. */
+  @Test
+  void aWriteThatIsGivenUpWhileItsReplyIsDueIsUnknown() {
+    Fault fault = simulator.faults().on("POST", "/_api/document").always().stallReply();
+    Client waiting = Client.silent();
+    Thread.ofVirtual()
+        .start(
+            () -> {
+              fault.awaitHit();
+              waiting.cancellation().cancel();
+            });
+
+    Outcome outcome =
+        sandbox
+            .sidecar()
+            .gate()
+            .call(
+                sandbox.sidecar().localCaller(),
+                waiting,
+                "create-document",
+                Json.object("collection_name", "items", "document_data", json("{n: 2}")));
+
+    assertThat(((Outcome.Failed) outcome).failure().wireCode()).isEqualTo("write_outcome_unknown");
+    Await.until("the write is stored", () -> sandbox.stored("items").size() == 2);
+    assertThat(fault.hits()).isEqualTo(1);
   }
 
   @Test

@@ -1,0 +1,158 @@
+package io.arangomcp.access.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaException;
+import com.networknt.schema.SchemaLocation;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SchemaRegistryConfig;
+import com.networknt.schema.SpecificationVersion;
+import com.networknt.schema.path.NodePath;
+import com.networknt.schema.regex.RegularExpression;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A collection's JSON Schema, read as ArangoDB reads it: as draft 4, and blind to the system
+ * attributes.
+ *
+ * <p>ArangoDB says only that a document fails, so this says where. Whether it fails stays
+ * ArangoDB's decision: the two can differ on the finer points of patterns and formats.
+ */
+public final class SchemaRule {
+  public static final Set<String> SYSTEM_ATTRIBUTES = Set.of("_key", "_id", "_rev", "_from", "_to");
+  private static final Set<String> ALTERNATIVES = Set.of("anyOf", "oneOf", "not");
+  private static final Duration PATTERN_TIME = Duration.ofSeconds(5);
+
+  private final Schema schema;
+
+  private SchemaRule(Schema schema) {
+    this.schema = schema;
+  }
+
+  /**
+   * Reads a schema that is stored already. Its patterns are matched for a few seconds at most, in
+   * all.
+   *
+   * @throws Failure if it cannot be read
+   */
+  public static SchemaRule of(JsonNode rule, Deadline deadline) {
+    new References(rule).check();
+    try {
+      ObjectNode undeclared = Json.object();
+      rule.forEachEntry(undeclared::set);
+      Schema schema =
+          registry(deadline.atMost(PATTERN_TIME))
+              .getSchema(undeclared.<ObjectNode>without(List.of("$schema", "id")));
+      schema.initializeValidators();
+      return new SchemaRule(schema);
+    } catch (SchemaException | PatternSyntaxException e) {
+      throw refusal("cannot be read: " + Texts.abbreviate(String.valueOf(e.getMessage()), 200));
+    }
+  }
+
+  /** Refuses a schema that ArangoDB would reject, or would enforce only in part. */
+  public static void requireEnforceable(ObjectNode rule, Deadline deadline) {
+    Keywords.check(rule);
+    Schema draft4 =
+        registry(deadline)
+            .getSchema(SchemaLocation.of(SpecificationVersion.DRAFT_4.getDialectId()));
+    List<Violation> faults = violations(draft4, rule);
+    if (!faults.isEmpty()) {
+      throw refusal("is not valid in draft 4, which ArangoDB uses: " + Violation.describe(faults));
+    }
+    of(rule, deadline);
+  }
+
+  public List<Violation> violations(ObjectNode document) {
+    return violations(schema, withoutSystemAttributes(document));
+  }
+
+  public static ObjectNode withoutSystemAttributes(ObjectNode document) {
+    return Json.object().<ObjectNode>setAll(document).remove(SYSTEM_ATTRIBUTES);
+  }
+
+  static Failure refusal(String problem) {
+    return Failure.ofTool("The schema " + problem).adding("Nothing was changed.");
+  }
+
+  private static List<Violation> violations(Schema schema, JsonNode value) {
+    try {
+      return schema.validate(value).stream()
+          .map(
+              error ->
+                  new Violation(
+                      field(error.getInstanceLocation(), error.getProperty()),
+                      error.getKeyword(),
+                      Texts.abbreviate(error.getMessage(), 200),
+                      Json.of(error.getInstanceNode()),
+                      ALTERNATIVES.stream().anyMatch(error.getEvaluationPath()::contains)))
+          .toList();
+    } catch (StackOverflowError e) {
+      // Java matches a repeated group by recursion, so a long text can exhaust the stack.
+      throw Failure.ofTool("A text is too long to be matched against the schema's pattern.");
+    }
+  }
+
+  private static String field(NodePath location, @Nullable String property) {
+    StringBuilder path = new StringBuilder();
+    for (int i = 0; i < location.getNameCount(); i++) {
+      path.append(
+          location.getElement(i) instanceof Integer index
+              ? "[" + index + "]"
+              : "." + location.getName(i));
+    }
+    return (property == null ? path : path.append('.').append(property))
+        .toString()
+        .replaceFirst("^\\.", "");
+  }
+
+  private static SchemaRegistry registry(Deadline deadline) {
+    SchemaRegistryConfig config =
+        SchemaRegistryConfig.builder()
+            .locale(Locale.ENGLISH)
+            .regularExpressionFactory(pattern -> stoppable(pattern, deadline))
+            .build();
+    return SchemaRegistry.withDefaultDialect(
+        SpecificationVersion.DRAFT_4, registry -> registry.schemaRegistryConfig(config));
+  }
+
+  private static RegularExpression stoppable(String source, Deadline deadline) {
+    Pattern pattern = Pattern.compile(source);
+    return text -> pattern.matcher(new TimedText(text, deadline)).find();
+  }
+
+  /** Ends a match that backtracks without end, since a matcher cannot be interrupted. */
+  private record TimedText(String text, Deadline deadline) implements CharSequence {
+    @Override
+    public char charAt(int index) {
+      deadline.check();
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.subSequence(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+}

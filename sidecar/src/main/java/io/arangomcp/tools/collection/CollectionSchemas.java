@@ -1,0 +1,140 @@
+package io.arangomcp.tools.collection;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.Names;
+import io.arangomcp.access.Query;
+import io.arangomcp.access.schema.SchemaRule;
+import io.arangomcp.access.schema.Violation;
+import io.arangomcp.arango.Request;
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.Category;
+import io.arangomcp.gate.Concern;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Scope;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Default;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.arguments.OneOf;
+import io.arangomcp.tools.Missing;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A collection's JSON Schema, which ArangoDB itself enforces on every client. */
+public final class CollectionSchemas {
+  static final String SCHEMA =
+      "A JSON Schema (draft 4) that documents must meet. It does not see _key, _id, _rev, _from or _to.";
+  private static final int MOST_ERRORS = 100;
+
+  record Change(
+      String collectionName,
+      @Doc(SCHEMA + " {} removes the schema.") ObjectNode schema,
+      @Doc(
+              "strict: every write. moderate: not changes to documents that fail already. new: only inserts. none: no write.")
+          @Default("strict")
+          @OneOf({"strict", "moderate", "new", "none"})
+          String level,
+      @Doc("What ArangoDB tells a client whose write fails.") @Nullable String message) {
+    Change {
+      Names.userCollection(collectionName);
+    }
+  }
+
+  record Candidate(String collectionName, @Doc("The whole document.") ObjectNode documentData) {}
+
+  public static final Tool<?> SET =
+      Tool.named("set-collection-schema", Change.class)
+          .purpose(
+              "Set, change or remove the JSON Schema that a collection's documents must meet. Stored documents are not checked.")
+          .policy(
+              Category.MAINTENANCE,
+              Operation.ADMIN,
+              Risk.HIGH,
+              Scope.COLLECTION,
+              LimitClass.STANDARD)
+          .takes(SharedArgument.DATABASE_NAME)
+          .checks((call, change) -> SchemaRule.requireEnforceable(change.schema(), call.deadline()))
+          .confirmed(Concern.lasting("it changes which documents every client may write"))
+          .runs((call, change) -> set(call.database(), change));
+
+  public static final Tool<?> VALIDATE =
+      Tool.named("validate-document", Candidate.class)
+          .purpose(
+              "Check a document against its collection's schema and name the fields that fail. Nothing is written.")
+          .reads(Category.MAINTENANCE, Scope.COLLECTION)
+          .takes(SharedArgument.DATABASE_NAME)
+          .runs((call, candidate) -> validate(call.database(), candidate));
+
+  private CollectionSchemas() {}
+
+  /** ArangoDB's {@code schema} property; null for a schema that asks nothing. */
+  static @Nullable ObjectNode property(
+      @Nullable ObjectNode rule, String level, @Nullable String message) {
+    return rule == null || rule.isEmpty()
+        ? null
+        : Json.object(
+            "rule",
+            rule,
+            "level",
+            level,
+            "message",
+            requireNonNullElse(message, "The document does not meet the collection's schema."));
+  }
+
+  private static JsonNode set(Database database, Change change) {
+    String name = change.collectionName();
+    ObjectNode schema = property(change.schema(), change.level(), change.message());
+    Request request =
+        Request.put("_api", "collection", name, "properties").body(Json.object("schema", schema));
+    JsonNode properties =
+        Missing.checkingCollection(database, name, () -> database.define(List.of(name), request));
+    return Json.object(
+        "status",
+        schema == null
+            ? "The collection has no schema now."
+            : "The schema is set. Documents that are stored already were not checked.",
+        "collection",
+        name,
+        "schema",
+        properties.path("schema"));
+  }
+
+  private static JsonNode validate(Database database, Candidate candidate) {
+    String name = candidate.collectionName();
+    JsonNode schema = Missing.inspectCollection(database, name, "properties").path("schema");
+    ObjectNode result = Json.object("collection", name, "valid", true, "errors", List.of());
+    if (!schema.has("rule")) {
+      return result.put("note", "The collection has no schema, so it takes any document.");
+    }
+    ObjectNode document = SchemaRule.withoutSystemAttributes(candidate.documentData());
+    Query verdict =
+        Query.of("RETURN SCHEMA_VALIDATE(@document, @schema).valid")
+            .bind("document", document)
+            .bind("schema", Json.object("rule", schema.path("rule")));
+    result.set("level", schema.path("level"));
+    if (database.query(verdict, 1).rows().path(0).asBoolean()) {
+      return result;
+    }
+    List<Violation> violations =
+        SchemaRule.of(schema.path("rule"), database.deadline()).violations(document);
+    if (violations.isEmpty()) {
+      result.put(
+          "note",
+          "ArangoDB refuses the document, but no field could be named. Look at the schema's patterns and formats.");
+    } else if (violations.size() > MOST_ERRORS) {
+      result.put(
+          "note", "These are the first %d of %d errors.".formatted(MOST_ERRORS, violations.size()));
+    }
+    return result
+        .put("valid", false)
+        .set(
+            "errors",
+            Json.array(violations.stream().limit(MOST_ERRORS).map(Violation::toJson).toList()));
+  }
+}
