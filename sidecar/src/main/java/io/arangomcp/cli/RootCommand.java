@@ -82,6 +82,7 @@ final class RootCommand implements Callable<Integer> {
                         .build()));
     commandLine.addSubcommand(new InitCommand(environment, root::flags));
     commandLine.addSubcommand(new ProvisionCommand(environment, root::settings));
+    commandLine.addSubcommand(new PrepareCommand(environment));
     commandLine.addSubcommand(new ConfirmCommand(environment, root::settings));
     commandLine.addSubcommand(new FoxxCommand(environment, root::settings));
     commandLine

@@ -1,15 +1,18 @@
 package io.arangomcp.transport;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
 import io.modelcontextprotocol.modern.server.McpAsyncResponse;
 import io.modelcontextprotocol.modern.server.McpFeature;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
@@ -48,6 +51,11 @@ final class ModernProtocol {
                     .build())
             .instructions(instructions)
             .jsonMapper(new JacksonMcpJsonMapper(Json.MAPPER))
+            // No request state goes through the SDK, but without a key it warns.
+            .requestStateCodec(
+                HmacRequestStateCodec.builder()
+                    .key((Texts.randomId() + Texts.randomId()).getBytes(UTF_8))
+                    .build())
             .feature(new Admitting())
             .build();
   }

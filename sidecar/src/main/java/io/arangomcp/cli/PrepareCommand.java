@@ -1,0 +1,149 @@
+package io.arangomcp.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.config.SettingsException;
+import io.arangomcp.transport.Versions;
+import io.arangomcp.transport.http.HttpListener;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+
+/**
+ * Makes Java's ahead-of-time cache, which the launcher uses if it is there. The launcher is run
+ * once on a few thousand calls while Java records which classes and code they use.
+ */
+@Command(
+    name = "prepare",
+    description =
+        "Make the cache that halves start-up time. Needs no database, and only has to be repeated for a new Java.")
+final class PrepareCommand implements Callable<Integer> {
+  private static final String CACHE = "arangodb-mcp.aot";
+  private static final int CALLS = 1500;
+
+  private final Environment environment;
+
+  PrepareCommand(Environment environment) {
+    this.environment = environment;
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    String launcher = environment.variables().get("ARANGODB_MCP_LAUNCHER");
+    if (launcher == null) {
+      throw new SettingsException("Run this through bin/arangodb-mcp.");
+    }
+    Path program =
+        Path.of(System.getProperty("java.class.path").split(File.pathSeparator, 2)[0])
+            .toAbsolutePath();
+    Path cache = program.resolveSibling(CACHE);
+    if (!Files.isWritable(program.resolveSibling(""))) {
+      throw new SettingsException(
+          "Cannot write " + cache + ". Run this as the user who installed the program.");
+    }
+    Files.deleteIfExists(cache);
+    // An empty folder has no .env, and a bare file name needs no quoting in JAVA_OPTS.
+    Path folder = Files.createTempDirectory(program.getParent(), "prepare");
+    try (HttpListener database = TrainingDatabase.listen(folder)) {
+      ProcessBuilder builder =
+          new ProcessBuilder(environment.directory().resolve(launcher).toString())
+              .directory(folder.toFile())
+              .redirectError(ProcessBuilder.Redirect.DISCARD);
+      builder.environment().keySet().retainAll(Set.of("PATH"));
+      builder
+          .environment()
+          .putAll(
+              Map.of(
+                  "JAVA_HOME",
+                  System.getProperty("java.home"),
+                  "JAVA_OPTS",
+                  "-XX:AOTCacheOutput=" + CACHE,
+                  "ARANGO_URL",
+                  "http://127.0.0.1:" + database.port(),
+                  "MCP_PROFILE",
+                  "developer",
+                  "MCP_ACTOR_RATE_LIMIT_BURST",
+                  "100000"));
+      Process server = builder.start();
+      train(server);
+      if (server.waitFor() != 0 || !Files.exists(folder.resolve(CACHE))) {
+        throw new SettingsException(
+            "This Java could not make the cache. The server works without it.");
+      }
+      Files.move(folder.resolve(CACHE), cache);
+    } finally {
+      Files.deleteIfExists(folder.resolve(CACHE + ".config"));
+      Files.delete(folder);
+    }
+    environment.out().println("Wrote " + cache);
+    return 0;
+  }
+
+  private static void train(Process server) throws IOException {
+    try (BufferedReader replies = server.inputReader(UTF_8)) {
+      try (OutputStream requests = server.getOutputStream()) {
+        for (int id = 0; id < CALLS; id++) {
+          requests.write(
+              (Json.text(request(id).put("jsonrpc", "2.0").put("id", id)) + "\n").getBytes(UTF_8));
+          requests.flush();
+          String reply = replies.readLine();
+          if (reply == null || reply.contains("\"isError\":true")) {
+            throw new IllegalStateException("A training call failed: " + reply);
+          }
+        }
+      }
+      // Java reports on stdout while it assembles the cache.
+      replies.transferTo(Writer.nullWriter());
+    }
+  }
+
+  private static ObjectNode request(int id) {
+    return switch (id) {
+      case 0 ->
+          Json.object(
+              "method",
+              "initialize",
+              "params",
+              Json.object("protocolVersion", Versions.OLDER.getFirst()));
+      case 1 -> Json.object("method", "tools/list");
+      case 2 -> Json.object("method", "resources/list");
+      case 3 -> Json.object("method", "prompts/list");
+      case 4 ->
+          Json.object(
+              "method",
+              "server/discover",
+              "params",
+              Json.object(
+                  "_meta",
+                  Json.object(
+                      "io.modelcontextprotocol/protocolVersion", Versions.MODERN,
+                      "io.modelcontextprotocol/clientInfo",
+                          Json.object("name", "training", "version", "1"),
+                      "io.modelcontextprotocol/clientCapabilities", Json.object())));
+      default ->
+          Json.object(
+              "method",
+              "tools/call",
+              "params",
+              Json.object(
+                  "name",
+                  id % 5 == 0 ? "read-aql-query" : "execute-aql-query",
+                  "arguments",
+                  Json.object(
+                      "aql_query",
+                      "FOR d IN documents LIMIT @rows RETURN d",
+                      "bind_vars",
+                      Json.object("rows", id % 49 == 0 ? 100 : 1))));
+    };
+  }
+}
