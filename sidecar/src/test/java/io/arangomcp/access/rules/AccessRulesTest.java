@@ -67,6 +67,9 @@ class AccessRulesTest {
 
     queries.forEach(
         (query, values) -> {
+          if (sandbox.backend().majorVersion() == 4 && query.contains("CONCAT(@id")) {
+            return; // In ArangoDB 4 a numeric id names no collection.
+          }
           for (String tool : List.of(READ, EXECUTE)) {
             for (String within : List.of("", transaction)) {
               ToolReply reply =

@@ -17,10 +17,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The folders in js-transactions, and their examples in both runtimes. */
+@Tag("no-foxx")
 class ShippedTransactionsTest {
   private static final List<NamedTransaction> SHIPPED = new NamedTransactions(List.of()).all();
 
