@@ -26,6 +26,7 @@ import io.arangomcp.gate.Offering;
 import io.arangomcp.gate.Operation;
 import io.arangomcp.gate.Profile;
 import io.arangomcp.gate.ResultFormat;
+import io.arangomcp.gate.Tool;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.operations.Operations;
 import io.arangomcp.operations.named.NamedTransactions;
@@ -96,6 +97,7 @@ public final class Sidecar implements AutoCloseable {
     operations = new Operations(environment.workers(), settings);
     format = new ResultFormat(settings, clock);
     exposure = new Exposure(Toolbox.tools(this), settings, rules);
+    namedTransactions.requireKnownTools(exposure.all().stream().map(Tool::name).toList());
     gate =
         new Gate(
             exposure,

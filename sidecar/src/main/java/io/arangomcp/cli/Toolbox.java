@@ -36,6 +36,7 @@ import io.arangomcp.tools.manual.GetAqlManual;
 import io.arangomcp.tools.manual.ServerResources;
 import io.arangomcp.tools.manual.WorkflowPrompts;
 import io.arangomcp.tools.schema.DescribeSchema;
+import io.arangomcp.tools.transaction.ApplyChanges;
 import io.arangomcp.tools.transaction.NamedTransactionTools;
 import io.arangomcp.tools.transaction.ScriptTools;
 import io.arangomcp.tools.transaction.StreamTransactionTools;
@@ -82,6 +83,7 @@ final class Toolbox {
     tools.addAll(PermissionTools.ALL);
 
     tools.addAll(new StreamTransactionTools(sidecar.transactions).all());
+    tools.add(ApplyChanges.tool(sidecar.operations));
     tools.addAll(new NamedTransactionTools(sidecar.namedTransactions, sidecar.operations).all());
     tools.addAll(
         new ScriptTools(new AdHocTransactions(sidecar.operations, sidecar.settings)).all());

@@ -82,6 +82,19 @@ public final class NamedTransactions {
     return index;
   }
 
+  /** A misspelt name in {@code stands_for} would silently escape its tool's denial. */
+  public void requireKnownTools(List<String> tools) {
+    for (NamedTransaction transaction : own) {
+      for (String tool : transaction.standsFor()) {
+        if (!tools.contains(tool)) {
+          throw new SettingsException(
+              "The named transaction %s has the unknown tool %s in stands_for.%s"
+                  .formatted(transaction.name(), Json.quote(tool), Texts.suggestion(tool, tools)));
+        }
+      }
+    }
+  }
+
   /** The operator's alone. */
   public List<NamedTransaction> own() {
     return own;
