@@ -71,9 +71,7 @@ class WorkerLimitsTest {
         "the bystander runs", () -> !sandbox.db().get("/_api/query/current").ok().isEmpty());
 
     Failure failure =
-        scripts.failure(
-            WRITE + "for (;;) try { new Array(1e9).fill(0) } catch {}",
-            "notes");
+        scripts.failure(WRITE + "for (;;) try { new Array(1e9).fill(0) } catch {}", "notes");
     sandbox.db().delete("/_api/view/wait").ok();
 
     assertThat(failure.code()).isEqualTo(FailureCode.SCRIPT_LIMIT_EXCEEDED);

@@ -1,0 +1,71 @@
+package io.arangomcp.operations;
+
+import static io.arangomcp.testing.TestJson.each;
+import static io.arangomcp.testing.TestJson.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.arangomcp.testing.McpClient;
+import io.arangomcp.testing.RulesFixture;
+import io.arangomcp.testing.Runtimes;
+import io.arangomcp.testing.Sandbox;
+import io.arangomcp.testing.ToolReply;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Foxx knows nothing of access rules, so a caller whom they narrow gets the worker. */
+class OperationsUnderRulesTest {
+  @RegisterExtension final Sandbox sandbox = new Sandbox();
+
+  private McpClient client;
+
+  @BeforeEach
+  void hidePayroll() {
+    RulesFixture rules = new RulesFixture(sandbox);
+    rules.createData();
+    Runtimes.use(sandbox, sandbox.backend().hasFoxx() ? ScriptRuntime.FOXX : ScriptRuntime.SIDECAR);
+    client = rules.start("developer", RulesFixture.HIDE_PAYROLL);
+  }
+
+  @Test
+  void theSchemaDoesNotMentionAHiddenCollection() {
+    ToolReply overview = client.call("describe-schema");
+
+    assertThat(each(Runtimes.dataFrom(ScriptRuntime.SIDECAR, overview).path("views"), "name"))
+        .containsExactly("open_view");
+    assertThat(overview.text()).contains("people").doesNotContain("payroll", "closed");
+    assertThat(
+            client.call("describe-schema", "collection_name", "people").data().path("references"))
+        .isEmpty();
+    client.call("describe-schema", "collection_name", "payroll").error("1203");
+  }
+
+  @Test
+  void noScriptReadsOrWritesAHiddenCollection() {
+    ToolReply probe =
+        client.call(
+            "run-named-transaction",
+            "name",
+            "compare-and-set",
+            "params",
+            json("{id: 'payroll/ann', field: 'name', expected: 0, value: 0}"));
+    ToolReply write =
+        client.call(
+            "apply-changes",
+            "changes",
+            json("[{action: 'insert', collection_name: 'payroll', document_data: {}}]"));
+
+    assertThat(probe.isError()).isTrue();
+    assertThat(probe.text()).doesNotContain(RulesFixture.SECRET);
+    assertThat(write.isError()).isTrue();
+    assertThat(sandbox.stored("payroll")).hasSize(1);
+    client
+        .call(
+            "run-named-transaction",
+            "name",
+            "compare-and-set",
+            "params",
+            json("{id: 'people/ann', field: 'name', expected: 'Ann', value: 'A'}"))
+        .data();
+  }
+}
