@@ -3,6 +3,7 @@ package io.arangomcp.cli;
 import io.arangomcp.access.Database;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Product;
+import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
 import io.arangomcp.operations.FoxxBundle;
@@ -143,8 +144,12 @@ final class FoxxCommand {
     Deployment deployment = deployment(target, ServiceOptions.none());
     if (target.source == null) {
       OwnService own = own();
+      String rules =
+          settings.get().find(PolicySettings.RULES_FILE).isEmpty()
+              ? ""
+              : "\n  the worker is used for callers whom the access rules restrict, because Foxx cannot enforce them";
       return inEachDatabase(
-          target, (sidecar, database) -> own.status(database, sidecar.operations));
+          target, (sidecar, database) -> own.status(database, sidecar.operations) + rules);
     }
     return inEachDatabase(
         target,
@@ -212,7 +217,9 @@ final class FoxxCommand {
 
   /** One database's failure does not keep the others from their turn. */
   private int inEachDatabase(Target target, BiFunction<Sidecar, Database, String> work) {
-    try (Sidecar sidecar = new Sidecar(settings.get(), environment)) {
+    // The access rules are for callers, and would refuse the operator's own work.
+    try (Sidecar sidecar =
+        new Sidecar(settings.get().without(PolicySettings.RULES_FILE), environment)) {
       String usual = sidecar.databases.defaultName();
       int status = 0;
       for (String name :

@@ -15,6 +15,7 @@ import io.arangomcp.transport.http.Probes;
 import io.arangomcp.transport.http.ResourceMetadata;
 import io.arangomcp.transport.http.SseEndpoint;
 import io.arangomcp.transport.http.StreamableEndpoint;
+import io.arangomcp.transport.http.TransactionEndpoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.logging.Logger;
@@ -34,6 +35,13 @@ final class HttpWiring {
         sse
             ? new SseEndpoint(dispatcher, authenticator)
             : new StreamableEndpoint(dispatcher, authenticator, settings));
+    endpoints.add(
+        new TransactionEndpoint(
+            dispatcher,
+            sidecar.gate,
+            sidecar.format,
+            authenticator,
+            sidecar.namedTransactions::has));
     endpoints.add(new Probes(sidecar::readyVersion));
     if (authenticator instanceof OidcBearer oidc) {
       endpoints.add(new ResourceMetadata(oidc.metadataPaths(), oidc.metadata()));

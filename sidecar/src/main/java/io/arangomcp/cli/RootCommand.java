@@ -11,6 +11,7 @@ import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Setting;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
+import io.arangomcp.config.WorkerSettings;
 import java.io.PrintWriter;
 import java.util.HashMap;
 import java.util.List;
@@ -47,6 +48,7 @@ final class RootCommand implements Callable<Integer> {
           new Flag("--connections-file", "FILE", ConnectionSettings.CONNECTIONS_FILE),
           new Flag("--profile", "NAME", PolicySettings.PROFILE),
           new Flag("--toolsets", "LIST", PolicySettings.TOOLSETS),
+          new Flag("--transactions-dir", "FOLDER", WorkerSettings.TRANSACTIONS_DIR),
           new Flag("--transport", "NAME", ServerSettings.TRANSPORT),
           new Flag("--host", "ADDRESS", ServerSettings.HOST),
           new Flag("--port", "PORT", ServerSettings.PORT),
@@ -85,6 +87,7 @@ final class RootCommand implements Callable<Integer> {
     commandLine.addSubcommand(new PrepareCommand(environment));
     commandLine.addSubcommand(new ConfirmCommand(environment, root::settings));
     commandLine.addSubcommand(new FoxxCommand(environment, root::settings));
+    commandLine.addSubcommand(new TransactionsCommand(environment, root::settings));
     commandLine
         .setOut(new PrintWriter(environment.out(), true, UTF_8))
         .setErr(new PrintWriter(environment.err(), true, UTF_8))

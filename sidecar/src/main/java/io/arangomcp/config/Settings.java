@@ -90,6 +90,16 @@ public final class Settings {
     return Optional.ofNullable((T) values.get(setting.name()));
   }
 
+  /** These settings, as if this one, which has no default, were not given. */
+  public Settings without(Setting<?> setting) {
+    Settings others = new Settings(directory);
+    others.sources.addAll(sources);
+    others.warnings.addAll(warnings);
+    others.values.putAll(values);
+    others.values.remove(setting.name());
+    return others;
+  }
+
   /** A path from a setting, which is relative to the working folder. */
   public Path resolve(Path path) {
     return directory.resolve(path);

@@ -9,7 +9,9 @@ import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Lazy;
 import io.arangomcp.config.Settings;
+import io.arangomcp.gate.Client;
 import io.arangomcp.gate.Offering;
+import io.arangomcp.identity.Caller;
 import io.arangomcp.telemetry.Telemetry;
 import io.arangomcp.telemetry.Verdict;
 import java.time.Duration;
@@ -17,8 +19,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -110,6 +114,21 @@ public final class Dispatcher {
       }
     }
     return accepted;
+  }
+
+  /**
+   * Serves a request that is not MCP's, so that stopping waits for it and then cancels it like any
+   * other. Empty, with nothing done, if the server is stopping.
+   */
+  public <T> Optional<T> whileServing(Caller caller, Function<Client, T> work) {
+    Exchange exchange =
+        new Exchange(new Peer(caller, new Session(""), _ -> {}), Json.object(), new Cancellation());
+    inFlight.add(exchange);
+    try {
+      return draining ? Optional.empty() : Optional.of(work.apply(exchange));
+    } finally {
+      inFlight.remove(exchange);
+    }
   }
 
   private static boolean isWellFormed(JsonNode message) {

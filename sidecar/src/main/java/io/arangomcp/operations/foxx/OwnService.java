@@ -27,9 +27,7 @@ public record OwnService(FoxxBundle bundle) {
     if (!database.version().hasJavaScript()) {
       return inWorker("ArangoDB " + database.version().text() + " has no Foxx");
     }
-    if (!database.allowsCodeOnServer()) {
-      return inWorker("the access rules could not be enforced inside the server");
-    }
+
     Map<String, List<String>> obstacles = new LinkedHashMap<>();
     for (Script script : bundle.scripts()) {
       operations

@@ -105,6 +105,10 @@ public final class NamedTransactions {
     return List.copyOf(byName.get().values());
   }
 
+  public boolean has(String name) {
+    return byName.get().containsKey(name);
+  }
+
   public NamedTransaction get(String name) {
     NamedTransaction found = byName.get().get(name);
     if (found == null) {

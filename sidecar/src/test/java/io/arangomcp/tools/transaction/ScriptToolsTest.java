@@ -216,7 +216,7 @@ class ScriptToolsTest {
                     db._query('FOR d IN stock RETRUN d');
                     db._query(aql`INSERT ${params.d} INTO ${db.other}`);
                     db._query('REMOVE "a" IN @@c', { '@c': 'other' });
-                    db._query('RETURN V8(1)');
+                    db._query('RETURN CALL("LENGTH", [])');
                     db._query(aql`FOR d IN ${params.c} FILTER d.a IN ${params.list} LIMIT ${params.n} RETURN d`);
                     """))
             .data();

@@ -1,0 +1,154 @@
+package io.arangomcp.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.arango.Request;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.operations.check.Finding;
+import io.arangomcp.operations.check.ScriptCheck;
+import io.arangomcp.operations.foxx.OwnService;
+import io.arangomcp.operations.foxx.Services;
+import io.arangomcp.operations.named.Comparison;
+import io.arangomcp.operations.named.Example;
+import io.arangomcp.operations.named.NamedTransaction;
+import io.arangomcp.operations.named.TransactionFolder;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Runs named transactions' examples for {@code transactions test}, and prints how each went. */
+final class ExampleTests {
+  private static final Duration TIME_PER_STEP = Duration.ofMinutes(2);
+  private static final int DOCUMENTS = 2;
+  private static final int EDGES = 3;
+
+  private final Sidecar sidecar;
+  private final List<NamedTransaction> transactions;
+  private final PrintStream out;
+  private int passed;
+  private int failed;
+
+  ExampleTests(Sidecar sidecar, List<NamedTransaction> transactions) {
+    this.sidecar = sidecar;
+    this.transactions = transactions;
+    this.out = sidecar.environment.out();
+  }
+
+  /** Whether all hold in this database, which is left as it was. */
+  boolean runIn(String database) {
+    for (NamedTransaction transaction : transactions) {
+      run(transaction, database);
+    }
+    out.println(passed + " passed, " + failed + " failed");
+    return failed == 0;
+  }
+
+  /**
+   * As {@link #runIn}, in a database made for the purpose: it has the service as it is on disk, and
+   * empty collections named as in the default database and in the examples.
+   */
+  boolean runInScratch() {
+    Map<String, Boolean> holdsEdges = new TreeMap<>();
+    transactions.stream()
+        .flatMap(transaction -> transaction.examples().stream())
+        .forEach(
+            example ->
+                example
+                    .collections()
+                    .forEach((name, edges) -> holdsEdges.merge(name, edges, Boolean::logicalOr)));
+    for (JsonNode collection : open(sidecar.databases.defaultName()).collections()) {
+      if (!collection.path("isSystem").asBoolean()) {
+        holdsEdges.putIfAbsent(
+            collection.path("name").asText(), collection.path("type").asInt() == EDGES);
+      }
+    }
+    String scratch = "arangodb_mcp_test_" + Texts.randomId();
+    open("_system").administer(Request.post("_api", "database").body(Json.object("name", scratch)));
+    try {
+      holdsEdges.forEach(
+          (name, edges) ->
+              open(scratch)
+                  .define(
+                      List.of(name),
+                      Request.post("_api", "collection")
+                          .body(Json.object("name", name, "type", edges ? EDGES : DOCUMENTS))));
+      if (new Services(open(scratch)).whyUnavailable().isEmpty()) {
+        new OwnService(sidecar.namedTransactions.bundle()).deployment().install(open(scratch));
+      }
+      return runIn(scratch);
+    } finally {
+      open("_system").administer(Request.delete("_api", "database", scratch));
+    }
+  }
+
+  private void run(NamedTransaction transaction, String database) {
+    Optional<String> obstacle =
+        sidecar.operations.foxxObstacle(open(database), transaction.script());
+    out.println(
+        transaction.name()
+            + obstacle
+                .map(reason -> " (sidecar only: " + reason + ")")
+                .orElse(" (sidecar and foxx)"));
+    List<Finding> findings =
+        ScriptCheck.ofModule(transaction.script().source()).parseQueries(open(database)).findings();
+    if (!findings.isEmpty()) {
+      report(
+          "the check",
+          findings.stream().map(finding -> TransactionFolder.SCRIPT + ":" + finding).toList());
+    } else if (transaction.examples().isEmpty()) {
+      report(
+          "its examples",
+          List.of("It has none, so nothing was tested. Write " + TransactionFolder.EXAMPLES + "."));
+    } else {
+      transaction
+          .examples()
+          .forEach(
+              example ->
+                  report(
+                      example.title(), faults(transaction, example, database, obstacle.isEmpty())));
+    }
+  }
+
+  private List<String> faults(
+      NamedTransaction transaction, Example example, String database, boolean inFoxxToo) {
+    List<String> present =
+        open(database).collections().stream()
+            .map(collection -> collection.path("name").asText())
+            .toList();
+    List<String> missing =
+        example.collections().keySet().stream().filter(name -> !present.contains(name)).toList();
+    if (!missing.isEmpty()) {
+      return List.of(
+          "It needs the collections "
+              + String.join(", ", missing)
+              + ". Create them, or add --scratch.");
+    }
+    try {
+      return Comparison.faults(
+          runtime -> example.tryOut(transaction, sidecar.operations, open(database), runtime),
+          inFoxxToo);
+    } catch (Failure e) {
+      return List.of(e.getMessage());
+    }
+  }
+
+  private void report(String title, List<String> faults) {
+    if (faults.isEmpty()) {
+      passed++;
+    } else {
+      failed++;
+    }
+    out.println((faults.isEmpty() ? "  ok    " : "  FAIL  ") + title);
+    faults.forEach(fault -> out.println("        " + fault));
+    out.flush();
+  }
+
+  private Database open(String database) {
+    return sidecar.open(database, TIME_PER_STEP);
+  }
+}

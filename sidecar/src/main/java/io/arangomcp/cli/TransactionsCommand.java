@@ -1,0 +1,234 @@
+package io.arangomcp.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.config.PolicySettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.config.SettingsException;
+import io.arangomcp.config.WorkerSettings;
+import io.arangomcp.gate.Client;
+import io.arangomcp.gate.ConfirmationTokens;
+import io.arangomcp.gate.Outcome;
+import io.arangomcp.operations.check.ScriptCheck;
+import io.arangomcp.operations.named.NamedTransaction;
+import io.arangomcp.operations.named.NamedTransactions;
+import io.arangomcp.operations.named.PortedRequest;
+import io.arangomcp.operations.named.TransactionFolder;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/**
+ * Takes a JavaScript transaction from ArangoDB 3.12 to a named one, which also runs on ArangoDB 4.
+ */
+@Command(name = "transactions", description = "Write, check, test and run named transactions.")
+final class TransactionsCommand {
+  private static final int BAD_USAGE = 2;
+  private static final String TOOL = "run-named-transaction";
+  private static final int TOKEN_SECONDS = 120;
+
+  private final Environment environment;
+  private final Supplier<Settings> settings;
+
+  TransactionsCommand(Environment environment, Supplier<Settings> settings) {
+    this.environment = environment;
+    this.settings = settings;
+  }
+
+  @Command(
+      name = "new",
+      description =
+          "Wrap a {collections, action, params} request as a named transaction. Needs no database.")
+  int create(
+      @Parameters(paramLabel = "NAME", description = "The new transaction's name.") String name,
+      @Option(
+              names = "--from",
+              required = true,
+              paramLabel = "FILE",
+              description = "The JSON body of POST /_api/transaction.")
+          Path from) {
+    if (!TransactionFolder.isLegalName(name)) {
+      throw new SettingsException(
+          "A transaction's name is up to 64 lower-case letters, digits, hyphens and underscores.",
+          BAD_USAGE);
+    }
+    PortedRequest request = new PortedRequest(JsonFiles.object(resolve(from)));
+    Path folder = ownFolder().resolve(name);
+    try {
+      Files.createDirectories(ownFolder());
+      Files.createDirectory(folder);
+      for (Map.Entry<String, String> file : request.files(name).entrySet()) {
+        Files.writeString(folder.resolve(file.getKey()), file.getValue());
+      }
+    } catch (FileAlreadyExistsException e) {
+      throw new SettingsException(
+          e.getFile() + " exists, and was left alone. Choose another name.");
+    } catch (IOException e) {
+      throw new SettingsException(folder + " cannot be written: " + e);
+    }
+    environment
+        .out()
+        .println(
+            "Wrote "
+                + folder
+                + ". In its transaction.json, describe it and decide on \"confirmation\".");
+    request.notes().forEach(environment.out()::println);
+    return check(List.of(folder));
+  }
+
+  @Command(description = "Check transactions' files, as start-up would. Needs no database.")
+  int check(
+      @Parameters(
+              arity = "0..*",
+              paramLabel = "FOLDER",
+              description =
+                  "A transaction's folder, or one that holds several; MCP_TRANSACTIONS_DIR if omitted.")
+          @Nullable List<Path> given) {
+    List<Path> folders =
+        (given == null ? List.of(ownFolder()) : given)
+            .stream()
+                .map(this::resolve)
+                .flatMap(
+                    path ->
+                        (isTransaction(path) ? List.of(path) : NamedTransactions.folders(path))
+                            .stream())
+                .toList();
+    if (folders.isEmpty()) {
+      throw new SettingsException(
+          "There is no transaction to check. Each is a folder with a transaction.json.");
+    }
+    int status = 0;
+    for (Path folder : folders) {
+      try {
+        NamedTransaction transaction = TransactionFolder.read(folder);
+        boolean hasQueries =
+            ScriptCheck.ofModule(transaction.script().source()).literalQueries() > 0;
+        environment
+            .out()
+            .println(
+                transaction.name()
+                    + ": ok"
+                    + (hasQueries ? "; only `transactions test` parses its AQL" : ""));
+      } catch (SettingsException e) {
+        environment.err().println(e.getMessage());
+        status = 1;
+      }
+    }
+    return status;
+  }
+
+  private static boolean isTransaction(Path folder) {
+    return Files.exists(folder.resolve(TransactionFolder.DEFINITION))
+        || Files.exists(folder.resolve(TransactionFolder.SCRIPT));
+  }
+
+  @Command(
+      description =
+          "Run the examples in each runtime that the server offers, without committing, and compare them.")
+  int test(
+      @Parameters(
+              arity = "0..*",
+              paramLabel = "NAME",
+              description = "If omitted, those in MCP_TRANSACTIONS_DIR, or else the shipped ones.")
+          @Nullable List<String> names,
+      @Option(
+              names = "--scratch",
+              description =
+                  "Use a temporary database with empty collections and the service as it is on disk.")
+          boolean scratch) {
+    try (Sidecar sidecar =
+        new Sidecar(settings.get().without(PolicySettings.RULES_FILE), environment)) {
+      NamedTransactions known = sidecar.namedTransactions;
+      List<NamedTransaction> usual = known.own().isEmpty() ? known.all() : known.own();
+      ExampleTests tests =
+          new ExampleTests(
+              sidecar, names == null ? usual : names.stream().map(known::get).toList());
+      return (scratch ? tests.runInScratch() : tests.runIn(sidecar.databases.defaultName()))
+          ? 0
+          : 1;
+    }
+  }
+
+  @Command(
+      description =
+          "Run one and commit, as run-named-transaction would. Needs a profile that may write.")
+  int run(
+      @Parameters(paramLabel = "NAME", description = "The transaction's name.") String name,
+      @Option(
+              names = "--params",
+              paramLabel = "JSON",
+              description = "Its parameters, as an object.")
+          @Nullable String params,
+      @Option(names = "--params-file", paramLabel = "FILE", description = "A file that holds them.")
+          @Nullable Path paramsFile,
+      @Option(names = "--yes", description = "Confirm the call, with MCP_CONFIRMATION_SECRET.")
+          boolean confirmed) {
+    ObjectNode arguments = Json.object("name", name, "params", parameters(params, paramsFile));
+    try (Sidecar sidecar = new Sidecar(settings.get(), environment)) {
+      if (confirmed && sidecar.namedTransactions.get(name).needsConfirmation()) {
+        String token =
+            new ConfirmationTokens(sidecar.settings.get(PolicySettings.CONFIRMATION_SECRET))
+                .mint(
+                    sidecar.localCaller().actor(),
+                    TOOL,
+                    arguments,
+                    environment.clock().instant(),
+                    TOKEN_SECONDS);
+        arguments.put("confirmation_token", token);
+      }
+      Outcome outcome = sidecar.gate.call(sidecar.localCaller(), Client.silent(), TOOL, arguments);
+      if (outcome instanceof Outcome.Unavailable) {
+        throw new SettingsException(
+            "The profile or the access rules do not allow "
+                + TOOL
+                + ", so nothing was run. Try --profile developer.");
+      }
+      if (outcome instanceof Outcome.Failed failed
+          && failed.failure().wireCode().startsWith("confirmation")
+          && !confirmed) {
+        throw new SettingsException(name + " needs confirmation, so nothing was run. Add --yes.");
+      }
+      environment.out().println(sidecar.format.text(outcome));
+      return outcome instanceof Outcome.Success ? 0 : 1;
+    }
+  }
+
+  private JsonNode parameters(@Nullable String text, @Nullable Path file) {
+    if (text != null && file != null) {
+      throw new SettingsException("Give --params or --params-file, not both.", BAD_USAGE);
+    }
+    try {
+      return file != null
+          ? JsonFiles.object(resolve(file))
+          : Json.parseInput(text == null ? "{}" : text);
+    } catch (JsonProcessingException e) {
+      throw new SettingsException("--params is not JSON: " + e.getOriginalMessage(), BAD_USAGE);
+    }
+  }
+
+  private Path ownFolder() {
+    return settings
+        .get()
+        .find(WorkerSettings.TRANSACTIONS_DIR)
+        .map(environment.directory()::resolve)
+        .orElseThrow(
+            () ->
+                new SettingsException(
+                    "Say where your transactions are kept, with --transactions-dir or MCP_TRANSACTIONS_DIR.",
+                    BAD_USAGE));
+  }
+
+  private Path resolve(Path path) {
+    return environment.directory().resolve(path);
+  }
+}

@@ -1,0 +1,137 @@
+package io.arangomcp.operations.named;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Locks;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.operations.check.Declared;
+import io.arangomcp.operations.check.Rule;
+import io.arangomcp.operations.check.ScriptCheck;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A body of {@code POST /_api/transaction}, rewritten as the files of a named transaction. */
+public final class PortedRequest {
+  private static final List<String> MODES = List.of("read", "write", "exclusive");
+  private static final List<String> FIELDS = List.of("collections", "action", "params");
+  private static final List<String> OPTIONS =
+      List.of("allowImplicit", "lockTimeout", "maxTransactionSize", "waitForSync");
+
+  /**
+   * Past these, the text cannot be pasted into a module. The rest is for its author to mend there.
+   */
+  private static final Set<Rule> FATAL =
+      Set.of(Rule.SIZE, Rule.NESTING, Rule.SYNTAX, Rule.SINGLE_FUNCTION);
+
+  /** A named transaction's parameters are an object, so any other value goes under this name. */
+  private static final String WRAPPED = "value";
+
+  private final ObjectNode collections = Json.object();
+  private final List<String> notes = new ArrayList<>();
+  private final String action;
+  private final ObjectNode params;
+  private final boolean wrapsParams;
+
+  /**
+   * @throws Failure if it is not such a request
+   */
+  public PortedRequest(ObjectNode request) {
+    if (!request.path("action").isTextual() || !request.path("collections").isObject()) {
+      throw Failure.ofTool(
+          "A request needs \"collections\", an object, and \"action\", a function as text.");
+    }
+    noteOptions(request, FIELDS);
+    noteOptions(request.path("collections"), MODES);
+    MODES.forEach(mode -> declare(mode, request.path("collections").path(mode)));
+    action = request.path("action").asText().strip().replace("\r\n", "\n");
+    ScriptCheck.ofFunction(action, new Declared(Locks.writing(), true)).findings().stream()
+        .filter(finding -> FATAL.contains(finding.rule()))
+        .forEach(
+            finding -> {
+              throw Failure.ofTool("The action cannot be wrapped. At " + finding);
+            });
+    JsonNode given = request.hasNonNull("params") ? request.path("params") : Json.object();
+    wrapsParams = !given.isObject();
+    params = given instanceof ObjectNode object ? object : Json.object(WRAPPED, given);
+    if (wrapsParams) {
+      notes.add("params is not an object, so callers now send it as {\"" + WRAPPED + "\": ...}.");
+    }
+  }
+
+  private void noteOptions(JsonNode object, List<String> carried) {
+    object.forEachEntry(
+        (field, _) -> {
+          if (OPTIONS.contains(field)) {
+            notes.add(field + " is not carried over: a named transaction has no such option.");
+          } else if (!carried.contains(field)) {
+            throw Failure.ofTool(
+                "A request has no field "
+                    + Json.quote(field)
+                    + "."
+                    + Texts.suggestion(field, carried));
+          }
+        });
+  }
+
+  private void declare(String mode, JsonNode names) {
+    if (names.isMissingNode()) {
+      return;
+    }
+    JsonNode list = names.isArray() ? names : Json.array().add(names);
+    if (!list.valueStream()
+        .allMatch(name -> name.isTextual() && !name.asText().matches("_.*|[0-9]*|.*/.*"))) {
+      throw Failure.ofTool("collections." + mode + " must name collections, and no system ones.");
+    }
+    collections.set(mode, list);
+  }
+
+  /** What differs from the request, for the person who ports it. */
+  public List<String> notes() {
+    return notes;
+  }
+
+  /** By file name. */
+  public Map<String, String> files(String name) {
+    String script =
+        """
+        const action = (%s
+        );
+
+        module.exports = {
+          collections: () => (%s),
+          run: (db, params) => action(%s),
+        };
+        """
+            .formatted(
+                action, Json.text(collections), wrapsParams ? "params." + WRAPPED : "params");
+    ObjectNode properties = Json.object();
+    params.forEachEntry((parameter, value) -> properties.set(parameter, schemaOf(value)));
+    ObjectNode definition =
+        Json.object(
+            "version",
+            TransactionFolder.FORMAT_VERSION,
+            "description",
+            "Runs the script " + name + ".",
+            "parameters",
+            Json.object("type", "object", "properties", properties, "additionalProperties", false),
+            "confirmation",
+            true);
+    JsonNode examples =
+        Json.array().add(Json.object("title", "the original request", "params", params));
+    return Map.of(
+        TransactionFolder.SCRIPT, script,
+        TransactionFolder.DEFINITION, definition.toPrettyString() + "\n",
+        TransactionFolder.EXAMPLES, examples.toPrettyString() + "\n");
+  }
+
+  /** One sample shows a value's type, but not whether it is always there or always whole. */
+  private static ObjectNode schemaOf(JsonNode value) {
+    return value.isNull()
+        ? Json.object()
+        : Json.object("type", Texts.lowerCase(value.getNodeType()));
+  }
+}

@@ -1,0 +1,143 @@
+package io.arangomcp.transport.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.arango.ErrorNumbers;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.Gate;
+import io.arangomcp.gate.Outcome;
+import io.arangomcp.gate.ResultFormat;
+import io.arangomcp.identity.Authenticator;
+import io.arangomcp.identity.Caller;
+import io.arangomcp.identity.HttpRefusal;
+import io.arangomcp.transport.Dispatcher;
+import io.helidon.webserver.http.ServerRequest;
+import io.helidon.webserver.http.ServerResponse;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * {@code POST /transactions/{name}}: {@code run-named-transaction} for applications that do not
+ * speak MCP. The body holds the tool's other arguments, and the answer is the tool's.
+ *
+ * @param exists whether there is a transaction of a name
+ */
+public record TransactionEndpoint(
+    Dispatcher dispatcher,
+    Gate gate,
+    ResultFormat format,
+    Authenticator authenticator,
+    Predicate<String> exists)
+    implements Endpoint {
+  private static final String PREFIX = "/transactions/";
+
+  @Override
+  public boolean serves(String path) {
+    return path.startsWith(PREFIX);
+  }
+
+  @Override
+  public void serve(ServerRequest request, ServerResponse response) throws IOException {
+    Caller caller = authenticator.authenticate(Http.header(request, "Authorization"));
+    Http.requireMethod(request, "POST");
+    String name = request.prologue().uriPath().rawPath().substring(PREFIX.length());
+    ObjectNode arguments = arguments(request).put("name", name);
+    Outcome outcome =
+        dispatcher
+            .whileServing(
+                caller, client -> gate.call(caller, client, "run-named-transaction", arguments))
+            .orElseThrow(
+                () ->
+                    new HttpRefusal(
+                        503,
+                        refusal("stopping", "The server is stopping. Nothing was run."),
+                        Map.of("Retry-After", "1")));
+    int status =
+        switch (outcome) {
+          case Outcome.Success _ -> 200;
+          case Outcome.Unavailable(String message) ->
+              throw new HttpRefusal(403, refusal("forbidden", message));
+          case Outcome.Failed failed -> {
+            JsonNode wait = failed.failure().details().at("/limit/retry_after_ms");
+            if (wait.isNumber()) {
+              response.header("Retry-After", Long.toString(Math.ceilDiv(wait.asLong(), 1000)));
+            }
+            yield status(failed.failure(), name);
+          }
+        };
+    response
+        .status(status)
+        .header("Content-Type", "application/json")
+        .send(format.text(outcome).getBytes(StandardCharsets.UTF_8));
+  }
+
+  private static ObjectNode arguments(ServerRequest request) throws IOException {
+    // A web page can send other types without asking the server first.
+    if (!Http.header(request, "Content-Type")
+        .orElse("")
+        .toLowerCase(Locale.ROOT)
+        .startsWith("application/json")) {
+      throw new HttpRefusal(
+          415, refusal("unsupported_media_type", "Content-Type must be application/json."));
+    }
+    // Were it ignored, ?database_name=test would write to the default database.
+    if (!request.query().isEmpty()) {
+      throw new HttpRefusal(
+          400, refusal("bad_request", "The URL takes no query. Put every argument in the body."));
+    }
+    JsonNode body;
+    try {
+      body = Http.body(request);
+    } catch (HttpRefusal unreadable) {
+      throw new HttpRefusal(
+          400, refusal("bad_request", unreadable.body().at("/error/message").asText()));
+    }
+    if (!(body instanceof ObjectNode arguments) || arguments.has("name")) {
+      throw new HttpRefusal(
+          400,
+          refusal(
+              "bad_request",
+              "The body must be an object such as {\"params\": {...}}, with no \"name\"."));
+    }
+    return arguments;
+  }
+
+  private static ObjectNode refusal(String error, String description) {
+    return Json.object("error", error, "error_description", description);
+  }
+
+  /**
+   * Proxies and clients repeat a request after 502, 503 or 504, so those come only when nothing was
+   * changed.
+   */
+  private int status(Failure failure, String name) {
+    if (failure.wireCode().startsWith("confirmation")) {
+      return 428;
+    }
+    if (failure.details().path("limit").has("retry_after_ms")) {
+      return 429;
+    }
+    return switch (failure.code()) {
+      case TOOL_EXECUTION_ERROR, INVALID_INPUT, BULK_INPUT_LIMIT_EXCEEDED -> 400;
+      case INSUFFICIENT_SCOPE, DATABASE_ACCESS_DENIED, ACCESS_DENIED, AQL_POLICY_DENIED -> 403;
+      case DATABASE_UNREACHABLE,
+          DATABASE_LOGIN_FAILED,
+          DATABASE_TLS_FAILED,
+          STATE_UNAVAILABLE,
+          CANCELLED ->
+          503;
+      case RUNTIME_LIMIT_EXCEEDED -> 504;
+      case WRITE_OUTCOME_UNKNOWN -> 500;
+      case TOOL_ERROR -> exists.test(name) ? 422 : 404;
+      default ->
+          failure.errorNumber() == ErrorNumbers.CONFLICT
+                  || failure.errorNumber() == ErrorNumbers.UNIQUE_CONSTRAINT_VIOLATED
+              ? 409
+              : 422;
+    };
+  }
+}
