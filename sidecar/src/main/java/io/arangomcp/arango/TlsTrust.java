@@ -12,52 +12,56 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
-import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Which certificates are accepted from ArangoDB. */
-final class TlsTrust {
+/** Which certificates are accepted from a server. */
+public final class TlsTrust {
   private TlsTrust() {}
 
   static SSLContext of(Settings settings) {
-    try {
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, trustManagers(settings), null);
-      return context;
-    } catch (GeneralSecurityException | IOException e) {
-      throw new SettingsException(
-          ConnectionSettings.CA_FILE.name()
-              + " must be a PEM file of certificates: "
-              + e.getMessage());
+    if (!settings.get(ConnectionSettings.VERIFY_TLS)) {
+      return context(InsecureTrustManagerFactory.INSTANCE.getTrustManagers());
     }
+    return settings
+        .find(ConnectionSettings.CA_FILE)
+        .map(file -> of(file, ConnectionSettings.CA_FILE.name()))
+        .orElseGet(() -> context(null));
   }
 
-  private static TrustManager @Nullable [] trustManagers(Settings settings)
-      throws GeneralSecurityException, IOException {
-    if (!settings.get(ConnectionSettings.VERIFY_TLS)) {
-      return InsecureTrustManagerFactory.INSTANCE.getTrustManagers();
-    }
-    Optional<Path> file = settings.find(ConnectionSettings.CA_FILE);
-    if (file.isEmpty()) {
-      return null;
-    }
-    KeyStore authorities = KeyStore.getInstance(KeyStore.getDefaultType());
-    authorities.load(null, null);
-    try (InputStream pem = Files.newInputStream(file.get())) {
+  /**
+   * @param origin the setting or flag that named the file
+   */
+  public static SSLContext of(Path file, String origin) {
+    try (InputStream pem = Files.newInputStream(file)) {
+      KeyStore authorities = KeyStore.getInstance(KeyStore.getDefaultType());
+      authorities.load(null, null);
       for (Certificate certificate :
           CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
         authorities.setCertificateEntry("authority-" + authorities.size(), certificate);
       }
+      if (authorities.size() == 0) {
+        throw new GeneralSecurityException("it holds none");
+      }
+      TrustManagerFactory factory =
+          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      factory.init(authorities);
+      return context(factory.getTrustManagers());
+    } catch (GeneralSecurityException | IOException e) {
+      throw new SettingsException(
+          origin + " must be a PEM file of certificates: " + e.getMessage());
     }
-    if (authorities.size() == 0) {
-      throw new GeneralSecurityException("it holds none");
+  }
+
+  private static SSLContext context(TrustManager @Nullable [] managers) {
+    try {
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, managers, null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
     }
-    TrustManagerFactory factory =
-        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    factory.init(authorities);
-    return factory.getTrustManagers();
   }
 }

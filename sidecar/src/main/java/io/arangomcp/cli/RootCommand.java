@@ -83,6 +83,7 @@ final class RootCommand implements Callable<Integer> {
                         .description(flag.setting().help() + " (" + flag.variable() + ")")
                         .build()));
     commandLine.addSubcommand(new InitCommand(environment, root::flags));
+    commandLine.addSubcommand(new DoctorCommand(environment, root::flags));
     commandLine.addSubcommand(new ProvisionCommand(environment, root::settings));
     commandLine.addSubcommand(new PrepareCommand(environment));
     commandLine.addSubcommand(new ConfirmCommand(environment, root::settings));

@@ -18,7 +18,7 @@ import java.util.Set;
 public record PortableSettings(
     Map<String, String> values, Map<String, Path> paths, boolean holdsSecret) {
   private static final Set<SettingGroup> LEFT_OUT_GROUPS =
-      Set.of(ServerSettings.GROUP, ProvisionSettings.GROUP);
+      Set.of(ServerSettings.GROUP, IdentitySettings.GROUP, ProvisionSettings.GROUP);
 
   /** The named connection is spelled out, and an assistant can read its client's settings. */
   private static final Set<Setting<?>> LEFT_OUT =

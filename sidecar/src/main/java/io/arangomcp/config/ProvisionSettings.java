@@ -12,9 +12,14 @@ public final class ProvisionSettings {
           "The administrator that `provision` logs in as.");
   static final Setting<String> PASSWORD =
       GROUP.secret(
-          "ARANGO_ADMIN_PASSWORD", "That administrator's password. Only `provision` needs it.");
+          "ARANGO_ADMIN_PASSWORD",
+          "That administrator's password. Only `provision` and `doctor --self-test` use it.");
 
   private ProvisionSettings() {}
+
+  public static boolean namesAdministrator(Settings settings) {
+    return settings.find(PASSWORD).isPresent();
+  }
 
   public static Login.Password administrator(Settings settings) {
     return new Login.Password(settings.get(USERNAME), settings.get(PASSWORD));

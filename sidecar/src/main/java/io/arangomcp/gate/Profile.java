@@ -13,7 +13,7 @@ public enum Profile {
   ADMIN;
 
   /** The categories that may be added to any profile. */
-  static final Set<Category> TOOLSETS =
+  public static final Set<Category> TOOLSETS =
       Collections.unmodifiableSet(
           EnumSet.of(
               Category.GRAPH,

@@ -4,7 +4,11 @@ import java.util.List;
 
 /** The kind of server that is simulated. */
 public record Deployment(
-    Simulator.Version version, boolean cluster, boolean foxx, boolean authenticationSystemOnly) {
+    Simulator.Version version,
+    boolean cluster,
+    boolean foxx,
+    boolean authenticationSystemOnly,
+    boolean vectorIndex) {
   public static final List<String> DB_SERVERS = List.of("PRMR-0001", "PRMR-0002", "PRMR-0003");
   public static final String COORDINATOR = "CRDN-0001";
 

@@ -43,7 +43,11 @@ public final class Simulator implements AutoCloseable {
     server =
         new Server(
             new Deployment(
-                builder.version, builder.cluster, foxx, builder.authenticationSystemOnly),
+                builder.version,
+                builder.cluster,
+                foxx,
+                builder.authenticationSystemOnly,
+                builder.vectorIndex || builder.version == Version.V4),
             rootPassword,
             builder.openApi);
     gate = new Gate(server);
@@ -138,6 +142,7 @@ public final class Simulator implements AutoCloseable {
     private int port;
     private String rootPassword = "";
     private Version version = Version.V3_12;
+    private boolean vectorIndex = true;
     private boolean foxx = true;
     private boolean cluster;
     private boolean authenticationSystemOnly = true;
@@ -165,6 +170,12 @@ public final class Simulator implements AutoCloseable {
     /** Version 4 has no Foxx, whatever is set here. */
     public Builder foxx(boolean foxx) {
       this.foxx = foxx;
+      return this;
+    }
+
+    /** As {@code --vector-index}, but on by default. Version 4 always has it. */
+    public Builder vectorIndex(boolean vectorIndex) {
+      this.vectorIndex = vectorIndex;
       return this;
     }
 

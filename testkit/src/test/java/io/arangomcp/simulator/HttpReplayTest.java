@@ -37,6 +37,7 @@ final class HttpReplayTest {
       matched.putIfAbsent(topic, 0);
       try (Simulator simulator =
           Simulator.builder()
+              .vectorIndex(false)
               .cluster(recording.path("deployment").asText().equals("cluster"))
               .start()) {
         List<String> differences =

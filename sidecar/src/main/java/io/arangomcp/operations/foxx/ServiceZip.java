@@ -97,7 +97,8 @@ public final class ServiceZip {
       for (Path file : all.filter(Files::isRegularFile).toList()) {
         String name =
             folder.relativize(file).toString().replace(folder.getFileSystem().getSeparator(), "/");
-        if (!ignored.contains(name)) {
+        // A Kubernetes volume holds each file twice more, under ..data and a dated folder.
+        if (!name.startsWith("..") && !ignored.contains(name)) {
           size += Files.size(file);
           requireRoom(folder.toString(), size, files.size() + 1);
           files.put(name, Files.readAllBytes(file));

@@ -71,9 +71,12 @@ public record ServerApi(Store store, @Nullable Path openApi) {
     ObjectNode aliases = engine.withObject("/supports/aliases/indexes").put("zkd", "mdi");
     if (store.deployment().isVersion4()) {
       types.removeAll(List.of("hash", "skiplist", "fulltext"));
-      types.add("vector");
     } else {
       aliases.put("hash", "persistent").put("skiplist", "persistent");
+    }
+    // As IndexFactory::supportedIndexes does.
+    if (store.deployment().vectorIndex()) {
+      types.add("vector");
     }
     engine.withObjectProperty("supports").set("indexes", Json.array(types));
     return Reply.json(200, engine);

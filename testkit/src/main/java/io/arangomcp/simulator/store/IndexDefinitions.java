@@ -77,8 +77,12 @@ final class IndexDefinitions {
             prefixed != index.path("prefixFields").isEmpty(),
             "only an mdi-prefixed index has, and must have, `prefixFields`");
       }
-      case "vector" ->
-          vector(fill(index.put("sparse", false), given, 1, "sparse storedValues params"), given);
+      case "vector" -> {
+        require(
+            database.store().deployment().vectorIndex(),
+            "vector index feature is not enabled. Run ArangoDB with `--vector-index` flag turned on.");
+        vector(fill(index.put("sparse", false), given, 1, "sparse storedValues params"), given);
+      }
       case "inverted" -> inverted(database, index, given);
       case "primary", "edge" -> throw ErrorCode.FORBIDDEN.error();
       default -> throw ErrorCode.BAD_PARAMETER.withMessage("invalid index type");

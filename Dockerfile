@@ -1,0 +1,25 @@
+# The jars suit every platform, so they are built once, on the builder's own.
+FROM --platform=$BUILDPLATFORM eclipse-temurin:25-jdk AS archive
+WORKDIR /source
+COPY . .
+RUN --mount=type=cache,target=/root/.m2 ./mvnw -B -q -Dquick -Dmaven.test.skip package
+
+FROM eclipse-temurin:25-jdk AS root
+COPY --from=archive /source/sidecar/target/arangodb-mcp-*.tar.gz /archive.tar.gz
+COPY bin/find-jdk /source/bin/
+COPY packaging /source/packaging
+RUN /source/packaging/image-root /archive.tar.gz /opt/arangodb-mcp
+
+FROM debian:trixie-slim
+COPY --from=root /opt/arangodb-mcp /opt/arangodb-mcp
+# The name that `init` prints.
+ARG IMAGE=arangodb-mcp
+# The heap leaves room for the JavaScript workers, which are processes of their own.
+ENV ARANGODB_MCP_IMAGE=$IMAGE \
+    JAVA_HOME=/opt/arangodb-mcp/runtime \
+    JAVA_OPTS="-XX:MaxRAMPercentage=35 -XX:+ExitOnOutOfMemoryError" \
+    PATH=/opt/arangodb-mcp/bin:$PATH
+# Nothing but /tmp is written, so the root file system can be read-only.
+USER 10000:10000
+EXPOSE 8000
+ENTRYPOINT ["/opt/arangodb-mcp/bin/arangodb-mcp"]

@@ -1,0 +1,14 @@
+{{- /* What values.schema.json cannot say, since it compares one value with another. */}}
+{{- if eq (include "mcp.secret" .) (include "mcp.adminSecret" .) }}
+{{- fail "setup.adminSecret must not be the sidecar's own Secret." }}
+{{- end }}
+{{- $databases := append .Values.setup.databases (include "mcp.database" .) }}
+{{- if and .Values.state.enabled (or (has .Values.state.database $databases) (eq .Values.state.username .Values.arango.username)) }}
+{{- fail "state.database and state.username must be used for nothing else." }}
+{{- end }}
+{{- if and .Values.setup.enabled (has "_system" $databases) (has .Values.policy.profile (list "developer" "rag")) (ne .Values.auth.mode "database") }}
+{{- fail "Writing to _system would make the sidecar's user an administrator. Name another database in arango.database." }}
+{{- end }}
+{{- if and (ne .Values.mode "standalone") (has (int .Values.service.targetPort) (list 8107 8108 8109 8529 8530 8999 9101)) }}
+{{- fail "service.targetPort is a port that ArangoDB's pod uses." }}
+{{- end }}

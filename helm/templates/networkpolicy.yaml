@@ -1,0 +1,26 @@
+{{- if .Values.networkPolicy.enabled }}
+{{- $tasks := dict "podSelector" (dict "matchLabels" (include "mcp.taskLabels" . | fromYaml)) }}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: {{ include "mcp.fullname" . }}
+  labels: {{- include "mcp.labels" . | nindent 4 }}
+spec:
+  podSelector:
+    matchLabels: {{- include "mcp.selector" . | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: {{ .Values.service.targetPort }}}]
+      from: {{ prepend .Values.networkPolicy.from $tasks | toJson }}
+    {{- if ne .Values.mode "standalone" }}
+    {{- /* ArangoDB and its exporter. */}}
+    - ports: [{port: 8529}, {port: 9101}]
+      from: {{ prepend .Values.networkPolicy.databaseFrom $tasks | toJson }}
+    {{- end }}
+    {{- if eq .Values.mode "operator" }}
+    - from:
+        - podSelector: {matchLabels: {arango_deployment: {{ include "mcp.arangodb" . | quote }}}}
+        - namespaceSelector: {}
+          podSelector: {matchLabels: {app.kubernetes.io/name: kube-arangodb}}
+    {{- end }}
+{{- end }}

@@ -1,0 +1,145 @@
+package io.arangomcp.cli;
+
+import io.arangomcp.access.Database;
+import io.arangomcp.arango.ArangoDeployment;
+import io.arangomcp.arango.TlsTrust;
+import io.arangomcp.cli.doctor.ConnectionCheck;
+import io.arangomcp.cli.doctor.FeatureChecks;
+import io.arangomcp.cli.doctor.RemoteCheck;
+import io.arangomcp.cli.doctor.Report;
+import io.arangomcp.cli.doctor.RightsCheck;
+import io.arangomcp.cli.doctor.Server;
+import io.arangomcp.config.ConnectionSettings;
+import io.arangomcp.config.ServerSettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.config.SettingsException;
+import io.arangomcp.operations.foxx.OwnService;
+import io.arangomcp.operations.foxx.Services;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Says what is wrong with a set-up, and what to do about it. Warnings leave the exit status 0. */
+@Command(
+    name = "doctor",
+    description =
+        "Check the connection, TLS, login, rights and the server's features, and list what ArangoDB 4 would break.")
+final class DoctorCommand implements Callable<Integer> {
+  private static final int BAD_USAGE = 2;
+
+  @Option(
+      names = "--self-test",
+      description =
+          "Also call every tool family in a scratch database, which is then removed. Needs an administrator.")
+  private boolean selfTest;
+
+  @Option(
+      names = "--remote",
+      paramLabel = "URL",
+      description = "Check a running sidecar instead, with MCP_AUTH_TOKEN if it is set.")
+  private @Nullable String remote;
+
+  @Option(
+      names = "--remote-certificate",
+      paramLabel = "FILE",
+      description = "A PEM file with that sidecar's certificate or its CA.")
+  private @Nullable Path certificate;
+
+  private final Environment environment;
+  private final Supplier<Map<String, String>> flags;
+
+  DoctorCommand(Environment environment, Supplier<Map<String, String>> flags) {
+    this.environment = environment;
+    this.flags = flags;
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (remote == null ? certificate != null : selfTest) {
+      throw new SettingsException(
+          "--remote-certificate goes with --remote, and --self-test without it.", BAD_USAGE);
+    }
+    Settings settings = environment.settings(flags.get());
+    Report report = new Report(environment.out());
+    settings
+        .warnings()
+        .forEach(warning -> report.warn("settings", warning, "See docs/settings.md."));
+    if (remote != null) {
+      checkRemote(report, settings, RemoteUrl.parse(remote));
+    } else {
+      checkServer(report, settings);
+      if (selfTest && !report.hasFailed()) {
+        environment.out().println();
+        SelfTest.run(report, settings, environment);
+      }
+    }
+    return report.finish();
+  }
+
+  private void checkRemote(Report report, Settings settings, URI url) throws InterruptedException {
+    HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
+    if (certificate != null) {
+      builder.sslContext(
+          TlsTrust.of(environment.directory().resolve(certificate), "--remote-certificate"));
+    }
+    try (HttpClient http = builder.build()) {
+      new RemoteCheck(report, http, url, settings.find(ServerSettings.AUTH_TOKEN)).run();
+    }
+  }
+
+  private void checkServer(Report report, Settings settings) {
+    try (Sidecar sidecar = new Sidecar(settings, environment)) {
+      // Each on its own, since failover would hide one that is down.
+      settings.get(ConnectionSettings.HOSTS).forEach(host -> checkHost(report, sidecar, host));
+      if (report.hasFailed()) {
+        return;
+      }
+      Server server =
+          new Server(sidecar.deployment.as(sidecar.login), sidecar.databases.defaultName());
+      report.attempt("rights", () -> RightsCheck.run(report, server, sidecar.exposure.profile()));
+      report.attempt("version", () -> FeatureChecks.version(report, server));
+      report.attempt("Foxx", () -> checkFoxx(report, sidecar));
+      report.attempt("vectors", () -> FeatureChecks.vectors(report, server));
+      report.attempt("ArangoDB 4", () -> FeatureChecks.version4(report, server));
+    }
+  }
+
+  private void checkHost(Report report, Sidecar sidecar, URI host) {
+    Map<String, String> only = new HashMap<>(flags.get());
+    only.put("ARANGO_URL", host.toString());
+    try (ArangoDeployment deployment = new ArangoDeployment(environment.settings(only))) {
+      Server server = new Server(deployment.as(sidecar.login), sidecar.databases.defaultName());
+      ConnectionCheck.run(
+          report, host, sidecar.settings.get(ConnectionSettings.VERIFY_TLS), server);
+    }
+  }
+
+  private static void checkFoxx(Report report, Sidecar sidecar) {
+    Database database = sidecar.open(sidecar.databases.defaultName(), Duration.ofMinutes(1));
+    OwnService own = new OwnService(sidecar.namedTransactions.bundle());
+    Optional<String> difference =
+        database.allowsCodeOnServer() && new Services(database).whyUnavailable().isEmpty()
+            ? own.deployment().difference(database)
+            : Optional.empty();
+    difference.ifPresentOrElse(
+        found ->
+            report.warn(
+                "Foxx",
+                "Scripts run in the sidecar's worker, which takes more requests: " + found,
+                "Run `arangodb-mcp foxx install` as a user with rw on the database."),
+        () ->
+            report.ok(
+                "Foxx",
+                "In %s, %s.".formatted(database.name(), own.status(database, sidecar.operations))));
+  }
+}

@@ -1,0 +1,183 @@
+package io.arangomcp.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.cli.doctor.FeatureChecks;
+import io.arangomcp.cli.doctor.Report;
+import io.arangomcp.cli.doctor.SelfTestCalls;
+import io.arangomcp.cli.doctor.Server;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.config.ConnectionSettings;
+import io.arangomcp.config.Login;
+import io.arangomcp.config.PolicySettings;
+import io.arangomcp.config.PortableSettings;
+import io.arangomcp.config.ProvisionSettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.gate.Client;
+import io.arangomcp.gate.ConfirmationTokens;
+import io.arangomcp.gate.Outcome;
+import io.arangomcp.gate.Profile;
+import io.arangomcp.operations.foxx.OwnService;
+import io.arangomcp.operations.foxx.Services;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Calls every tool family in a scratch database, through the gate of a sidecar of its own. Only the
+ * connection is taken from the operator's settings, so their state and audit file are not touched.
+ */
+final class SelfTest {
+  private static final String TOPIC = "database";
+
+  private final Report report;
+  private final Sidecar sidecar;
+  private final String scratch;
+  private final AtomicBoolean exists = new AtomicBoolean();
+
+  private SelfTest(Report report, Sidecar sidecar) {
+    this.report = report;
+    this.sidecar = sidecar;
+    this.scratch = sidecar.databases.defaultName();
+  }
+
+  static void run(Report report, Settings settings, Environment outer) throws IOException {
+    Path folder = Files.createTempDirectory("arangodb-mcp-self-test");
+    PrintStream noAudit =
+        new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
+    Environment environment =
+        new Environment(
+            variables(settings, outer), folder, outer.in(), outer.out(), noAudit, outer.clock());
+    try (Sidecar sidecar = new Sidecar(environment.settings(Map.of()), environment)) {
+      new SelfTest(report, sidecar).inScratchDatabase();
+    } finally {
+      try (Stream<Path> files = Files.walk(folder)) {
+        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+      }
+    }
+  }
+
+  private static Map<String, String> variables(Settings settings, Environment outer) {
+    PortableSettings portable = PortableSettings.of(settings, outer.directory());
+    Map<String, String> variables = new HashMap<>(portable.values());
+    portable.paths().forEach((name, path) -> variables.put(name, path.toString()));
+    variables.keySet().removeIf(name -> !name.startsWith("ARANGO_"));
+    if (ProvisionSettings.namesAdministrator(settings)) {
+      Login.Password administrator = ProvisionSettings.administrator(settings);
+      variables.keySet().removeIf(name -> name.matches("ARANGO_(TOKEN|PASSWORD).*"));
+      variables.put(ConnectionSettings.USERNAME.name(), administrator.username());
+      variables.put(ConnectionSettings.PASSWORD.name(), administrator.password());
+    }
+    variables.put(
+        ConnectionSettings.DATABASE.name(),
+        "mcp_self_test_" + UUID.randomUUID().toString().substring(0, 8));
+    variables.put(PolicySettings.PROFILE.name(), "admin");
+    variables.put(
+        PolicySettings.TOOLSETS.name(),
+        Profile.TOOLSETS.stream().map(Texts::lowerCase).collect(Collectors.joining(",")));
+    variables.put(PolicySettings.CONFIRMATION_SECRET.name(), Texts.randomId());
+    variables.put("ENABLE_JS_TRANSACTIONS", "true");
+    return variables;
+  }
+
+  private void inScratchDatabase() {
+    JsonNode created = call("create-database", Json.object("database_name", scratch));
+    if (created.has("error")) {
+      report.fail(
+          TOPIC,
+          "Creating %s failed: %s".formatted(scratch, created.at("/error/message").asText()),
+          "The self-test needs an administrator: set ARANGO_ADMIN_PASSWORD, and ARANGO_ADMIN_USERNAME unless it is root.");
+      return;
+    }
+    exists.set(true);
+    report.ok(TOPIC, "create-database " + scratch);
+    Thread onInterrupt = new Thread(this::remove);
+    Runtime.getRuntime().addShutdownHook(onInterrupt);
+    try {
+      new SelfTestCalls(report, sidecar.exposure.all(), this::call, this::provide).run();
+    } finally {
+      remove();
+    }
+  }
+
+  private synchronized void remove() {
+    if (!exists.getAndSet(false)) {
+      return;
+    }
+    sidecar.transactions.abortAll("the self-test ended");
+    JsonNode reply = call("delete-database", Json.object("database_name", scratch));
+    if (reply.has("error")) {
+      report.fail(
+          TOPIC,
+          reply.at("/error/message").asText(),
+          "Delete the database " + scratch + " yourself.");
+    } else {
+      report.ok(TOPIC, "delete-database " + scratch);
+    }
+  }
+
+  private boolean provide(String feature) {
+    try {
+      if (feature.equals("vectors")) {
+        return FeatureChecks.hasVectorIndexes(
+            new Server(sidecar.deployment.as(sidecar.login), scratch));
+      }
+      Database database = sidecar.open(scratch, Duration.ofMinutes(2));
+      if (new Services(database).whyUnavailable().isPresent()) {
+        return false;
+      }
+      report.ok(
+          "Foxx",
+          new OwnService(sidecar.namedTransactions.bundle()).deployment().install(database));
+      return true;
+    } catch (Failure e) {
+      report.fail(feature, e.getMessage(), "See the server's log.");
+      return false;
+    }
+  }
+
+  /** Confirms what the gate wants confirmed, as the person who asked for the test would. */
+  private JsonNode call(String tool, ObjectNode arguments) {
+    JsonNode reply = callOnce(tool, arguments);
+    if (!reply.at("/error/code").asText().equals("confirmation_required")) {
+      return reply;
+    }
+    String token =
+        new ConfirmationTokens(sidecar.settings.get(PolicySettings.CONFIRMATION_SECRET))
+            .mint(
+                sidecar.localCaller().actor(),
+                tool,
+                arguments,
+                sidecar.environment.clock().instant(),
+                120);
+    return callOnce(tool, arguments.deepCopy().put("confirmation_token", token));
+  }
+
+  private JsonNode callOnce(String tool, ObjectNode arguments) {
+    return switch (sidecar.gate.call(sidecar.localCaller(), Client.silent(), tool, arguments)) {
+      case Outcome.Success success ->
+          Json.object("data", Json.parse(success.json()), "meta", success.meta());
+      case Outcome.Failed failed ->
+          Json.object(
+              "error",
+              Json.object(
+                  "code", failed.failure().wireCode(), "message", failed.failure().getMessage()));
+      case Outcome.Unavailable unavailable ->
+          Json.object("error", Json.object("message", unavailable.message()));
+    };
+  }
+}

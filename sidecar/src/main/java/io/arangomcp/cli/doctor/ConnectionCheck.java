@@ -1,0 +1,80 @@
+package io.arangomcp.cli.doctor;
+
+import io.arangomcp.arango.ErrorNumbers;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.config.Login;
+import java.net.URI;
+
+/** Connection, TLS and login, on one host. */
+public final class ConnectionCheck {
+  private ConnectionCheck() {}
+
+  public static void run(Report report, URI host, boolean verifiesTls, Server server) {
+    try {
+      server.get("_api", "database", "current");
+    } catch (Failure e) {
+      explain(report, host, verifiesTls, server, e);
+      return;
+    }
+    reached(report, host, verifiesTls);
+    Login login = server.client().login();
+    if (login instanceof Login.Password user && user.password().isEmpty()) {
+      report.warn(
+          "login",
+          "ArangoDB lets " + login + " in without a password.",
+          "Set one, and leave authentication on.");
+    } else {
+      report.ok(
+          "login",
+          "ArangoDB accepts %s for database %s.".formatted(login, Json.quote(server.database())));
+    }
+  }
+
+  private static void explain(
+      Report report, URI host, boolean verifiesTls, Server server, Failure failure) {
+    if (failure.code() == FailureCode.DATABASE_TLS_FAILED) {
+      report.fail(
+          "TLS",
+          failure.getMessage(),
+          "Use a name that is in the certificate, or http:// if the port has no TLS.");
+    } else if (failure.errorNumber() == ErrorNumbers.DATABASE_NOT_FOUND) {
+      reached(report, host, verifiesTls);
+      report.fail(
+          "database",
+          "There is no database " + Json.quote(server.database()) + ".",
+          "Correct ARANGO_DEFAULT_DB_NAME, or create it with `arangodb-mcp provision`.");
+    } else if (failure.code() == FailureCode.DATABASE_LOGIN_FAILED || failure.httpStatus() == 403) {
+      reached(report, host, verifiesTls);
+      report.fail(
+          "login",
+          "ArangoDB refused %s for database %s."
+              .formatted(server.client().login(), Json.quote(server.database())),
+          "Check the user, the password and the database's name, or create them with `arangodb-mcp provision`.");
+    } else {
+      report.fail(
+          "connection",
+          failure.getMessage(),
+          "Check the scheme, host and port in %s. In a container, localhost is the container itself."
+              .formatted(host));
+    }
+  }
+
+  private static void reached(Report report, URI host, boolean verifiesTls) {
+    report.ok("connection", host + " answers.");
+    if (host.getScheme().equals("https") && verifiesTls) {
+      report.ok("TLS", "The certificate and its name are verified.");
+    } else if (host.getAuthority().matches("(?i)(localhost|127\\.[0-9.]+|\\[::1]):[0-9]+")) {
+      report.ok("TLS", "Not needed on loopback.");
+    } else if (host.getScheme().equals("https")) {
+      report.warn(
+          "TLS",
+          "Any certificate is accepted.",
+          "Remove ARANGO_VERIFY_SSL, and give the CA in ARANGO_SSL_CERT_PATH.");
+    } else {
+      report.warn(
+          "TLS", "The password and the data cross the network unencrypted.", "Use an https URL.");
+    }
+  }
+}

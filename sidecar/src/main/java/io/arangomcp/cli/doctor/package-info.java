@@ -1,0 +1,5 @@
+/** The checks behind {@code doctor}. */
+@NullMarked
+package io.arangomcp.cli.doctor;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,179 @@
+package io.arangomcp.deploy;
+
+import static io.arangomcp.deploy.Release.named;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Product;
+import io.arangomcp.testing.CommandResult;
+import io.arangomcp.testing.TestJson;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@NeedsDeploymentTools
+class ChartTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          replicaCount=2                                             | /state/enabled
+          mode=operator,operator.mode=Cluster                        | /state/enabled
+          mode=sidecar,replicaCount=2,state.enabled=true             | /replicaCount
+          arango.username=root                                       | /arango/allowRoot
+          arango.username=root,arango.allowRoot=true                 | /setup/enabled
+          arango.hosts=http://root:secret@db:8529                    | /arango/hosts
+          auth.mode=none                                             | /auth/mode
+          auth.mode=oidc                                             | /auth/oidc/issuer
+          auth.oidc.algorithms=HS256                                 | /auth/oidc/algorithms
+          policy.confirmationMode=token                              | /policy/confirmationSecretEnabled
+          policy.profil=admin                                        | profil
+          policy.profile=developer                                   | an administrator
+          ingress.enabled=true,ingress.hosts[0].host=a.example       | /ingress/tls
+          service.type=LoadBalancer                                  | /server/tlsSecret
+          securityContext.privileged=true                            | /securityContext/privileged
+          podSecurityContext.runAsUser=0                             | /podSecurityContext/runAsUser
+          arangodb.extraArgs[0]=--server.authentication=false        | /arangodb/extraArgs/0
+          mode=operator,podDisruptionBudget.enabled=true             | /podDisruptionBudget/enabled
+          mode=operator,operator.attachTo=a,networkPolicy.enabled=true | /networkPolicy/databaseFrom
+          mode=sidecar,service.targetPort=8529                       | service.targetPort
+          secrets.existingSecret=one,setup.adminSecret=one           | own Secret
+          secrets.create.enabled=true                                | secrets.create.arangoPassword
+          state.enabled=true,state.username=mcp                      | used for nothing else
+          image.digest=latest                                        | /image/digest
+          """)
+  void unsafeValuesAreRefused(String values, String cause) {
+    CommandResult result = Release.template("", values);
+
+    assertThat(result.status()).isNotZero();
+    assertThat(result.err()).contains(cause);
+  }
+
+  @Test
+  void byDefaultItMakesNoSecretAndRunsThisVersion() {
+    Release release = Release.of("");
+
+    assertThat(release.all("Secret")).isEmpty();
+    assertThat(release.pod("Deployment").at("/containers/0/image").asText())
+        .endsWith(":" + Product.VERSION);
+  }
+
+  @Test
+  void valuesOfTheReplacedChartKeepTheirMeaning() {
+    String digest = "sha256:" + "a".repeat(64);
+    Release release =
+        Release.of(
+            "",
+            "arango.hosts=http://old:8529,arango.username=root,arango.allowRoot=true,setup.enabled=false",
+            "secrets.existingSecret=theirs,auth.mode=legacy,image.digest=" + digest);
+
+    JsonNode pod = release.pod("Deployment");
+    assertThat(release.all("Job")).isEmpty();
+    assertThat(pod.at("/containers/0/image").asText()).endsWith("@" + digest);
+    assertThat(named(pod.path("volumes"), "arangodb-mcp-secrets").path("secret"))
+        .isEqualTo(
+            TestJson.json(
+                "{secretName: 'theirs', items: [{key: 'arango-root-password', path: 'arangoPassword'}, {key: 'mcp-auth-token', path: 'authToken'}]}"));
+  }
+
+  @Test
+  void theServiceAndIngressNamesAreAllowedHosts() {
+    JsonNode variables =
+        Release.of("standalone", "server.allowedHosts=extra:1")
+            .pod("Deployment")
+            .at("/containers/0/env");
+
+    assertThat(named(variables, "MCP_ALLOWED_HOSTS").path("value").asText().split(",", -1))
+        .contains(
+            "mcp:*",
+            "mcp.ns:*",
+            "mcp.ns.svc:*",
+            "mcp.ns.svc.cluster.local:*",
+            "mcp.example.com:*",
+            "extra:1");
+  }
+
+  @Test
+  void underTheOperatorNothingOfTheSidecarsCanHoldThePodBack() {
+    Release release =
+        Release.of(
+            "operator-cluster",
+            "accessRules.existingConfigMap=rules",
+            "secrets.extraEnv[0].name=A,secrets.extraEnv[0].key=a");
+    JsonNode spec = release.only("ArangoDeployment").path("spec");
+    JsonNode group = spec.path("coordinators");
+
+    assertThat(group.at("/sidecars/0").toString())
+        .contains("/bin/supervise")
+        .doesNotContain("Probe", "mcp-admin");
+    assertThat(group.path("restartPolicy").asText()).isEqualTo("Always");
+    assertThat(List.of("secret", "configMap", "secretKeyRef"))
+        .flatMap(group::findValues)
+        .hasSize(3)
+        .allMatch(source -> source.path("optional").asBoolean());
+    assertThat(Json.strings(group.path("args")))
+        .contains("--server.authentication-system-only=false");
+    assertThat(spec.at("/externalAccess/type").asText()).isEqualTo("None");
+    assertThat(release.only("Service").at("/spec/selector"))
+        .isEqualTo(
+            TestJson.json("{app: 'arangodb', arango_deployment: 'mcp-db', role: 'coordinator'}"));
+    assertThat(named(release.pod("Job").path("volumes"), "arangodb-mcp-ca").findValuesAsText("key"))
+        .containsExactly("ca.crt");
+  }
+
+  @Test
+  void inOnePodTheDatabaseStaysInServiceWhileTheSidecarIsUnready() {
+    Release release = Release.of("sidecar");
+
+    assertThat(release.all("Service"))
+        .filteredOn(service -> service.at("/spec/publishNotReadyAddresses").asBoolean())
+        .map(service -> service.at("/metadata/name").asText())
+        .containsExactly("mcp-db");
+    assertThat(
+            Json.strings(
+                named(release.pod("StatefulSet").path("containers"), "arangodb").path("args")))
+        .contains("--server.authentication-system-only=false");
+  }
+
+  @Test
+  void attachingUsesAnInternalPortThatIsThere() throws IOException {
+    JsonNode group =
+        Attachment.of(
+                Release.of("operator-attached"),
+                "{coordinators: {internalPort: 9000, internalPortProtocol: 'https'}}")
+            .group();
+
+    JsonNode variables = group.at("/sidecars/0/env");
+    assertThat(named(variables, "ARANGO_HOSTS").path("value").asText())
+        .isEqualTo("https://127.0.0.1:9000");
+    assertThat(named(variables, "ARANGO_VERIFY_SSL").path("value").asText()).isEqualTo("false");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          {mode: 'Single'}                                                            | set operator.mode
+          {tls: {caSecretName: 'None'}}                                               | set operator.caSecretName
+          {coordinators: {count: 2}}                                                  | needs state.enabled
+          {coordinators: {count: 1, sidecars: [{name: 'arangodb-mcp'}]}}              | one of our names
+          {coordinators: {count: 1, sidecars: [{ports: [{containerPort: 8000}]}]}}    | port is taken
+          {coordinators: {count: 1, sidecars: [{ports: [{containerPort: 8530}]}]}}    | port is taken
+          """)
+  void attachingRefusesADeploymentThatTheValuesDoNotFit(String spec, String remedy)
+      throws IOException {
+    Release release =
+        Release.of("operator-attached", "state.enabled=false,operator.coordinators=1");
+
+    CommandResult result = Attachment.of(release, spec).result();
+
+    assertThat(result.status()).isOne();
+    assertThat(result.err()).contains(remedy);
+  }
+}
