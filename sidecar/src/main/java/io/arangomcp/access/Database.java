@@ -3,6 +3,7 @@ package io.arangomcp.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.rules.Right;
 import io.arangomcp.access.rules.Rights;
@@ -55,7 +56,7 @@ public final class Database {
   /** Set when the transaction is the caller's own, which outlives this call. */
   private final OpenTransactions.@Nullable Turn turn;
 
-  private final @Nullable Rehearsal rehearsal;
+  private final WriteTerms terms;
 
   Database(
       Databases shared,
@@ -65,7 +66,7 @@ public final class Database {
       boolean writable,
       @Nullable ServerTransaction transaction,
       OpenTransactions.@Nullable Turn turn,
-      @Nullable Rehearsal rehearsal) {
+      WriteTerms terms) {
     this.shared = shared;
     this.caller = caller;
     this.name = name;
@@ -74,7 +75,7 @@ public final class Database {
     this.rights = rightsIn(name);
     this.transaction = transaction;
     this.turn = turn;
-    this.rehearsal = rehearsal;
+    this.terms = terms;
   }
 
   public String name() {
@@ -104,19 +105,18 @@ public final class Database {
 
   /** Another database, for the same call and outside any transaction. */
   public Database other(String otherName) {
-    Database other = shared.open(caller, otherName, deadline, writable);
-    return rehearsal == null ? other : other.rehearsing(rehearsal);
+    return shared.open(caller, otherName, deadline, writable, terms.within(null));
   }
 
   /** This database, in the same transaction, refusing every write. */
   public Database readOnly() {
-    return new Database(shared, caller, name, deadline, false, transaction, turn, rehearsal);
+    return new Database(shared, caller, name, deadline, false, transaction, turn, terms);
   }
 
   /** This database, with a time limit that is no longer than this. */
   public Database limitedTo(Duration time) {
     return new Database(
-        shared, caller, name, deadline.atMost(time), writable, transaction, turn, rehearsal);
+        shared, caller, name, deadline.atMost(time), writable, transaction, turn, terms);
   }
 
   /** This database, where every write is counted and aborted, and refused if it could not be. */
@@ -125,7 +125,15 @@ public final class Database {
       throw Failure.ofTool(
           "A rehearsal ends in an abort, so it cannot run in an open transaction. Nothing was run.");
     }
-    return new Database(shared, caller, name, deadline, writable, null, null, counts);
+    return under(terms.rehearsing(counts));
+  }
+
+  public boolean isRehearsing() {
+    return terms.rehearsal() != null;
+  }
+
+  Database under(WriteTerms other) {
+    return new Database(shared, caller, name, deadline, writable, transaction, turn, other);
   }
 
   /** Reads something that is not about one collection, such as the server's role. */
@@ -217,14 +225,37 @@ public final class Database {
   /** Changes databases, users, backups or the cluster. */
   public JsonNode administer(Request request) {
     requireWritable();
-    if (rehearsal != null) {
-      throw Failure.ofTool("No abort could take this change back, so it cannot be rehearsed.");
+    if (terms.areStrict()) {
+      holdToTerms(request);
     }
     if (transaction != null) {
       throw Failure.ofTool(
           "ArangoDB would make this change at once, outside the transaction, so it was not sent.");
     }
-    return exchange(request);
+    JsonNode answer = exchange(request);
+    if (RouteRules.writesDocuments(request)) {
+      committedOnServer(MissingNode.getInstance());
+    }
+    return answer;
+  }
+
+  /** A change that no scope sees can only be previewed by looking, and cannot be counted at all. */
+  private void holdToTerms(Request request) {
+    check(request);
+    if (terms.cap() != WriteTerms.NO_CAP && RouteRules.writesDocuments(request)) {
+      throw Failure.ofTool(
+          "This request was not sent: changes are capped, and its changes could not be counted first. Use the document or AQL tools.");
+    }
+    Rehearsal rehearsal = terms.rehearsal();
+    if (rehearsal != null) {
+      throw Losses.of(this, request)
+          .map(loss -> rehearsal.stopBefore(this, loss, new Changes()))
+          .orElseGet(
+              () -> rehearsal.obstruct("it changes a definition, which no abort could take back"));
+    }
+    if (terms.areBound()) {
+      Losses.of(this, request).ifPresent(loss -> terms.requireApproved(loss, new Changes()));
+    }
   }
 
   /**
@@ -232,7 +263,7 @@ public final class Database {
    * and nothing that this class or a {@link WriteScope} enforces applies to it.
    */
   public boolean allowsCodeOnServer() {
-    return transaction == null && rehearsal == null && !rights.narrowed();
+    return transaction == null && !terms.areStrict() && !rights.narrowed();
   }
 
   /** Sends a request to a Foxx service, and gives its answer whatever the status. */
@@ -254,9 +285,24 @@ public final class Database {
     requireWritable();
     requireCodeOnServer();
     ObjectNode body =
-        Json.object("collections", locks.toJson(), "lockTimeout", WriteScope.LOCK_TIMEOUT_SECONDS)
+        Json.object("collections", locks.toJson(), "lockTimeout", ScopeRunner.LOCK_TIMEOUT_SECONDS)
             .setAll(definition);
     return ServerJob.run(client(), name, Request.post("_api", "transaction").body(body), deadline);
+  }
+
+  /**
+   * Notes a write that was committed inside ArangoDB, for its undo record.
+   *
+   * @param report as for {@link WriteScope#reporting}; without one the write cannot be undone
+   */
+  public void committedOnServer(JsonNode report) {
+    Changes changes = new Changes();
+    if (report.isArray()) {
+      changes.addReported(report);
+    } else {
+      changes.cannotBeUndone("ArangoDB does not say which documents it changed");
+    }
+    terms.committed(name, changes);
   }
 
   private void requireCodeOnServer() {
@@ -277,7 +323,15 @@ public final class Database {
     if (rights.narrowed()) {
       QueryRules.check(rights, classification);
     }
+    Rehearsal rehearsal = terms.rehearsal();
     if (rehearsal != null) {
+      if (rehearsal.isPreview()
+          && (classification.runsUnseenCode() || classification.waitsForViews())) {
+        throw rehearsal.obstruct(
+            classification.waitsForViews()
+                ? "an abort would leave a view that is searched with waitForSync inconsistent"
+                : classification.reasons().getLast() + ", and no abort could take that back");
+      }
       classification.requireReversible();
     }
     if (transaction != null) {
@@ -341,19 +395,19 @@ public final class Database {
    * Runs writes that stand or fall together, in the call's transaction or else in one of their own.
    */
   public <T> T write(Locks locks, Function<WriteScope, T> work) {
-    return WriteScope.run(this, locks, true, work);
+    return ScopeRunner.run(this, locks, Json.object(), true, work);
   }
 
   /** As above, with more options for a transaction of its own, such as {@code waitForSync}. */
   public <T> T write(Locks locks, ObjectNode options, Function<WriteScope, T> work) {
-    return WriteScope.run(this, locks, options, true, work);
+    return ScopeRunner.run(this, locks, options, true, work);
   }
 
   /**
    * As {@link #write}, for work that is a single request and so needs no transaction of its own.
    */
   public <T> T writeOnce(Locks locks, Function<WriteScope, T> work) {
-    return WriteScope.run(this, locks, false, work);
+    return ScopeRunner.run(this, locks, Json.object(), false, work);
   }
 
   /**
@@ -362,7 +416,8 @@ public final class Database {
    */
   public <T> T writeQuery(Classification query, Function<WriteScope, T> work) {
     boolean fitsTransaction = !query.waitsForViews() && !query.runsUnseenCode();
-    return WriteScope.run(this, Locks.writing(query.written()), fitsTransaction, work);
+    return ScopeRunner.run(
+        this, Locks.writing(query.written()), Json.object(), fitsTransaction, work);
   }
 
   /** How long the query may run. */
@@ -478,11 +533,11 @@ public final class Database {
   }
 
   Database within(ServerTransaction joined, OpenTransactions.@Nullable Turn joinedTurn) {
-    return new Database(shared, caller, name, deadline, writable, joined, joinedTurn, rehearsal);
+    return new Database(shared, caller, name, deadline, writable, joined, joinedTurn, terms);
   }
 
-  @Nullable Rehearsal rehearsal() {
-    return rehearsal;
+  WriteTerms terms() {
+    return terms;
   }
 
   OpenTransactions.@Nullable Turn turn() {

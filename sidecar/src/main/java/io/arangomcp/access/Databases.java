@@ -38,12 +38,17 @@ public final class Databases {
    * @param writable whether the call may change anything; if not, every attempt is refused here
    */
   public Database open(Caller caller, String name, Deadline deadline, boolean writable) {
+    return open(caller, name, deadline, writable, WriteTerms.capped(WriteTerms.NO_CAP));
+  }
+
+  public Database open(
+      Caller caller, String name, Deadline deadline, boolean writable, WriteTerms terms) {
     // A call that names no database may need none. Its first request is refused instead.
     if (!name.equals(defaultName())) {
       rules.rights(caller.actor(), name).requireDatabase();
     }
     return new Database(
-        this, caller, Names.checked("database", name), deadline, writable, null, null, null);
+        this, caller, Names.checked("database", name), deadline, writable, null, null, terms);
   }
 
   ArangoClient client(Caller caller, Deadline deadline) {

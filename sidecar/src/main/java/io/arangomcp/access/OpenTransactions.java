@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * The stream transactions that callers hold open from one call to the next.
@@ -156,7 +155,8 @@ public final class OpenTransactions {
       requireRunning();
       upkeep.watch(transaction);
       try {
-        return work.apply(outside.within(transaction, this));
+        long cap = entry().value().path("cap").asLong();
+        return work.apply(outside.under(outside.terms().atMost(cap)).within(transaction, this));
       } catch (Failure e) {
         if (records.endIfGone(transaction.id(), e)) {
           throw e.adding("The transaction has ended, and nothing in it was kept.");
@@ -170,14 +170,18 @@ public final class OpenTransactions {
       used.addAll(rights);
     }
 
-    <T> T write(Supplier<T> work) {
+    /** The work adds what it writes to what the transaction has changed so far. */
+    <T> T write(Function<Changes, T> work) {
+      Changes changes = changes();
       // Noted first, so that a replica that dies in mid-write leaves a transaction that cannot be
       // committed.
       records.change(
           transaction.id(), Json.object("state", WRITING, "because", "a write in it failed"));
       try {
-        T result = work.get();
-        ObjectNode claim = Rights.adding(entry().value().path("claim"), used);
+        T result = work.apply(changes);
+        StateStore.Entry entry = entry();
+        records.keepChanges(transaction.id(), entry, changes);
+        ObjectNode claim = Rights.adding(entry.value().path("claim"), used);
         records.change(
             transaction.id(),
             Json.object(
@@ -193,6 +197,16 @@ public final class OpenTransactions {
                 .with("transaction_aborted", true)
             : e;
       }
+    }
+
+    private Changes changes() {
+      return records.changes(transaction.id(), entry());
+    }
+
+    /** Hands the changes to the call, once, for its undo record. */
+    private void settle(Changes changes) {
+      outside.terms().committed(outside.name(), changes);
+      records.forgetChanges(transaction.id());
     }
 
     private void noteFailedWrite() {
@@ -232,13 +246,22 @@ public final class OpenTransactions {
     }
 
     /**
-     * Commits. Repeating a commit that succeeded succeeds.
+     * Commits. Repeating a commit that succeeded succeeds. In a rehearsal it only notes all that
+     * the transaction has changed, and leaves it open.
      *
      * @param confirmedAt when a person agreed to the commit; a later write voids that
      */
     public void commit(Instant confirmedAt) {
       outside.requireWritable();
+      Rehearsal rehearsal = outside.terms().rehearsal();
+      if (rehearsal != null) {
+        requireRunning();
+        rehearsal.add(outside, changes());
+        return;
+      }
       if (status().equals(COMMITTED)) {
+        // An earlier commit may have gone through without its caller hearing of it.
+        records.keptChanges(transaction.id()).ifPresent(this::settle);
         return;
       }
       if (!state().equals(COMMITTING)) {
@@ -249,6 +272,9 @@ public final class OpenTransactions {
             FailureCode.CONFIRMATION_STALE,
             "More was written after the commit was confirmed, so it was not committed. The transaction is still open; ask for a new confirmation.");
       }
+      Changes changes = changes();
+      outside.terms().requireWithinCap(changes.total());
+      outside.terms().requireApproved(changes);
       records.change(transaction.id(), Json.object("state", COMMITTING));
       try {
         transaction.commit(outside.deadline());
@@ -259,6 +285,7 @@ public final class OpenTransactions {
       if (!statusAfterCommit().equals(COMMITTED)) {
         throw ended();
       }
+      settle(changes);
     }
 
     private String statusAfterCommit() {
@@ -285,6 +312,7 @@ public final class OpenTransactions {
         records.markAborted(transaction.id(), "you aborted it");
       }
       transaction.giveUp(outside.deadline());
+      records.forgetChanges(transaction.id());
     }
 
     private void requireRunning() {

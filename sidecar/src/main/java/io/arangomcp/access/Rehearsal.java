@@ -1,34 +1,87 @@
 package io.arangomcp.access;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.Right;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a call would have written. Give one to {@link Database#rehearsing}, and every scope on that
- * database counts its writes here and then aborts.
+ * database notes its writes here and then aborts.
  *
  * <p>An abort does not return generated keys, and until it comes, the documents are locked against
  * other writers. A scope does not see what an earlier one wrote.
  */
 public final class Rehearsal {
-  private final Map<List<String>, Long> writes = new LinkedHashMap<>();
+  private final boolean preview;
+  private final Changes changes = new Changes();
+  private final ArrayNode steps = Json.array();
+  private boolean showsDocuments = true;
+  private @Nullable ObjectNode loss;
+  private @Nullable String obstacle;
+
+  public Rehearsal() {
+    this(false);
+  }
+
+  private Rehearsal(boolean preview) {
+    this.preview = preview;
+  }
 
   /**
-   * ArangoDB gives one figure for a query, so one that writes several collections names them all.
+   * One that any writer may ask for unconfirmed, and that therefore keeps out of others' way: it
+   * takes no exclusive lock, and stops short of a truncate.
    */
-  void count(Collection<String> collections, long documents) {
-    if (documents > 0) {
-      writes.merge(collections.stream().sorted().toList(), documents, Long::sum);
+  public static Rehearsal forPreview() {
+    return new Rehearsal(true);
+  }
+
+  boolean isPreview() {
+    return preview;
+  }
+
+  void add(Database database, Changes scope) {
+    if (!hasStopped()) {
+      note(database, scope);
+      steps.add(scope.fingerprint());
     }
   }
 
-  /** A document that is written twice counts twice. */
+  private void note(Database database, Changes scope) {
+    showsDocuments &= database.rights().has(Right.READ);
+    changes.addAll(scope);
+  }
+
+  /** Ends the rehearsal where a drop or truncate would come, after these writes of its scope. */
+  Failure stopBefore(Database database, ObjectNode lost, Changes scope) {
+    if (!hasStopped()) {
+      note(database, scope);
+      steps.add(WriteTerms.fingerprint(lost, scope));
+      loss = lost;
+    }
+    return new Failure(FailureCode.PREVIEW_UNAVAILABLE, "A drop or truncate cannot be rehearsed.");
+  }
+
+  /** The reason is kept here, since a tool or script may catch the failure and go on. */
+  Failure obstruct(String because) {
+    if (!hasStopped()) {
+      obstacle = because;
+    }
+    return new Failure(
+        FailureCode.PREVIEW_UNAVAILABLE, "This cannot be rehearsed, because " + because + ".");
+  }
+
+  /** Whether it ended on purpose, so that the failure which the work threw says nothing. */
+  public boolean hasStopped() {
+    return loss != null || obstacle != null;
+  }
+
   public long total() {
-    return writes.values().stream().mapToLong(Long::longValue).sum();
+    return changes.total();
   }
 
   /**
@@ -36,17 +89,32 @@ public final class Rehearsal {
    * apart stand under {@code shared}, if there are any.
    */
   public ObjectNode toJson() {
-    ObjectNode each = Json.object();
-    ObjectNode json = Json.object("total", total(), "collections", each);
-    writes.forEach(
-        (collections, documents) -> {
-          if (collections.size() == 1) {
-            each.put(collections.getFirst(), documents);
-          } else {
-            json.withArrayProperty("shared")
-                .add(Json.object("collections", collections, "total", documents));
-          }
-        });
-    return json;
+    return changes.counts();
+  }
+
+  public Preview preview() {
+    if (obstacle != null) {
+      return new Preview.None(obstacle);
+    }
+    ObjectNode summary = changes.summary();
+    long lost = loss == null ? 0 : loss.path("documents").asLong();
+    ObjectNode shown = Json.object("would_change", summary.remove("total").asLong() + lost);
+    if (loss == null || total() > 0) {
+      shown.setAll(summary);
+    }
+    ArrayNode sample = changes.sample().toJson();
+    if (showsDocuments && !sample.isEmpty()) {
+      shown.set("sample", sample);
+    }
+    Optional<String> irreversible =
+        loss == null
+            ? changes.irreversible()
+            : Optional.of("what is dropped or truncated is not kept");
+    irreversible.ifPresent(reason -> shown.put("not_undoable", reason));
+    if (loss != null) {
+      shown.set("would_lose", loss);
+    }
+    return new Preview.Of(
+        shown, changes.oldRevisions(), Json.object("steps", steps, "stopped", loss != null));
   }
 }

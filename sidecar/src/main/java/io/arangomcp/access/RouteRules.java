@@ -168,6 +168,29 @@ final class RouteRules {
     }
   }
 
+  /** Whether a request that is not harmless can change documents, other than by dropping them. */
+  static boolean writesDocuments(Request request) {
+    return switch (request.route()) {
+      case "_api/document",
+          "_api/import",
+          "_api/cursor",
+          "_api/transaction",
+          "_api/batch",
+          "_api/simple",
+          "_api/tasks",
+          "_admin/execute" ->
+          true;
+      case "_api/collection" -> request.segment(3).equals("truncate");
+      case "_api/gharial" -> isGraphElement(request);
+      default -> false;
+    };
+  }
+
+  private static boolean isGraphElement(Request request) {
+    return !request.segment(5).isEmpty()
+        || (request.method().equals("POST") && !request.segment(4).isEmpty());
+  }
+
   /** What a request needs that writes documents or truncates a collection. */
   static List<Right> rightsToWrite(Request request) {
     if (request.method().equals("DELETE") || request.route().equals("_api/collection")) {
@@ -220,10 +243,7 @@ final class RouteRules {
       throw Rights.denied("graph " + Json.quote(graph) + " is not available to you");
     }
     boolean vertex = request.segment(3).equals("vertex");
-    boolean element =
-        !request.segment(5).isEmpty()
-            || (request.method().equals("POST") && !request.segment(4).isEmpty());
-    if (element) {
+    if (isGraphElement(request)) {
       // Removing a vertex removes its edges from every graph, the hidden ones too.
       refuseUnless(!(vertex && request.method().equals("DELETE") && rights.hidesCollections()));
       documents(request.segment(4));

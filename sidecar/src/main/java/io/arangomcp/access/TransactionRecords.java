@@ -16,6 +16,7 @@ import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -54,11 +55,18 @@ final class TransactionRecords {
     Instant endsAt = clock.instant().plus(lifetime);
     ObjectNode value =
         Json.object(
-            "database", database.name(),
-            "state", RUNNING,
-            "endsAt", endsAt.toEpochMilli(),
-            "collections", locks.toJson(),
-            "claim", database.rights().claim(List.of()));
+            "database",
+            database.name(),
+            "state",
+            RUNNING,
+            "endsAt",
+            endsAt.toEpochMilli(),
+            "collections",
+            locks.toJson(),
+            "claim",
+            database.rights().claim(List.of()),
+            "cap",
+            database.terms().cap());
     store.put(
         Kind.TRANSACTION,
         id,
@@ -160,6 +168,47 @@ final class TransactionRecords {
                         entry.owner(),
                         entry.value().deepCopy().setAll(fields),
                         entry.expiresAt())));
+  }
+
+  /** All that the transaction has changed. It is a record apart, since the other is read often. */
+  Changes changes(String id, Entry transaction) {
+    if (!transaction.value().has("lastWriteAt")) {
+      return new Changes();
+    }
+    return keptChanges(id)
+        .orElseThrow(
+            () ->
+                Failure.ofTool(
+                    "The record of what this transaction has changed is lost. Abort it, and begin again."));
+  }
+
+  Optional<Changes> keptChanges(String id) {
+    return store.get(Kind.TRANSACTION_CHANGES, id).map(saved -> Changes.restore(saved.value()));
+  }
+
+  void keepChanges(String id, Entry transaction, Changes changes) {
+    store.put(
+        Kind.TRANSACTION_CHANGES,
+        id,
+        new Entry(transaction.owner(), changes.save(), transaction.expiresAt()));
+  }
+
+  /** Those of a commit are left for the call that learns of its success. */
+  void forgetChangesUnlessCommitted(String id) {
+    if (store
+        .get(Kind.TRANSACTION, id)
+        .filter(entry -> Set.of(COMMITTING, COMMITTED).contains(state(entry)))
+        .isEmpty()) {
+      forgetChanges(id);
+    }
+  }
+
+  void forgetChanges(String id) {
+    try {
+      store.take(Kind.TRANSACTION_CHANGES, id);
+    } catch (Failure _) {
+      // The transaction has ended all the same, and the record expires by itself.
+    }
   }
 
   boolean tryTurn(String id, Deadline deadline) {

@@ -54,6 +54,7 @@ final class TransactionUpkeep {
       records.endIfForbidden(id);
       watched.remove(id);
       transaction.abortLater();
+      records.forgetChangesUnlessCommitted(id);
       return;
     }
     try {

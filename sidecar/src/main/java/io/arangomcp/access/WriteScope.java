@@ -2,77 +2,30 @@ package io.arangomcp.access;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.Right;
 import io.arangomcp.arango.Request;
-import io.arangomcp.arango.ServerTransaction;
 import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Where every data write runs.
- *
- * <p>A scope joins the caller's open transaction, begins one of its own, or, for a single request,
- * needs none. If its work throws, the transaction is aborted, the caller's included, because
- * ArangoDB would keep whatever a failed operation had written so far. Only a commit, or a write
- * outside any transaction, can have an unknown outcome. In a {@link Rehearsal} a scope always
- * begins a transaction, and aborts it.
+ * Where every data write runs. It checks each against the access rules and the call's {@link
+ * WriteTerms}, and notes what it changed. A write by key can be shown in a preview and undone; a
+ * query's writes can only be counted. {@link ScopeRunner} commits or aborts.
  */
 public final class WriteScope {
-  /** ArangoDB's default of 15 minutes would hold a request long after its call has ended. */
-  static final int LOCK_TIMEOUT_SECONDS = 10;
-
   private final Database database;
-  private long changed;
+  private final WriteTerms terms;
+  private final Changes changes;
 
-  private WriteScope(Database database) {
-    this.database = database;
-  }
-
-  static <T> T run(
-      Database database, Locks locks, boolean needsTransaction, Function<WriteScope, T> work) {
-    return run(
-        database, locks, Json.object(), needsTransaction || database.rehearsal() != null, work);
-  }
-
-  static <T> T run(
-      Database database,
-      Locks locks,
-      ObjectNode options,
-      boolean needsTransaction,
-      Function<WriteScope, T> work) {
-    database.requireWritable();
-    database.check(locks);
-    OpenTransactions.Turn turn = database.turn();
-    if (turn != null) {
-      return turn.write(() -> work.apply(new WriteScope(database)));
-    }
-    if (database.isInTransaction() || !(needsTransaction || database.rights().hidesCollections())) {
-      return work.apply(new WriteScope(database));
-    }
-    ServerTransaction transaction =
-        database.begin(locks, Json.object("lockTimeout", LOCK_TIMEOUT_SECONDS).setAll(options));
-    T result;
-    try {
-      result = work.apply(new WriteScope(database.within(transaction, null)));
-      database.deadline().check();
-    } catch (RuntimeException e) {
-      transaction.giveUp(database.deadline());
-      throw e instanceof Failure failure ? failure.adding("Nothing was changed.") : e;
-    }
-    if (database.rehearsal() != null) {
-      transaction.giveUp(database.deadline());
-      return result;
-    }
-    try {
-      transaction.commit(database.deadline());
-    } catch (Failure e) {
-      transaction.abortLater();
-      throw e;
-    }
-    return result;
+  WriteScope(Database database, Changes changes) {
+    this.terms = database.terms().within(changes);
+    this.database = database.under(terms);
+    this.changes = changes;
   }
 
   /** The database as this scope sees it, its own writes included. */
@@ -80,16 +33,15 @@ public final class WriteScope {
     return database;
   }
 
-  /** How many documents this scope has written so far. */
+  /** How many documents its transaction has changed so far. */
   public long changed() {
-    return changed;
+    return changes.total();
   }
 
   /** One outcome for each document, in order. So too for the other document writes. */
   public List<Written> insert(
       String collection, List<? extends JsonNode> documents, DocumentOptions options) {
-    Request request =
-        documents("POST", collection, options).parameter("returnNew", options.returnNew());
+    Request request = documents("POST", collection);
     if (!options.overwriteMode().equals("conflict")) {
       merging(request, options).parameter("overwriteMode", options.overwriteMode());
     }
@@ -98,7 +50,7 @@ public final class WriteScope {
         database,
         collection,
         documents,
-        send(collection, request, documents),
+        send(collection, request, documents, options),
         merges ? options : null);
   }
 
@@ -106,28 +58,20 @@ public final class WriteScope {
   public List<Written> update(
       String collection, List<? extends JsonNode> patches, DocumentOptions options) {
     List<Written> outcomes =
-        send(
-            collection,
-            merging(conditional("PATCH", collection, options), options)
-                .parameter("returnNew", options.returnNew()),
-            patches);
+        send(collection, merging(conditional("PATCH", collection), options), patches, options);
     return SchemaFailures.explain(database, collection, patches, outcomes, options);
   }
 
   public List<Written> replace(
       String collection, List<? extends JsonNode> documents, DocumentOptions options) {
-    List<Written> outcomes =
-        send(
-            collection,
-            conditional("PUT", collection, options).parameter("returnNew", options.returnNew()),
-            documents);
+    List<Written> outcomes = send(collection, conditional("PUT", collection), documents, options);
     return SchemaFailures.explain(database, collection, documents, outcomes, null);
   }
 
   /** Each selector is a key, or an object with {@code _key} and perhaps {@code _rev}. */
   public List<Written> remove(
       String collection, List<? extends JsonNode> selectors, DocumentOptions options) {
-    return send(collection, conditional("DELETE", collection, options), selectors);
+    return send(collection, conditional("DELETE", collection), selectors, options);
   }
 
   /**
@@ -142,59 +86,108 @@ public final class WriteScope {
             Names.checked("graph", graph),
             "edge",
             Names.checked("collection", collection));
-    Written written;
+    check(request.body(edge));
+    JsonNode answer;
     try {
-      written = new Written(send(request.body(edge)).path("edge"));
+      answer = send(request.parameter("returnNew", isWatched()));
     } catch (Failure e) {
       throw SchemaFailures.explain(database, collection, edge, e);
     }
-    count(List.of(collection), 1);
-    return written;
+    note(collection, false, answer.path("edge"), null, answer.get("new"));
+    requireWithinCap();
+    return new Written(answer.path("edge"));
   }
 
   public void truncate(String collection) {
-    long count =
-        database
-            .read(collection, Request.get("_api", "collection", collection, "count"))
-            .path("count")
-            .asLong();
-    send(Request.put("_api", "collection", collection, "truncate"));
-    count(List.of(collection), count);
+    Request request =
+        Request.put("_api", "collection", Names.checked("collection", collection), "truncate");
+    check(request);
+    ObjectNode loss = Losses.of(database, request).orElseThrow();
+    long count = loss.path("documents").asLong();
+    terms.requireWithinCap(changes.total() + count);
+    Rehearsal rehearsal = terms.rehearsal();
+    if (rehearsal == null) {
+      terms.requireApproved(loss, changes);
+    } else if (rehearsal.isPreview()) {
+      throw rehearsal.stopBefore(database, loss, changes);
+    }
+    send(request);
+    changes.count(List.of(collection), count, "it truncated a collection");
   }
 
   /** Runs a query that may write. It never streams, since an abandoned stream loses its writes. */
   public QueryResult query(Query query, int maxRows) {
-    Set<String> written =
-        database.rehearsal() == null ? Set.of() : database.classify(query).written();
-    OpenTransactions.Turn turn = database.turn();
-    if (turn != null) {
-      turn.uses(QueryRules.needs(database.outline(query)));
-    }
+    Set<String> written = isWatched() || terms.areStrict() ? examine(query) : Set.of();
     QueryResult result;
     try {
       result = database.run(query, maxRows, true);
     } catch (Failure e) {
       throw SchemaFailures.explain(database, query, e);
     }
-    count(written, result.extra().at("/stats/writesExecuted").asLong());
+    changes.count(
+        written,
+        result.extra().at("/stats/writesExecuted").asLong(),
+        "ArangoDB does not say which documents a query changes");
+    requireWithinCap();
     return result;
   }
 
-  private void count(Collection<String> collections, long documents) {
-    changed += documents;
-    Rehearsal rehearsal = database.rehearsal();
-    if (rehearsal != null) {
-      rehearsal.count(collections, documents);
+  /** Gives the collections that the query writes. */
+  private Set<String> examine(Query query) {
+    Classification classification = database.classify(query);
+    OpenTransactions.Turn turn = database.turn();
+    if (turn != null) {
+      turn.uses(QueryRules.needs(classification));
     }
+    // Without collections of its own to write, a user function can write none.
+    if (classification.runsUnseenCode() && (turn != null || !classification.written().isEmpty())) {
+      if (terms.cap() != WriteTerms.NO_CAP) {
+        throw new Failure(
+            FailureCode.AQL_POLICY_DENIED,
+            "The query was not run: what a user function writes cannot be counted, and changes are capped.");
+      }
+      changes.cannotBeUndone("it ran a user function");
+    }
+    return classification.written();
   }
 
-  private static Request documents(String method, String collection, DocumentOptions options) {
-    return Request.of(method, "_api", "document", Names.checked("collection", collection))
-        .parameter("returnOld", options.returnOld());
+  /**
+   * Runs an operation of ours, which writes through queries but says itself which documents it
+   * changed, so that it can be previewed and undone.
+   *
+   * @param report takes the report out of the result; see {@link Changes#addReported}
+   */
+  public <T> T reporting(Function<WriteScope, T> work, Function<T, JsonNode> report) {
+    Changes counted = new Changes();
+    T result = work.apply(new WriteScope(database, counted));
+    JsonNode documents = report.apply(result);
+    if (documents.isArray()) {
+      changes.addReported(documents);
+    } else {
+      changes.addAll(counted);
+    }
+    return result;
   }
 
-  private static Request conditional(String method, String collection, DocumentOptions options) {
-    return documents(method, collection, options).parameter("ignoreRevs", false);
+  Changes changes() {
+    return changes;
+  }
+
+  /** Whether someone may be shown these writes before they are committed. */
+  private boolean isWatched() {
+    return terms.rehearsal() != null || database.turn() != null;
+  }
+
+  private void requireWithinCap() {
+    terms.requireWithinCap(changes.total());
+  }
+
+  private static Request documents(String method, String collection) {
+    return Request.of(method, "_api", "document", Names.checked("collection", collection));
+  }
+
+  private static Request conditional(String method, String collection) {
+    return documents(method, collection).parameter("ignoreRevs", false);
   }
 
   private static Request merging(Request request, DocumentOptions options) {
@@ -203,22 +196,71 @@ public final class WriteScope {
         .parameter("mergeObjects", options.mergeObjects());
   }
 
-  private List<Written> send(String collection, Request request, List<? extends JsonNode> items) {
+  private List<Written> send(
+      String collection, Request request, List<? extends JsonNode> items, DocumentOptions options) {
     if (items.isEmpty()) {
       return List.of();
     }
+    check(request);
+    boolean removes = request.method().equals("DELETE");
+    // Only the new document tells an insert that was ignored from one that was made.
+    boolean mayIgnore = request.parameter("overwriteMode").orElse("").equals("ignore");
+    request.parameter("returnOld", true);
+    if (!removes) {
+      request.parameter("returnNew", options.returnNew() || mayIgnore || isWatched());
+    }
     List<Written> outcomes =
         send(request.body(Json.array(items))).valueStream().map(Written::new).toList();
-    count(List.of(collection), outcomes.stream().filter(outcome -> !outcome.failed()).count());
+    for (Written outcome : outcomes) {
+      if (!outcome.failed() && outcome.reply() instanceof ObjectNode reply) {
+        if (!mayIgnore || reply.hasNonNull("new")) {
+          note(collection, removes, reply, reply.get("old"), reply.get("new"));
+        }
+        handOver(reply, "old", options.returnOld());
+        handOver(reply, "new", options.returnNew());
+      }
+    }
+    requireWithinCap();
     return outcomes;
   }
 
-  private JsonNode send(Request request) {
+  private void note(
+      String collection,
+      boolean removed,
+      JsonNode header,
+      @Nullable JsonNode before,
+      @Nullable JsonNode after) {
+
+    JsonNode earlier = before == null || before.isNull() ? null : before;
+    changes.add(
+        new DocumentChange(
+            collection,
+            header.path("_key").asText(),
+            earlier == null ? null : earlier.path("_rev").asText(),
+            removed ? null : header.path("_rev").asText(),
+            earlier,
+            null),
+        after);
+  }
+
+  /** The tool gets a copy of what it asked for, and only the header if its caller may not read. */
+  private void handOver(ObjectNode reply, String version, boolean asked) {
+    if (reply.remove(version) instanceof ObjectNode document && asked) {
+      ObjectNode copy = document.deepCopy();
+      reply.set(
+          version, database.rights().has(Right.READ) ? copy : copy.retain("_id", "_key", "_rev"));
+    }
+  }
+
+  private void check(Request request) {
     database.check(request);
     OpenTransactions.Turn turn = database.turn();
     if (turn != null) {
       turn.uses(RouteRules.rightsToWrite(request));
     }
+  }
+
+  private JsonNode send(Request request) {
     if (database.isInTransaction()) {
       request.inTransaction(database.transactionId()).harmlessOnce();
     }

@@ -4,6 +4,7 @@ import io.arangomcp.access.Database;
 import io.arangomcp.access.Databases;
 import io.arangomcp.access.OpenTransactions;
 import io.arangomcp.access.PagedResults;
+import io.arangomcp.access.UndoLog;
 import io.arangomcp.access.rules.AccessRules;
 import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ArangoDeployment;
@@ -26,6 +27,7 @@ import io.arangomcp.gate.Offering;
 import io.arangomcp.gate.Operation;
 import io.arangomcp.gate.Profile;
 import io.arangomcp.gate.ResultFormat;
+import io.arangomcp.gate.SafeWrites;
 import io.arangomcp.gate.Tool;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.operations.Operations;
@@ -65,6 +67,7 @@ public final class Sidecar implements AutoCloseable {
   final Databases databases;
   final OpenTransactions transactions;
   final PagedResults pages;
+  final UndoLog undoLog;
   final Operations operations;
   final NamedTransactions namedTransactions;
   final Exposure exposure;
@@ -95,6 +98,7 @@ public final class Sidecar implements AutoCloseable {
     pages = new PagedResults(store, settings, clock);
     namedTransactions = NamedTransactions.load(settings, environment.directory());
     operations = new Operations(environment.workers(), settings);
+    undoLog = new UndoLog(store, settings, clock);
     format = new ResultFormat(settings, clock);
     exposure = new Exposure(Toolbox.tools(this), settings, rules);
     namedTransactions.requireKnownTools(exposure.all().stream().map(Tool::name).toList());
@@ -105,6 +109,7 @@ public final class Sidecar implements AutoCloseable {
             new Confirmations(settings, store, clock),
             databases,
             transactions,
+            new SafeWrites(undoLog, settings),
             new CallRecorder(
                 telemetry, new AuditLog(settings, environment.directory(), environment.err())));
   }
@@ -163,7 +168,11 @@ public final class Sidecar implements AutoCloseable {
   public void keepUp() {
     for (Runnable chore :
         List.<Runnable>of(
-            rules::reload, transactions::keepAlive, pages::closeExpired, store::sweep)) {
+            rules::reload,
+            transactions::keepAlive,
+            pages::closeExpired,
+            undoLog::trim,
+            store::sweep)) {
       try {
         chore.run();
       } catch (RuntimeException e) {

@@ -40,6 +40,7 @@ import io.arangomcp.tools.transaction.ApplyChanges;
 import io.arangomcp.tools.transaction.NamedTransactionTools;
 import io.arangomcp.tools.transaction.ScriptTools;
 import io.arangomcp.tools.transaction.StreamTransactionTools;
+import io.arangomcp.tools.transaction.UndoTools;
 import io.arangomcp.tools.view.AnalyzerTools;
 import io.arangomcp.tools.view.ViewTools;
 import io.arangomcp.transport.Versions;
@@ -84,6 +85,7 @@ final class Toolbox {
 
     tools.addAll(new StreamTransactionTools(sidecar.transactions).all());
     tools.add(ApplyChanges.tool(sidecar.operations));
+    tools.addAll(new UndoTools(sidecar.undoLog).all());
     tools.addAll(new NamedTransactionTools(sidecar.namedTransactions, sidecar.operations).all());
     tools.addAll(
         new ScriptTools(new AdHocTransactions(sidecar.operations, sidecar.settings)).all());

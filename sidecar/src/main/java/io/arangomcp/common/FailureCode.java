@@ -26,6 +26,10 @@ public enum FailureCode {
   CONFIRMATION_REPLAYED,
   /** What was confirmed has changed since. */
   CONFIRMATION_STALE,
+  PREVIEW_UNAVAILABLE,
+  MAX_CHANGES_EXCEEDED,
+  /** A document has changed since the change that was to be undone. */
+  UNDO_CONFLICT,
 
   RATE_LIMIT_EXCEEDED,
   GLOBAL_CONCURRENCY_LIMIT_EXCEEDED,

@@ -30,6 +30,7 @@ public final class Settings {
           LimitSettings.GROUP,
           ScriptSettings.GROUP,
           WorkerSettings.GROUP,
+          WriteSettings.GROUP,
           StateSettings.GROUP,
           LogSettings.GROUP,
           TelemetrySettings.GROUP,

@@ -32,6 +32,7 @@ public final class CallRecorder {
           "document_key",
           "document_key_or_id",
           "transaction_id",
+          "change_id",
           "backup_id");
 
   private static final int LONGEST_TARGET = 256;
@@ -129,6 +130,10 @@ public final class CallRecorder {
         tool.name().equals(called.name()) ? null : called.name(),
         "target",
         target,
+        "dry_run",
+        attempt.meta().path("dry_run"),
+        "change_id",
+        attempt.meta().path("change_id"),
         "outcome",
         verdict.label(),
         "error_code",

@@ -1,5 +1,6 @@
 package io.arangomcp.gate;
 
+import io.arangomcp.access.Preview;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
@@ -10,6 +11,7 @@ import io.arangomcp.state.StateStore;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The step confirmed. When nobody can confirm a call that needs it, the call does not run. */
 public final class Confirmations {
@@ -29,10 +31,15 @@ public final class Confirmations {
     this.startedAt = Instant.ofEpochMilli(clock.millis());
   }
 
-  /** Spends the call's confirmation, and gives the time at which it was given. */
-  Instant confirm(Call call, Tool.Bound<?> bound, Concern concern) {
+  /**
+   * Spends the call's confirmation.
+   *
+   * @param preview runs the call's preview when first asked. A token is minted from the arguments
+   *     alone, so it needs none.
+   */
+  Confirmed confirm(Call call, Tool.Bound<?> bound, Concern concern, Supplier<Preview> preview) {
     try {
-      return spend(call.caller().actor(), bound, concern);
+      return new Confirmed(spend(call.caller().actor(), bound, concern), Optional.empty());
     } catch (Failure refusal) {
       if (!refusal.code().name().startsWith("CONFIRMATION")) {
         throw refusal;

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.Databases;
 import io.arangomcp.access.OpenTransactions;
+import io.arangomcp.access.Preview;
+import io.arangomcp.access.WriteTerms;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
@@ -17,6 +19,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one road from a caller to a tool: visible, valid, allowed, admitted, confirmed, run, bounded,
@@ -34,6 +37,7 @@ public final class Gate {
   private final Confirmations confirmations;
   private final Databases databases;
   private final OpenTransactions transactions;
+  private final SafeWrites writes;
   private final CallRecorder recorder;
 
   public Gate(
@@ -42,7 +46,9 @@ public final class Gate {
       Confirmations confirmations,
       Databases databases,
       OpenTransactions transactions,
+      SafeWrites writes,
       CallRecorder recorder) {
+    this.writes = writes;
     this.exposure = exposure;
     this.admission = admission;
     this.confirmations = confirmations;
@@ -102,7 +108,7 @@ public final class Gate {
                 client,
                 bound,
                 new Deadline(bound.tool().runtime(), client.cancellation()),
-                false);
+                null);
         attempt.becomes(withSharedArguments(bound.delegate(reading), bound));
       }
       bound = visibleAndValid(attempt);
@@ -131,7 +137,12 @@ public final class Gate {
     ObjectNode arguments = Json.object().setAll(delegate.arguments());
     for (SharedArgument argument : SharedArgument.values()) {
       String name = argument.wireName();
-      if (outer.tool().takes(argument) && outer.checked().has(name)) {
+      // A read has nothing to preview or to cap.
+      boolean moot =
+          delegate.tool().policy().operation() == Operation.READ
+              && !delegate.tool().takes(argument)
+              && (argument == SharedArgument.DRY_RUN || argument == SharedArgument.MAX_CHANGES);
+      if (outer.tool().takes(argument) && outer.checked().has(name) && !moot) {
         JsonNode given = outer.sent().get(name);
         if (arguments.hasNonNull(name) && !arguments.get(name).equals(given)) {
           throw Failure.ofArguments("Argument " + name + " is given twice, with different values.");
@@ -144,39 +155,84 @@ public final class Gate {
 
   private JsonNode run(Attempt attempt, Client client, Tool.Bound<?> bound) {
     Deadline deadline = new Deadline(bound.tool().runtime(), client.cancellation());
-    Call examining = open(attempt, client, bound, deadline, false);
-    Call acting =
-        open(attempt, client, bound, deadline, bound.tool().policy().operation() != Operation.READ);
-    Optional<String> transactionId = bound.shared(SharedArgument.TRANSACTION_ID);
-    if (transactionId.isEmpty()) {
-      return confirmAndAct(attempt, bound, bound.examine(examining), acting);
+    Call examining = open(attempt, client, bound, deadline, null);
+    if (bound.isDryRun()) {
+      attempt.meta().put("dry_run", true);
+      bound.examine(examining);
+      return SafeWrites.answer(preview(attempt, client, bound, deadline));
     }
-    try (OpenTransactions.Turn turn =
-        transactions.takeTurn(acting.database(), transactionId.get())) {
+    Optional<String> transactionId = bound.shared(SharedArgument.TRANSACTION_ID);
+    if (transactionId.isPresent()) {
+      return runInTransaction(attempt, client, bound, examining, transactionId.get());
+    }
+    Optional<Confirmed> confirmed =
+        bound
+            .examine(examining)
+            .map(concern -> confirm(attempt, client, bound, examining, concern));
+    WriteTerms terms =
+        confirmed
+            .flatMap(Confirmed::binding)
+            .map(writes.terms(bound)::matching)
+            .orElseGet(() -> writes.terms(bound));
+    Call acting = open(attempt, client, bound, deadline, terms);
+    return writes.recording(
+        acting, bound.tool().name(), terms, () -> act(attempt, bound, confirmed, acting));
+  }
+
+  private JsonNode runInTransaction(
+      Attempt attempt, Client client, Tool.Bound<?> bound, Call examining, String id) {
+    Call acting = open(attempt, client, bound, examining.deadline(), writes.terms(bound));
+    try (OpenTransactions.Turn turn = transactions.takeTurn(acting.database(), id)) {
       return turn.join(
           joined -> {
             // The commit's confirmation covers whatever an abort would take back.
-            Optional<Concern> concern =
+            Optional<Confirmed> confirmed =
                 bound
                     .examine(examining.within(joined.readOnly()))
-                    .filter(found -> !found.undoneByAbort());
-            return confirmAndAct(attempt, bound, concern, acting.within(joined));
+                    .filter(concern -> !concern.undoneByAbort())
+                    .map(concern -> confirm(attempt, client, bound, examining, concern));
+            return act(attempt, bound, confirmed, acting.within(joined));
           });
     }
   }
 
-  private JsonNode confirmAndAct(
-      Attempt attempt, Tool.Bound<?> bound, Optional<Concern> concern, Call call) {
-    concern.ifPresent(found -> call.confirmed(confirmations.confirm(call, bound, found)));
+  private Confirmed confirm(
+      Attempt attempt, Client client, Tool.Bound<?> bound, Call examining, Concern concern) {
+    return confirmations.confirm(
+        examining,
+        bound,
+        concern,
+        new Lazy<>(() -> preview(attempt, client, bound, examining.deadline())));
+  }
+
+  private Preview preview(Attempt attempt, Client client, Tool.Bound<?> bound, Deadline deadline) {
+    // What a tool says of a run that was aborted does not belong in the call's result.
+    Attempt aside = new Attempt(attempt.caller(), attempt.invocation());
+    return writes.preview(
+        bound, deadline, (brief, terms) -> open(aside, client, bound, brief, terms));
+  }
+
+  private static JsonNode act(
+      Attempt attempt, Tool.Bound<?> bound, Optional<Confirmed> confirmed, Call call) {
+    confirmed.ifPresent(given -> call.confirmed(given.at()));
     attempt.starts();
     return bound.run(call);
   }
 
+  /** Without terms, or for a tool of class read, its database refuses every write. */
   private Call open(
-      Attempt attempt, Client client, Tool.Bound<?> bound, Deadline deadline, boolean writable) {
+      Attempt attempt,
+      Client client,
+      Tool.Bound<?> bound,
+      Deadline deadline,
+      @Nullable WriteTerms terms) {
+    boolean writable = terms != null && bound.tool().policy().operation() != Operation.READ;
+    WriteTerms held = terms == null ? WriteTerms.capped(WriteTerms.NO_CAP) : terms;
     Caller caller = attempt.caller();
     Function<String, Database> opener =
-        name -> ActorRules.checked(bound.tool(), databases.open(caller, name, deadline, writable));
+        name ->
+            ActorRules.checked(
+                bound.tool(), databases.open(caller, name, deadline, writable, held));
     Supplier<Database> own =
         new Lazy<>(
             () ->

@@ -5,6 +5,7 @@ import io.arangomcp.common.Texts;
 import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.arguments.ValueType;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Arguments that mean the same in every tool that takes them. The gate acts on them; the tool never
@@ -13,6 +14,10 @@ import java.util.Optional;
 public enum SharedArgument {
   DATABASE_NAME(ValueType.STRING, "Omit for the default database."),
   TRANSACTION_ID(ValueType.STRING, "Run inside this transaction from begin-transaction."),
+  DRY_RUN(ValueType.BOOLEAN, "Only show what would change. Needs no confirmation."),
+  MAX_CHANGES(
+      ValueType.INTEGER,
+      "Change nothing if more documents would change. A transaction's writes count together."),
   CONFIRMATION_TOKEN(
       ValueType.STRING,
       "A token from a human operator. Call without it first: the refusal says how to get one.");
@@ -30,7 +35,30 @@ public enum SharedArgument {
   }
 
   Parameter parameter() {
-    return Parameter.optional(wireName(), type, description);
+    Parameter parameter = Parameter.optional(wireName(), type, description);
+    if (this == MAX_CHANGES) {
+      parameter.keywords().put("minimum", 0);
+    }
+    return parameter;
+  }
+
+  /** Those that follow from what a tool does, so that none that writes data can lack them. */
+  static Set<SharedArgument> implied(
+      Policy policy, Set<SharedArgument> declared, boolean delegates, boolean confirmed) {
+    if (policy.operation() == Operation.READ) {
+      return delegates && declared.contains(TRANSACTION_ID)
+          ? Set.of(DRY_RUN, MAX_CHANGES)
+          : Set.of();
+    }
+    if (declared.contains(TRANSACTION_ID)) {
+      return Set.of(DRY_RUN, MAX_CHANGES);
+    }
+    return switch (policy.category()) {
+      case DOCUMENT, KNOWLEDGE, MEMORY, FILES -> Set.of(DRY_RUN, MAX_CHANGES);
+      // Among these, the tools that are always confirmed are the drops.
+      case COLLECTION, DATABASE, GRAPH, INDEX, SEARCH -> confirmed ? Set.of(DRY_RUN) : Set.of();
+      default -> Set.of();
+    };
   }
 
   Optional<String> textIn(ObjectNode arguments) {

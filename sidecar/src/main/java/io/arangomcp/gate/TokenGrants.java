@@ -53,8 +53,9 @@ final class TokenGrants {
     } else if (named.isPresent()) {
       caller.requireDatabase(named.get());
     } else if (!bound.checked().has("cursor")
+        && !bound.checked().has("change_id")
         && SharedArgument.TRANSACTION_ID.textIn(bound.checked()).isEmpty()) {
-      // A cursor or a transaction brings its own database.
+      // A cursor, a change or a transaction brings its own database.
       caller.requireDatabase(defaultName);
     }
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Lazy;
@@ -47,6 +48,12 @@ public final class Tool<A> {
     this.signature = declared.signature;
     this.policy = requireNonNull(declared.policy, "A tool needs a policy.");
     this.declared = declared;
+    declared.shared.addAll(
+        SharedArgument.implied(
+            policy,
+            declared.shared,
+            declared.delegate != null,
+            declared.confirmation == Confirmation.HUMAN));
   }
 
   public static <A extends Record> Builder<A> named(String name, Class<A> arguments) {
@@ -135,6 +142,15 @@ public final class Tool<A> {
   record Bound<A>(Tool<A> tool, ObjectNode sent, ObjectNode checked, A arguments) {
     Optional<String> shared(SharedArgument argument) {
       return tool.takes(argument) ? argument.textIn(checked) : Optional.empty();
+    }
+
+    /** A missing node if it is not given or not taken. */
+    JsonNode value(SharedArgument argument) {
+      return tool.takes(argument) ? checked.path(argument.wireName()) : MissingNode.getInstance();
+    }
+
+    boolean isDryRun() {
+      return value(SharedArgument.DRY_RUN).asBoolean();
     }
 
     boolean delegates() {

@@ -73,7 +73,7 @@ public final class ToolListing {
     return switch (argument) {
       case DATABASE_NAME -> true;
       case TRANSACTION_ID -> exposure.allows(caller, "begin-transaction");
-      case CONFIRMATION_TOKEN -> exposure.profile().allows(Operation.WRITE);
+      case DRY_RUN, MAX_CHANGES, CONFIRMATION_TOKEN -> exposure.profile().allows(Operation.WRITE);
     };
   }
 }

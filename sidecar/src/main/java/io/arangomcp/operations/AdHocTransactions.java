@@ -1,6 +1,7 @@
 package io.arangomcp.operations;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.Rehearsal;
 import io.arangomcp.common.Failure;
@@ -55,6 +56,9 @@ public final class AdHocTransactions {
    *     fails
    */
   public JsonNode run(Database database, AdHocScript script, BiConsumer<String, Object> meta) {
+    if (database.isRehearsing()) {
+      return inWorker(database, script, settings.get(ScriptSettings.REHEARSAL_TIME));
+    }
     Placement wanted = settings.get(ScriptSettings.RUNTIME);
     Optional<String> obstacle =
         wanted == Placement.SIDECAR ? Optional.empty() : serverObstacle(database);
@@ -72,6 +76,9 @@ public final class AdHocTransactions {
       Optional<JsonNode> result =
           new ServerRuntime(settings).run(database.limitedTo(limit), script);
       if (result.isPresent()) {
+        if (!script.locks().write().isEmpty()) {
+          database.committedOnServer(MissingNode.getInstance());
+        }
         return result.get();
       }
       requireChoice(wanted, "the server has JavaScript transactions switched off");

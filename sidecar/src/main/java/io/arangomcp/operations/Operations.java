@@ -1,6 +1,7 @@
 package io.arangomcp.operations;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.Rehearsal;
@@ -27,6 +28,9 @@ import java.util.function.BiConsumer;
 public final class Operations {
   /** Below every limit class's response size, so that a result too large is never committed. */
   private static final int MAX_RESULT_BYTES = 1_000_000;
+
+  /** The field of an operation's result that lists its writes, each as {@code {old, new}}. */
+  private static final String REPORT = "$changes";
 
   private static final int MAX_ATTEMPTS = 8;
   private static final int FIRST_PAUSE_MILLIS = 10;
@@ -63,6 +67,9 @@ public final class Operations {
       try {
         Optional<JsonNode> inFoxx =
             database.allowsCodeOnServer() ? foxx.run(database, script, request) : Optional.empty();
+        if (script.writes()) {
+          inFoxx.ifPresent(result -> database.committedOnServer(takeReport(script, result)));
+        }
         JsonNode value = inFoxx.orElseGet(() -> runInWorker(database, script, request));
         ScriptRuntime runtime = inFoxx.isPresent() ? ScriptRuntime.FOXX : ScriptRuntime.SIDECAR;
         return new Result(ExactJson.unwrap(value), meta.put("runtime", Texts.lowerCase(runtime)));
@@ -140,7 +147,17 @@ public final class Operations {
         script.path(),
         script.source(),
         ExactJson.text(request),
-        RunnerAnswer::result);
+        RunnerAnswer::result,
+        result -> takeReport(script, result));
+  }
+
+  /** Only our own operations are believed, since the report is also what a cap counts. */
+  private static JsonNode takeReport(Script script, JsonNode result) {
+    JsonNode report =
+        script.path().startsWith("operations/") && result instanceof ObjectNode fields
+            ? fields.remove(REPORT)
+            : null;
+    return report == null ? MissingNode.getInstance() : ExactJson.unwrap(report);
   }
 
   private static ObjectNode request(JsonNode params) {

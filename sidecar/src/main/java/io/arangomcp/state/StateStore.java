@@ -12,7 +12,10 @@ public interface StateStore {
     SPENT_CONFIRMATION,
     CURSOR,
     TRANSACTION,
-    TRANSACTION_TURN
+    TRANSACTION_TURN,
+    TRANSACTION_CHANGES,
+    CHANGE,
+    CHANGE_DOCUMENTS
   }
 
   /** A record. Its value is never changed after it is stored or read; store a changed copy. */

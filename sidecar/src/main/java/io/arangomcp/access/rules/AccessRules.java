@@ -37,7 +37,7 @@ public final class AccessRules {
   private Reading lastJudged = lastSeen;
 
   /**
-   * @param profiles the names that {@code profile} may take
+   * @param profiles the profiles that an actor can be held to
    * @throws SettingsException if the file is not valid
    */
   public AccessRules(Settings settings, List<String> profiles) {

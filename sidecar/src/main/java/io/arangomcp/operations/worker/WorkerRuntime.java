@@ -26,13 +26,18 @@ public final class WorkerRuntime {
     this.settings = settings;
   }
 
-  /** Runs a reviewed module, in a write scope over the collections that it declares. */
+  /**
+   * Runs a reviewed module, in a write scope over the collections that it declares.
+   *
+   * @param report as for {@link WriteScope#reporting}
+   */
   public JsonNode run(
       Database database,
       String path,
       String source,
       String request,
-      UnaryOperator<JsonNode> reader) {
+      UnaryOperator<JsonNode> reader,
+      UnaryOperator<JsonNode> report) {
     try (ScriptRun run = open(false, database, database.deadline().remaining())) {
       run.start(path, source, request);
       DatabaseCalls reads = new DatabaseCalls(database, run.deadline());
@@ -44,7 +49,10 @@ public final class WorkerRuntime {
           locks.get(),
           scope -> {
             run.confirmBegin();
-            return reader.apply(run.finish(new DatabaseCalls(scope, locks.get(), run.deadline())));
+            return scope.reporting(
+                inner ->
+                    reader.apply(run.finish(new DatabaseCalls(inner, locks.get(), run.deadline()))),
+                report);
           });
     }
   }

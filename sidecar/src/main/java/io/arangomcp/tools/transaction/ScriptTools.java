@@ -91,7 +91,7 @@ public final class ScriptTools {
                 Risk.CRITICAL,
                 Scope.DATABASE,
                 LimitClass.CONTROL)
-            .takes(SharedArgument.DATABASE_NAME)
+            .takes(SharedArgument.DATABASE_NAME, SharedArgument.DRY_RUN, SharedArgument.MAX_CHANGES)
             .checks(this::requireNoFindings)
             .confirmed(Concern.lasting("it runs JavaScript that nobody has reviewed"))
             .runs(this::execute),

@@ -56,7 +56,7 @@ public final class StreamTransactionTools {
                 Risk.MEDIUM,
                 Scope.DATABASE,
                 LimitClass.STANDARD)
-            .takes(SharedArgument.DATABASE_NAME)
+            .takes(SharedArgument.DATABASE_NAME, SharedArgument.MAX_CHANGES)
             .additive()
             .runs(this::begin),
         Tool.named("transaction-status", Named.class)
@@ -74,7 +74,7 @@ public final class StreamTransactionTools {
                 Risk.HIGH,
                 Scope.DATABASE,
                 LimitClass.CONTROL)
-            .takes(SharedArgument.DATABASE_NAME)
+            .takes(SharedArgument.DATABASE_NAME, SharedArgument.DRY_RUN, SharedArgument.MAX_CHANGES)
             .checks((call, named) -> transactions.databaseOf(call.caller(), named.transactionId()))
             .confirmed(Concern.lasting("it makes every write in the transaction permanent"))
             .runs(

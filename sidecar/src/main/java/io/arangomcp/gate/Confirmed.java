@@ -1,0 +1,14 @@
+package io.arangomcp.gate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.access.Preview;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A person's consent to one call.
+ *
+ * @param binding that of the {@link Preview} which the person saw, if any; the write is then
+ *     aborted unless it matches
+ */
+record Confirmed(Instant at, Optional<JsonNode> binding) {}

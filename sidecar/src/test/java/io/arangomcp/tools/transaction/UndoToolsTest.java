@@ -1,0 +1,196 @@
+package io.arangomcp.tools.transaction;
+
+import static io.arangomcp.testing.TestJson.each;
+import static io.arangomcp.testing.TestJson.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.testing.McpClient;
+import io.arangomcp.testing.RulesFixture;
+import io.arangomcp.testing.Sandbox;
+import io.arangomcp.testing.StateDatabase;
+import io.arangomcp.testing.ToolReply;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class UndoToolsTest {
+  private static final String UNDO = "undo-change";
+
+  @RegisterExtension final Sandbox sandbox = new Sandbox();
+  private JsonNode original;
+
+  @BeforeEach
+  void createPeople() {
+    sandbox.collection(
+        "people",
+        "{_key: 'a', age: 1, big: 9007199254740993, nothing: null}",
+        "{_key: 'b', age: 1}");
+    original = sandbox.stored("people");
+  }
+
+  private static ObjectNode inPeople(String arguments) {
+    return ((ObjectNode) json(arguments)).put("collection_name", "people");
+  }
+
+  private static String changeOf(ToolReply reply) {
+    assertThat(reply.meta().has("change_id")).as(reply.text()).isTrue();
+    return reply.meta().path("change_id").asText();
+  }
+
+  private static String setAge(McpClient client, int age) {
+    return changeOf(
+        client.call("update-document", inPeople("{document_data: {_key: 'a', age: " + age + "}}")));
+  }
+
+  @Test
+  void changesAreTakenBackOneAfterAnotherAndAnUndoCanBeUndone() {
+    McpClient client = sandbox.start("developer");
+    String first = setAge(client, 2);
+    String second = setAge(client, 3);
+
+    assertThat(client.call(UNDO, "change_id", first).error("undo_conflict")).contains("people/a");
+    String undoOfSecond = changeOf(client.call(UNDO, "change_id", second));
+    String undoOfFirst = changeOf(client.call(UNDO, "change_id", first));
+    assertThat(sandbox.stored("people")).isEqualTo(original);
+    client.call(UNDO, "change_id", first).error("undo_conflict");
+
+    JsonNode listed = client.call("list-changes").data().path("changes");
+    assertThat(each(listed, "change_id")).containsExactly(undoOfFirst, undoOfSecond, second, first);
+    assertThat(each(listed, "undone_by")).containsExactly("", "", undoOfSecond, undoOfFirst);
+    client.call(UNDO, "change_id", undoOfFirst).data();
+    assertThat(sandbox.stored("people").at("/0/age").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  void nothingIsPutBackIfOneDocumentHasChangedSince() {
+    McpClient client = sandbox.start("developer");
+    String change =
+        changeOf(client.confirmed("delete-documents-bulk", inPeople("{filters: {age: 1}}")));
+    sandbox.db().post("/_api/document/people", json("{_key: 'b', mine: true}")).ok();
+
+    ToolReply refused = client.call(UNDO, "change_id", change);
+
+    refused.error("undo_conflict");
+    assertThat(refused.details().path("changed_since")).isEqualTo(json("['people/b']"));
+    assertThat(sandbox.stored("people")).isEqualTo(json("[{_key: 'b', mine: true}]"));
+  }
+
+  @Test
+  void undoingAnInsertIsADelete() {
+    RulesFixture rules = new RulesFixture(sandbox);
+    McpClient client = rules.start("developer", "allow: [read, insert]");
+    ToolReply partial =
+        client.call(
+            "create-documents-bulk", inPeople("{documents_data: [{_key: 'a'}, {_key: 'z'}]}"));
+    partial.error("partial_failure");
+    String change = changeOf(partial);
+
+    client.confirmed(UNDO, "change_id", change).error("access_denied");
+    rules.change("hidden_collections: [people]");
+    assertThat(client.call("list-changes").data().path("changes")).isEmpty();
+    assertThat(client.confirmed(UNDO, "change_id", change).error("tool_error"))
+        .contains("no change");
+    rules.change("version: 1");
+    client.call(UNDO, "change_id", change).error("confirmation_required");
+    assertThat(
+            client.call(UNDO, "change_id", change, "dry_run", true).data().path("removed").asInt())
+        .isOne();
+    client.confirmed(UNDO, "change_id", change).data();
+    assertThat(sandbox.stored("people")).isEqualTo(original);
+  }
+
+  @Test
+  void aDeniedToolsWorkIsNotDoneByAnUndo() {
+    McpClient client = sandbox.start("developer", "MCP_DENIED_TOOLS", "delete-document");
+    String change = changeOf(client.call("create-document", inPeople("{document_data: {x: 1}}")));
+
+    assertThat(client.confirmed(UNDO, "change_id", change).error("tool_error"))
+        .contains("delete-document");
+    assertThat(sandbox.stored("people")).hasSize(3);
+  }
+
+  @Test
+  void aCommitIsUndoneWholeOnAnotherReplicaAndOnlyByItsActor() {
+    StateDatabase state = StateDatabase.create(sandbox);
+    McpClient first = sandbox.startHttp("developer", state.settings()).client();
+    String id =
+        first
+            .call("begin-transaction", "write", List.of("people"))
+            .data()
+            .path("transaction_id")
+            .asText();
+    ToolReply inside =
+        first.call(
+            "update-document",
+            inPeople("{document_data: {_key: 'a', text: '" + "x".repeat(3000) + "'}}")
+                .put("transaction_id", id));
+    first
+        .call("delete-document", inPeople("{document_key_or_id: 'a'}").put("transaction_id", id))
+        .data();
+    first
+        .call(
+            "upsert-document",
+            inPeople("{search_fields: {n: 1}, document_data: {n: 1}}").put("transaction_id", id))
+        .data();
+    String change = changeOf(first.confirmed("commit-transaction", "transaction_id", id));
+    sandbox.stopLatest();
+
+    McpClient otherActor = sandbox.start("developer", state.settings());
+    assertThat(otherActor.call("list-changes").data().path("changes")).isEmpty();
+    otherActor.confirmed(UNDO, "change_id", change).error("tool_error");
+    sandbox
+        .startHttp("developer", state.settings())
+        .client()
+        .confirmed(UNDO, "change_id", change)
+        .data();
+
+    assertThat(inside.meta().has("change_id")).isFalse();
+    assertThat(sandbox.stored("people")).isEqualTo(original);
+  }
+
+  @Test
+  void aWriteThatCannotBeUndoneSaysSo() {
+    McpClient client = sandbox.start("developer");
+    sandbox
+        .db()
+        .post(
+            "/_api/document/people", inPeople("{_key: 'huge'}").put("text", "x".repeat(2_100_000)))
+        .ok();
+    McpClient stateless =
+        sandbox.start(
+            "developer", StateDatabase.create(sandbox).settings("MCP_STATE_PASSWORD", "wrong"));
+
+    assertThat(
+            List.of(
+                client.confirmed("execute-aql-query", "aql_query", "INSERT {} INTO people"),
+                client.confirmed("delete-document", inPeople("{document_key_or_id: 'huge'}")),
+                stateless.call("create-document", inPeople("{document_data: {x: 1}}"))))
+        .allMatch(reply -> !reply.isError() && !reply.meta().has("change_id"))
+        .extracting(reply -> reply.meta().path("not_undoable").asText())
+        .satisfiesExactly(
+            reason -> assertThat(reason).contains("query"),
+            reason -> assertThat(reason).contains("2 MB"),
+            reason -> assertThat(reason).contains("could not be saved"));
+    assertThat(sandbox.stored("people")).hasSize(4);
+  }
+
+  @Test
+  void recordsAreBoundedInNumberAndAge() {
+    McpClient client = sandbox.start("developer");
+    String oldest = setAge(client, 2);
+    String newest = oldest;
+    for (int i = 0; i < 200; i++) {
+      newest = setAge(client, i);
+    }
+    sandbox.sidecar().keepUp();
+
+    client.call(UNDO, "change_id", oldest).error("tool_error");
+    assertThat(client.call("list-changes", "limit", 200).data().path("changes")).hasSize(200);
+    sandbox.clock().advance(Duration.ofSeconds(3601));
+    assertThat(client.call(UNDO, "change_id", newest).error("tool_error")).contains("3600 seconds");
+  }
+}
