@@ -6,6 +6,7 @@ import io.arangomcp.access.DocumentOptions;
 import io.arangomcp.access.Names;
 import io.arangomcp.access.WriteScope;
 import io.arangomcp.access.Written;
+import io.arangomcp.access.rules.Right;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.Call;
 import io.arangomcp.gate.Risk;
@@ -45,6 +46,7 @@ public final class UpsertDocument {
   public static final Tool<?> TOOL =
       WriteDocument.declare("upsert-document", Arguments.class, Risk.MEDIUM)
           .purpose("Update the document that matches search_fields, or insert one if none does.")
+          .checks((call, _) -> call.database().rights().require(Right.INSERT, Right.UPDATE))
           .runs(UpsertDocument::run);
 
   private UpsertDocument() {}

@@ -160,6 +160,16 @@ class AccessRulesTest {
               assertThat(client.confirmed(EXECUTE, "aql_query", query).code())
                   .as("%s with %s", query, allowed)
                   .isEqualTo(allowed.containsAll(needed) ? "" : DENIED));
+      ToolReply upsert =
+          client.call(
+              "upsert-document",
+              "collection_name",
+              "people",
+              "search_fields",
+              json("{_key: 'ann'}"),
+              "document_data",
+              json("{a: 2}"));
+      assertThat(upsert.code()).isEqualTo(allowed.size() == 2 ? "" : DENIED);
     }
     client.confirmed(EXECUTE, "aql_query", "INSERT {_key: 'g'} INTO _graphs").error(DENIED);
   }

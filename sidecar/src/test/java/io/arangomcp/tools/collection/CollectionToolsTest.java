@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Sandbox;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -84,6 +85,27 @@ class CollectionToolsTest {
     } else {
       assertThat(data.path("status").asText()).contains("not a cluster");
     }
+  }
+
+  @Test
+  void passesComputedValuesOnUnchanged() {
+    JsonNode computed = json("[{name: 'at', expression: 'RETURN DATE_NOW()', overwrite: true}]");
+    List<JsonNode> sent = new CopyOnWriteArrayList<>();
+    sandbox.closing(
+        sandbox
+            .simulator()
+            .onRequest(
+                request -> {
+                  if (request.method().equals("POST")
+                      && request.route().equals("/_api/collection")) {
+                    sent.add(request.json().path("computedValues"));
+                  }
+                }));
+
+    // The simulator computes no values, so only the request can be judged.
+    client.call(CREATE, "collection_name", "stamped", "computed_values", computed);
+
+    assertThat(sent).containsExactly(computed);
   }
 
   @Test
