@@ -368,6 +368,11 @@ public final class Database {
     return run(query, maxRows, false);
   }
 
+  /** As {@link #query}. Outside a transaction, it is stopped if it reaches a system collection. */
+  public QueryResult queryUserData(Query query, int maxRows) {
+    return run(cursorFor(query, true), query, maxRows, false);
+  }
+
   /**
    * Starts a query known to be read-only, which the server runs only as far as rows are fetched.
    *
@@ -432,7 +437,10 @@ public final class Database {
   }
 
   QueryResult run(Query query, int maxRows, boolean writes) {
-    ServerCursor cursor = cursorFor(query, false);
+    return run(cursorFor(query, false), query, maxRows, writes);
+  }
+
+  private QueryResult run(ServerCursor cursor, Query query, int maxRows, boolean writes) {
     ObjectNode body = cursorRequest(query, maxRows, runtime(query)).put("count", true);
     // A write within a transaction is undone by the abort, so its outcome is never in doubt.
     JsonNode batch =

@@ -8,6 +8,8 @@ import io.arangomcp.common.FailureCode;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The access rules as they apply to AQL, a tool's own as much as a user's.
@@ -17,6 +19,8 @@ import java.util.Set;
  * allows no others. The few functions that look past a transaction's collections are refused.
  */
 final class QueryRules {
+  private static final Pattern LACKS_WITH = Pattern.compile("traversal: '(.+)'\\. please add");
+
   private QueryRules() {}
 
   static void check(Rights rights, Classification query) {
@@ -63,8 +67,7 @@ final class QueryRules {
 
   /** ArangoDB's refusal of an undeclared read names the collection, so it is put in our words. */
   static Failure explain(Rights rights, Failure failure, boolean fenced) {
-    if (failure.errorNumber() != ErrorNumbers.UNREGISTERED_COLLECTION
-        || failure.getMessage().contains("[write]")) {
+    if (!reachedTooFar(rights, failure)) {
       return failure;
     }
     if (rights.hidesCollections()) {
@@ -76,5 +79,15 @@ final class QueryRules {
             FailureCode.AQL_POLICY_DENIED,
             "The query was stopped: it reached a system collection as it ran.")
         : failure;
+  }
+
+  private static boolean reachedTooFar(Rights rights, Failure failure) {
+    if (failure.errorNumber() == ErrorNumbers.COLLECTION_NOT_IN_WITH) {
+      // A traversal can be refused this way first. Of a usable collection, that is good advice.
+      Matcher named = LACKS_WITH.matcher(failure.getMessage());
+      return named.find() && (named.group(1).startsWith("_") || !rights.sees(named.group(1)));
+    }
+    return failure.errorNumber() == ErrorNumbers.UNREGISTERED_COLLECTION
+        && !failure.getMessage().contains("[write]");
   }
 }

@@ -12,6 +12,7 @@ public final class ErrorNumbers {
   public static final int DATABASE_NOT_FOUND = 1228;
   public static final int QUERY_KILLED = 1500;
   public static final int QUERY_SYNTAX = 1501;
+  public static final int COLLECTION_NOT_IN_WITH = 1521;
   public static final int CURSOR_NOT_FOUND = 1600;
   public static final int UNREGISTERED_COLLECTION = 1652;
   public static final int VALIDATION_FAILED = 1620;

@@ -34,7 +34,7 @@ public enum SharedArgument {
     return Texts.lowerCase(this);
   }
 
-  Parameter parameter() {
+  public Parameter parameter() {
     Parameter parameter = Parameter.optional(wireName(), type, description);
     if (this == MAX_CHANGES) {
       parameter.keywords().put("minimum", 0);

@@ -39,7 +39,7 @@ final class CollectionLoop {
   private final int document;
   private final Set<Integer> unknown = new HashSet<>();
   private final List<JsonNode> conditions = new ArrayList<>();
-  private List<String> sortFields = List.of();
+  private List<String> sortFields;
 
   static List<CollectionLoop> in(List<JsonNode> nodes) {
     PlanExpressions expressions = new PlanExpressions(nodes);
@@ -56,6 +56,12 @@ final class CollectionLoop {
     nodes.subList(position, nodes.size()).forEach(this::noteOutputs);
     conditions.addAll(expressions.conjuncts(node.path("condition")));
     conditions.addAll(expressions.conjuncts(node.path("filter")));
+    // A sort that the present index serves has left the plan, and a better index must serve it too.
+    sortFields =
+        node.path("sortElements")
+            .valueStream()
+            .map(key -> String.join(".", Json.strings(key.path("path"))))
+            .toList();
     boolean outermost = isOutermost(nodes.subList(0, position));
     for (JsonNode later :
         sameLevel(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.access.Names;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
@@ -71,6 +72,7 @@ public final class CreateGraph {
 
   private static JsonNode create(Database database, Arguments arguments) {
     ObjectNode body = body(arguments);
+    new NamedGraph(body).collections().forEach(Names::userCollection);
     requireOneKind(arguments);
     String name = Json.quote(arguments.graphName());
     if (NamedGraph.find(database, arguments.graphName()).isPresent()) {

@@ -1,5 +1,6 @@
 package io.arangomcp.tools.graph;
 
+import io.arangomcp.access.Names;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 
@@ -13,7 +14,7 @@ record VertexId(String collection, String key) {
               .formatted(argument, Json.quote(id)));
     }
     int slash = id.indexOf('/');
-    return new VertexId(id.substring(0, slash), id.substring(slash + 1));
+    return new VertexId(Names.userCollection(id.substring(0, slash)), id.substring(slash + 1));
   }
 
   @Override

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Names;
 import io.arangomcp.access.Query;
 import io.arangomcp.access.QueryResult;
+import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.Call;
@@ -30,8 +31,6 @@ import org.jspecify.annotations.Nullable;
  * that ArangoDB misses one. Naming every collection would cost a cluster a request to each shard.
  */
 final class Walk {
-  private static final int COLLECTION_NOT_DECLARED = 1521;
-
   private final Call call;
   private final Map<String, VertexId> ends = new LinkedHashMap<>();
   private final Set<String> declared = new LinkedHashSet<>();
@@ -103,9 +102,11 @@ final class Walk {
         return describe(
             text,
             limit,
-            call.database().query(Query.of(text, bindVars), Math.min(limit + 1, call.rowLimit())));
+            call.database()
+                .queryUserData(Query.of(text, bindVars), Math.min(limit + 1, call.rowLimit())));
       } catch (Failure e) {
-        if (e.errorNumber() != COLLECTION_NOT_DECLARED || !declared.addAll(collectionsNamedIn(e))) {
+        if (e.errorNumber() != ErrorNumbers.COLLECTION_NOT_IN_WITH
+            || !declared.addAll(collectionsNamedIn(e))) {
           throw e;
         }
       }
@@ -153,7 +154,7 @@ final class Walk {
     List<String> parameters = new ArrayList<>();
     for (String name : new LinkedHashSet<>(names)) {
       String parameter = "@" + prefix + parameters.size();
-      bindVars.put(parameter, Names.checked("collection", name));
+      bindVars.put(parameter, Names.userCollection(name));
       parameters.add("@" + parameter);
     }
     return String.join(", ", parameters);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Names;
 import io.arangomcp.common.Json;
 import io.arangomcp.tools.Shapes;
 import java.util.List;
@@ -51,7 +52,9 @@ record ViewProperties(ObjectNode json) {
   static ViewProperties given(@Nullable ObjectNode properties) {
     ObjectNode renamed =
         Shapes.renamed(requireNonNullElse(properties, Json.object()), ARANGO_NAMES);
-    return new ViewProperties(renamed.remove(List.of("id", "globallyUniqueId")));
+    ViewProperties given = new ViewProperties(renamed.remove(List.of("id", "globallyUniqueId")));
+    given.collections().forEach(Names::userCollection);
+    return given;
   }
 
   /** The contract's shape of a view. */

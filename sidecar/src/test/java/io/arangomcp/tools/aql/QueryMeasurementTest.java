@@ -206,4 +206,12 @@ class QueryMeasurementTest {
             "nowhere")
         .error("1228");
   }
+
+  @Test
+  void theSameQueryTwiceDiffersOnlyByNoise() {
+    JsonNode fastest = compare("RETURN 1", "RETURN 1").path("fastest_equivalent");
+
+    assertThat(fastest.path("within_noise").asBoolean()).isTrue();
+    assertThat(fastest.path("note").asText()).contains("within noise");
+  }
 }

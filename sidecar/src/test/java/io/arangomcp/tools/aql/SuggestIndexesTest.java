@@ -116,6 +116,9 @@ class SuggestIndexesTest {
 
     assertThat(suggested("FOR p IN people FILTER p.team == 'a' AND p.age > 3 RETURN p"))
         .isEqualTo("people[team, age]");
+    assertThat(suggested("FOR p IN people FILTER p.age == 3 SORT p.team RETURN p"))
+        .isEqualTo("people[age, team]");
+    assertThat(suggested("FOR p IN people SORT p.team RETURN p")).isEmpty();
     assertThat(suggested("FOR p IN people FILTER p._key == 'a' AND p.age > 3 RETURN p")).isEmpty();
   }
 

@@ -135,14 +135,22 @@ class GraphDefinitionTest {
   @Test
   void aContradictoryOrIncompleteDefinitionCreatesNothing() {
     Map.of(
-            "{edge_definitions: []}", "empty",
-            "{edge_definitions: [{collection: 'e', from: ['a'], to: ['b']}]}", "edge_collection",
+            "{edge_definitions: []}",
+            "empty",
+            "{edge_definitions: [{collection: 'e', from: ['a'], to: ['b']}]}",
+            "edge_collection",
             "{edge_definitions: [{edge_collection: 'e', from_vertex_collections: [], to_vertex_collections: ['b']}]}",
-                "each end",
-            "{smart: true, is_satellite: true}", "both",
-            "{smart: false, smart_field: 'region'}", "smart is false",
-            "{disjoint: true}", "smart_field",
-            "{satellite_collections: ['firms']}", "smart graph")
+            "each end",
+            "{smart: true, is_satellite: true}",
+            "both",
+            "{smart: false, smart_field: 'region'}",
+            "smart is false",
+            "{orphan_collections: ['_graphs']}",
+            "system collection",
+            "{disjoint: true}",
+            "smart_field",
+            "{satellite_collections: ['firms']}",
+            "smart graph")
         .forEach(
             (arguments, cause) ->
                 assertThat(create(arguments).error("tool_error")).contains(cause));

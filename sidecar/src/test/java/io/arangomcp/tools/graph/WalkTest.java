@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.testing.McpClient;
+import io.arangomcp.testing.RulesFixture;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
 import java.util.List;
@@ -228,5 +229,34 @@ class WalkTest {
     walk("graph-k-shortest-paths", "{target_vertex: 'towns/d', limit: 101}")
         .error("tool_execution_error");
     walk("graph-shortest-path", "{target_vertex: 'towns/d', graph_name: 'atlas'}").error("1924");
+  }
+
+  @Test
+  void noWalkLeadsIntoAHiddenCollection() {
+    RulesFixture rules = new RulesFixture(sandbox);
+    rules.createData();
+    client = rules.start("admin", RulesFixture.HIDE_PAYROLL);
+    String knows = "{start_vertex: 'people/ann', graph_name: null, edge_collections: ['knows'], ";
+
+    assertThat(keys(walk("graph-neighbors", knows + "depth: 1}"), "")).containsExactly("bob");
+    for (ToolReply reply :
+        List.of(
+            walk("graph-neighbors", knows + "depth: 2}"),
+            walk("graph-traverse", knows + "max_depth: 2}"),
+            walk("graph-shortest-path", knows + "target_vertex: 'payroll/ann'}"),
+            walk("graph-neighbors", "{start_vertex: 'people/ann', graph_name: 'closed'}"))) {
+      reply.error("access_denied");
+      assertThat(reply.text()).doesNotContain(RulesFixture.SECRET);
+    }
+    assertThat(walk("graph-traverse", knows + "max_depth: 2}").text()).doesNotContain("payroll");
+  }
+
+  @Test
+  void norIntoASystemCollection() {
+    sandbox.edgeCollection("leaks", "{_from: 'towns/a', _to: '_graphs/map'}");
+
+    walk("graph-traverse", "{start_vertex: '_graphs/map', min_depth: 0}").error("tool_error");
+    walk("graph-traverse", "{graph_name: null, edge_collections: ['leaks']}")
+        .error("aql_policy_denied");
   }
 }

@@ -125,6 +125,8 @@ class ViewToolsTest {
 
   @Test
   void mistakesAreNamed() {
+    assertThat(create("arangosearch", "{links: {_graphs: {}}}").error("tool_error"))
+        .contains("system collection");
     create("fulltext", "{}").error("tool_execution_error");
     client.call("create-view", "view_name", "notes", "view_type", "arangosearch").error("1207");
     assertThat(client.call("get-view-properties", "view_name", "notes").error("tool_error"))
