@@ -45,6 +45,7 @@ public final class Databases {
       Caller caller, String name, Deadline deadline, boolean writable, WriteTerms terms) {
     // A call that names no database may need none. Its first request is refused instead.
     if (!name.equals(defaultName())) {
+      caller.requireDatabase(name);
       rules.rights(caller.actor(), name).requireDatabase();
     }
     return new Database(

@@ -8,7 +8,6 @@ import io.arangomcp.telemetry.Logs;
 import io.arangomcp.transport.Dispatcher;
 import io.arangomcp.transport.StdioTransport;
 import io.arangomcp.transport.http.HttpListener;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.logging.Logger;
@@ -17,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** A sidecar behind its transport, from start to stop. */
 public final class Serving implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(Serving.class.getName());
-
-  /** With the clean-up after it, this fits the 30 seconds that Kubernetes allows by default. */
-  private static final Duration DRAIN_TIME = Duration.ofSeconds(20);
 
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private final Sidecar sidecar;
@@ -96,7 +92,7 @@ public final class Serving implements AutoCloseable {
     }
     closed = true;
     sidecar.beginStopping();
-    dispatcher.drain(DRAIN_TIME);
+    dispatcher.drain(sidecar.settings.get(ServerSettings.SHUTDOWN_GRACE));
     Optional.ofNullable(stdio).ifPresent(StdioTransport::awaitAnswers);
     // A method reference here would load Helidon on stdio too.
     if (listener != null) {

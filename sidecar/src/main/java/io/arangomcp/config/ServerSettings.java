@@ -1,5 +1,6 @@
 package io.arangomcp.config;
 
+import java.time.Duration;
 import java.util.List;
 
 /** How clients reach the sidecar. */
@@ -69,6 +70,12 @@ public final class ServerSettings {
           "http://127.0.0.1:*,http://localhost:*,http://[::1]:*",
           Parsers::list,
           "Accepted Origin headers.");
+  public static final Setting<Duration> SHUTDOWN_GRACE =
+      GROUP.add(
+          "MCP_SHUTDOWN_GRACE_SECONDS",
+          "20",
+          Parsers.seconds(0, 3600),
+          "Seconds that calls in flight get after SIGTERM before they are cancelled.");
   public static final Setting<String> NAME =
       GROUP.add(
           "SERVER_NAME", "ArangoDB MCP Server", Parsers::text, "The name that clients are told.");

@@ -52,11 +52,16 @@ final class TokenGrants {
       }
     } else if (named.isPresent()) {
       caller.requireDatabase(named.get());
-    } else if (!bound.checked().has("cursor")
-        && !bound.checked().has("change_id")
-        && SharedArgument.TRANSACTION_ID.textIn(bound.checked()).isEmpty()) {
-      // A cursor, a change or a transaction brings its own database.
+    } else if (usesDefault(bound)) {
       caller.requireDatabase(defaultName);
     }
+  }
+
+  /** A cursor or a transaction brings its own database, and so may a resource's address. */
+  private static boolean usesDefault(Tool.Bound<?> bound) {
+    return !bound.checked().has("cursor") && !bound.checked().has("change_id")
+        && SharedArgument.TRANSACTION_ID.textIn(bound.checked()).isEmpty()
+        && (bound.tool().takes(SharedArgument.DATABASE_NAME)
+            || bound.tool().policy().operation() != Operation.READ);
   }
 }

@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 public final class Dispatcher {
   private static final Logger LOG = Logger.getLogger(Dispatcher.class.getName());
   private static final int LARGEST_BATCH = 200;
+  private static final Duration LAST_ANSWERS_TIME = Duration.ofSeconds(2);
 
   private final Set<Exchange> inFlight =
       Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
@@ -164,11 +165,17 @@ public final class Dispatcher {
   /** Refuses new requests, waits for those in flight, and cancels those that outlast the time. */
   public void drain(Duration time) {
     draining = true;
+    awaitIdle(time);
+    List.copyOf(inFlight).forEach(exchange -> exchange.cancellation().cancel());
+    // A cancelled write still has to tell its caller, and the audit log, how it ended.
+    awaitIdle(LAST_ANSWERS_TIME);
+  }
+
+  private void awaitIdle(Duration time) {
     Deadline deadline = Deadline.in(time);
     while (!inFlight.isEmpty() && !deadline.isOver()) {
       LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
     }
-    List.copyOf(inFlight).forEach(exchange -> exchange.cancellation().cancel());
   }
 
   private JsonNode traced(Exchange exchange) {

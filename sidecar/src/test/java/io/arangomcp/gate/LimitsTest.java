@@ -19,6 +19,8 @@ import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -196,6 +198,44 @@ class LimitsTest {
     alice.call("abort-transaction", "transaction_id", id).data();
     alice.call("read-aql-query", twoPages).data();
     alice.call("begin-transaction", begin).data();
+  }
+
+  @Test
+  void onlyAnActorsLatestOutcomesAreKept() {
+    sandbox.collection("notes");
+    McpClient client = sandbox.start("developer");
+    Supplier<String> begin =
+        () ->
+            client
+                .call("begin-transaction", "write", List.of("notes"))
+                .data()
+                .path("transaction_id")
+                .asText();
+    String longRunning = begin.get();
+    List<String> ended = new ArrayList<>();
+    for (int i = 0; i < 103; i++) {
+      ended.add(begin.get());
+      client.call("abort-transaction", "transaction_id", ended.getLast()).data();
+      sandbox.clock().advance(Duration.ofMillis(1));
+    }
+    client.confirmed("commit-transaction", "transaction_id", longRunning).data();
+    begin.get();
+
+    client.call("transaction-status", "transaction_id", ended.getFirst()).error("1655");
+    assertThat(
+            client
+                .call("transaction-status", "transaction_id", ended.getLast())
+                .data()
+                .path("status")
+                .asText())
+        .isEqualTo("aborted");
+    assertThat(
+            client
+                .call("transaction-status", "transaction_id", longRunning)
+                .data()
+                .path("status")
+                .asText())
+        .isEqualTo("committed");
   }
 
   @Test

@@ -1,18 +1,24 @@
 package io.arangomcp.identity;
 
+import static io.arangomcp.testing.TestJson.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arangomcp.common.Json;
+import io.arangomcp.operations.ScriptRuntime;
 import io.arangomcp.simulator.http.Reply;
 import io.arangomcp.testing.HttpSidecar;
+import io.arangomcp.testing.InBothRuntimes;
 import io.arangomcp.testing.McpClient;
+import io.arangomcp.testing.Runtimes;
 import io.arangomcp.testing.Sandbox;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -149,6 +155,31 @@ class DatabaseLoginsTest {
     second.call("read-aql-query", "cursor", cursor).error("1600");
     second.call("transaction-status", "transaction_id", id).error("1655");
     assertThat(second.call("list-collections", "database_name", "_system").isError()).isTrue();
+  }
+
+  @InBothRuntimes
+  void everyRequestOfACallIsMadeAsItsCaller(ScriptRuntime runtime) {
+    Runtimes.use(sandbox, runtime);
+
+    for (String user : List.of(writer, sandbox.user("second", "rw"))) {
+      McpClient client = sidecar.client(user, basic(user, user));
+      client.call("list-collections").data();
+      Set<String> seen = ConcurrentHashMap.newKeySet();
+      try (var _ =
+          sandbox.simulator().onRequest(request -> seen.add(String.valueOf(request.user())))) {
+        Runtimes.dataFrom(runtime, client.call("describe-schema", "collection_name", "notes"));
+        client
+            .call(
+                "create-documents-bulk",
+                "collection_name",
+                "notes",
+                "documents_data",
+                json("[{a: 1}]"))
+            .data();
+        client.resource("arangodb://schema");
+      }
+      assertThat(seen).containsExactly(user);
+    }
   }
 
   @Test

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.testing.HttpSidecar;
 import io.arangomcp.testing.McpClient;
+import io.arangomcp.testing.ModernRequests;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.TestIssuer;
 import io.arangomcp.testing.TestJson;
@@ -98,6 +99,15 @@ class OidcGrantsTest {
         .call("list-collections", "database_name", sandbox.name())
         .error("database_access_denied");
 
+    String schema = "arangodb://databases/" + sandbox.name() + "/schema";
+    assertThat(outsider.request("resources/read", "uri", schema).at("/error/data/code").asText())
+        .isEqualTo("database_access_denied");
+    assertThat(outsider.call("list-databases").data().path("databases"))
+        .isEqualTo(json("['_system']"));
+    outsider
+        .confirmed("delete-database", "database_name", sandbox.name())
+        .error("database_access_denied");
+
     McpClient insider = covering(sidecar, sandbox.name());
     insider.call("list-collections").error("database_access_denied");
     assertThat(
@@ -106,6 +116,11 @@ class OidcGrantsTest {
                 .at("/error/data/code")
                 .asText())
         .isEqualTo("database_access_denied");
+    assertThat(insider.resource(schema)).contains("notes");
+    insider.call("list-databases").error("database_access_denied");
+    insider.call("list-users").error("database_access_denied");
+    insider.call("create-database", "database_name", "another").error("database_access_denied");
+    insider.call("cluster-server-role").error("database_access_denied");
     insider.call("get-aql-manual", "manual_name", "optimization").data();
     insider.call("list-collections", "database_name", sandbox.name()).data();
   }
@@ -197,6 +212,23 @@ class OidcGrantsTest {
       assertThat(Json.parse(response.body()).path("error").asText())
           .isEqualTo("insufficient_authorization");
     }
+  }
+
+  @Test
+  void listsThatATokenNarrowsAreNotForSharedCaches() {
+    HttpSidecar sidecar = sandbox.startHttp("readonly", issuer.settings());
+
+    HttpResponse<String> response =
+        sidecar.post(
+            ModernRequests.request("prompts/list"),
+            "Authorization",
+            bearer(issuer.claims("alice")),
+            "MCP-Protocol-Version",
+            ModernRequests.VERSION,
+            "Mcp-Method",
+            "prompts/list");
+
+    assertThat(Json.parse(response.body()).at("/result/cacheScope").asText()).isEqualTo("private");
   }
 
   @Test

@@ -1,0 +1,114 @@
+package io.arangomcp.reliability;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.arangomcp.testing.OwnSimulator;
+import io.arangomcp.testing.Sandbox;
+import io.arangomcp.testing.SidecarProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/**
+ * Mixed calls against the real process, in ten rounds, measured after each. Its name keeps it out
+ * of the default run: give {@code -Dtest=MillionCallSoak}, and {@code -Dsoak.calls} for fewer. It
+ * counts sockets in {@code /proc}, so it needs Linux.
+ */
+class MillionCallSoak {
+  private static final long CALLS = Long.getLong("soak.calls", 1_000_000);
+  private static final int ROUNDS = 10;
+
+  /** Until then, code is still being loaded and the tables of recent calls are filling. */
+  private static final int WARM_UP_ROUNDS = 3;
+
+  private record Use(long heapBytes, long threads, long sockets) {}
+
+  @RegisterExtension final Sandbox sandbox = new Sandbox();
+
+  @Test
+  void heapThreadsSocketsCursorsAndTransactionsStayFlat() throws Exception {
+    OwnSimulator arango = OwnSimulator.start(sandbox);
+    MixedLoad.createCollections(arango.db());
+    SidecarProcess sidecar =
+        SidecarProcess.start(
+            sandbox,
+            "developer",
+            arango.settings("MCP_LIMITER_RETRY_AFTER_MS", "2", "MCP_AUDIT_FILE", "audit.jsonl"));
+    List<Use> uses = new ArrayList<>();
+
+    for (int round = 1; round <= ROUNDS; round++) {
+      long start = System.nanoTime();
+      MixedLoad load = new MixedLoad(sidecar.http(), round, CALLS / ROUNDS);
+      load.finish();
+      double seconds = (System.nanoTime() - start) / 1e9;
+      assertThat(load.codes()).isEmpty();
+      load.verify(arango.db());
+      arango.db().put("/_api/collection/events/truncate", null).ok();
+      Files.delete(sandbox.directory().resolve("audit.jsonl"));
+      Sandbox.awaitIdle(arango.simulator());
+
+      Use use = measure(sidecar.process());
+      uses.add(use);
+      System.out.printf(
+          "Round %d: %d calls at %.0f a second; live heap %.1f MB, %d threads, %d sockets, no cursor or transaction%n",
+          round,
+          load.calls(),
+          (double) load.calls() / seconds,
+          (double) use.heapBytes() / 1e6,
+          use.threads(),
+          use.sockets());
+    }
+
+    Use warm = uses.get(WARM_UP_ROUNDS - 1);
+    assertThat(uses.subList(WARM_UP_ROUNDS, ROUNDS))
+        .allSatisfy(
+            use -> {
+              assertThat(use.heapBytes()).isLessThan(warm.heapBytes() + 4_000_000);
+              assertThat(use.threads()).isLessThanOrEqualTo(warm.threads() + MixedLoad.CLIENTS);
+              assertThat(use.sockets()).isLessThanOrEqualTo(warm.sockets() + MixedLoad.CLIENTS);
+            });
+  }
+
+  /** The histogram comes after a full collection, and counts virtual threads as well. */
+  private static Use measure(Process sidecar) throws IOException {
+    Process jcmd =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
+                Long.toString(sidecar.pid()),
+                "GC.class_histogram")
+            .start();
+    List<String[]> rows =
+        jcmd.inputReader().lines().map(line -> line.strip().split(" +", -1)).toList();
+    assertThat(rows.getLast()[0]).isEqualTo("Total");
+    long threads =
+        rows.stream()
+            .filter(
+                row ->
+                    row.length > 3
+                        && Set.of("java.lang.Thread$FieldHolder", "java.lang.VirtualThread")
+                            .contains(row[3]))
+            .mapToLong(row -> Long.parseLong(row[1]))
+            .sum();
+    try (Stream<Path> descriptors =
+        Files.list(Path.of("/proc", Long.toString(sidecar.pid()), "fd"))) {
+      return new Use(
+          Long.parseLong(rows.getLast()[2]),
+          threads,
+          descriptors.filter(MillionCallSoak::isSocket).count());
+    }
+  }
+
+  private static boolean isSocket(Path descriptor) {
+    try {
+      return Files.readSymbolicLink(descriptor).toString().startsWith("socket:");
+    } catch (IOException closedMeanwhile) {
+      return false;
+    }
+  }
+}
