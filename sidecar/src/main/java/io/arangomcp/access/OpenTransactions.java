@@ -68,6 +68,7 @@ public final class OpenTransactions {
   public String begin(Database database, Locks locks, ObjectNode options) {
     String actor = database.caller().actor();
     requireRoom(actor, 1);
+    records.forgetOldest(actor);
     ServerTransaction transaction = database.begin(locks, options);
     try {
       records.add(transaction.id(), database, locks, lifetime);

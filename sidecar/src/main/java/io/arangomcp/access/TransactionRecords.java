@@ -13,6 +13,7 @@ import io.arangomcp.state.StateStore.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,9 @@ final class TransactionRecords {
 
   /** How long the outcome of a transaction can still be asked for. */
   private static final Duration REMEMBERED_FOR = Duration.ofMinutes(10);
+
+  /** Beyond this many for one actor, the outcomes that were settled first are forgotten early. */
+  private static final int MOST_REMEMBERED = 100;
 
   /** How long a turn outlasts its call's deadline, for the call to tidy up in. */
   private static final Duration TURN_GRACE = Duration.ofSeconds(5);
@@ -71,6 +75,17 @@ final class TransactionRecords {
         Kind.TRANSACTION,
         id,
         new Entry(database.caller().actor(), value, endsAt.plus(REMEMBERED_FOR)));
+  }
+
+  /** Keeps a busy actor's records from piling up. */
+  void forgetOldest(String actor) {
+    store.list(Kind.TRANSACTION, actor).entrySet().stream()
+        .filter(record -> Set.of(COMMITTED, ABORTED).contains(state(record.getValue())))
+        .sorted(
+            Comparator.comparingLong(
+                record -> -record.getValue().value().path("changedAt").asLong()))
+        .skip(MOST_REMEMBERED)
+        .forEach(record -> remove(record.getKey()));
   }
 
   void remove(String id) {
@@ -166,7 +181,7 @@ final class TransactionRecords {
                     id,
                     new Entry(
                         entry.owner(),
-                        entry.value().deepCopy().setAll(fields),
+                        entry.value().deepCopy().put("changedAt", clock.millis()).setAll(fields),
                         entry.expiresAt())));
   }
 

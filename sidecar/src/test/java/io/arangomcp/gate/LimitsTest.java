@@ -219,7 +219,7 @@ class LimitsTest {
       sandbox.clock().advance(Duration.ofMillis(1));
     }
     client.confirmed("commit-transaction", "transaction_id", longRunning).data();
-    begin.get();
+    assertThat(begin.get()).isNotEmpty();
 
     client.call("transaction-status", "transaction_id", ended.getFirst()).error("1655");
     assertThat(

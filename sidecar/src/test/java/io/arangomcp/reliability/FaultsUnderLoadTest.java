@@ -43,7 +43,8 @@ class FaultsUnderLoadTest {
                 "10000",
                 "MCP_LIMITER_RETRY_AFTER_MS",
                 "5"));
-    MixedLoad load = sandbox.closing(new MixedLoad(sidecar, trouble.ordinal(), Long.MAX_VALUE));
+    MixedLoad load =
+        sandbox.closing(new MixedLoad(sidecar, trouble.name().hashCode(), Long.MAX_VALUE));
     load.awaitCalls(30);
 
     for (int round = 0; round < ROUNDS || load.failures() == 0; round++) {

@@ -16,7 +16,8 @@ public record OwnSimulator(Simulator simulator) {
                     : Simulator.Version.V3_12)
             .foxx(sandbox.backend().hasFoxx())
             .start();
-    sandbox.closing(simulator::close);
+    // Not the simulator itself, whose requests the sandbox would then check one by one.
+    sandbox.closing(() -> simulator.close());
     return new OwnSimulator(simulator);
   }
 
