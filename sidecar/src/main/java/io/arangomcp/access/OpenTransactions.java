@@ -287,6 +287,7 @@ public final class OpenTransactions {
         throw ended();
       }
       settle(changes);
+      upkeep.forget(transaction);
     }
 
     private String statusAfterCommit() {
@@ -312,8 +313,10 @@ public final class OpenTransactions {
       if (!state().equals(ABORTED)) {
         records.markAborted(transaction.id(), "you aborted it");
       }
-      transaction.giveUp(outside.deadline());
       records.forgetChanges(transaction.id());
+      if (transaction.giveUp(outside.deadline())) {
+        upkeep.forget(transaction);
+      }
     }
 
     private void requireRunning() {

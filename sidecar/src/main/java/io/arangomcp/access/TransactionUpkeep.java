@@ -33,6 +33,11 @@ final class TransactionUpkeep {
     watched.putIfAbsent(transaction.id(), new Watched(transaction, clock.instant()));
   }
 
+  /** For a transaction that ArangoDB has said is over, so that it is not sent another abort. */
+  void forget(ServerTransaction transaction) {
+    watched.remove(transaction.id());
+  }
+
   void keepAlive() {
     watched.forEach(
         (id, watch) -> {

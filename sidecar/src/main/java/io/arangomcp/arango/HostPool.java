@@ -37,6 +37,9 @@ final class HostPool implements AutoCloseable {
   /** Longer than any call may last: only then is a silent connection given up. */
   private static final Duration ABANDON_AFTER = Duration.ofSeconds(150);
 
+  /** A burst must not leave its connections open for good. */
+  private static final int MOST_IDLE = 64;
+
   private final URI url;
   private final ConnectionPool factory;
   private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
@@ -87,7 +90,7 @@ final class HostPool implements AutoCloseable {
         .orTimeout(ABANDON_AFTER.toSeconds(), TimeUnit.SECONDS)
         .whenComplete(
             (_, error) -> {
-              if (error == null && !closed) {
+              if (error == null && !closed && idle.size() < MOST_IDLE) {
                 idle.offerFirst(connection);
               } else {
                 discard(connection);

@@ -71,12 +71,16 @@ public record ServerTransaction(ArangoClient client, String database, String id)
     client.later(this::abort);
   }
 
-  /** Aborts within the call if it can, else after it. It is enough that nobody commits. */
-  public void giveUp(Deadline deadline) {
+  /**
+   * Aborts within the call and says so if it can, else after it. It is enough that nobody commits.
+   */
+  public boolean giveUp(Deadline deadline) {
     try {
       abort(deadline);
+      return true;
     } catch (Failure e) {
       abortLater();
+      return false;
     }
   }
 

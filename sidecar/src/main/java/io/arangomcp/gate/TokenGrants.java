@@ -59,7 +59,8 @@ final class TokenGrants {
 
   /** A cursor or a transaction brings its own database, and so may a resource's address. */
   private static boolean usesDefault(Tool.Bound<?> bound) {
-    return !bound.checked().has("cursor") && !bound.checked().has("change_id")
+    return !bound.checked().has("cursor")
+        && !bound.checked().has("change_id")
         && SharedArgument.TRANSACTION_ID.textIn(bound.checked()).isEmpty()
         && (bound.tool().takes(SharedArgument.DATABASE_NAME)
             || bound.tool().policy().operation() != Operation.READ);

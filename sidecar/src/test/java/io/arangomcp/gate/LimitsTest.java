@@ -11,6 +11,7 @@ import io.arangomcp.testing.Await;
 import io.arangomcp.testing.HttpSidecar;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Sandbox;
+import io.arangomcp.testing.StdioClient;
 import io.arangomcp.testing.TestIssuer;
 import io.arangomcp.testing.ToolReply;
 import java.io.BufferedReader;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -236,6 +238,37 @@ class LimitsTest {
                 .path("status")
                 .asText())
         .isEqualTo("committed");
+  }
+
+  @Test
+  void upkeepSendsNothingForATransactionThatHasEnded() {
+    sandbox.collection("notes");
+    List<String> aborts = new CopyOnWriteArrayList<>();
+    sandbox.closing(
+        sandbox
+            .simulator()
+            .onRequest(
+                request -> {
+                  if (request.method().equals("DELETE")) {
+                    aborts.add(request.route());
+                  }
+                }));
+    StdioClient client = sandbox.start("developer");
+    Supplier<String> begin =
+        () ->
+            client
+                .call("begin-transaction", "write", List.of("notes"))
+                .data()
+                .path("transaction_id")
+                .asText();
+    String aborted = begin.get();
+
+    client.call("abort-transaction", "transaction_id", aborted).data();
+    client.confirmed("commit-transaction", "transaction_id", begin.get()).data();
+    sandbox.sidecar().keepUp();
+    client.close();
+
+    assertThat(aborts).containsExactly("/_api/transaction/" + aborted);
   }
 
   @Test

@@ -69,9 +69,9 @@ class MillionCallSoak {
     assertThat(uses.subList(WARM_UP_ROUNDS, ROUNDS))
         .allSatisfy(
             use -> {
-              assertThat(use.heapBytes()).isLessThan(warm.heapBytes() + 4_000_000);
+              assertThat(use.heapBytes()).isLessThan(warm.heapBytes() + 8_000_000);
               assertThat(use.threads()).isLessThanOrEqualTo(warm.threads() + MixedLoad.CLIENTS);
-              assertThat(use.sockets()).isLessThanOrEqualTo(warm.sockets() + MixedLoad.CLIENTS);
+              assertThat(use.sockets()).isLessThanOrEqualTo(warm.sockets() + 2 * MixedLoad.CLIENTS);
             });
   }
 

@@ -177,7 +177,7 @@ final class MixedLoad implements AutoCloseable {
   private JsonNode confirmed(String tool, ObjectNode arguments) {
     String token =
         new ConfirmationTokens(McpClient.SECRET)
-            .mint("legacy-http", tool, arguments, Instant.now(), 60);
+            .mint("legacy-http", tool, arguments, Instant.now(), 30);
     return call(tool, arguments.deepCopy().put("confirmation_token", token));
   }
 
