@@ -25,6 +25,8 @@ public record PortableSettings(
       Set.of(
           ConnectionSettings.CONNECTION,
           ConnectionSettings.CONNECTIONS_FILE,
+          ConsoleSettings.SECRET,
+          ConsoleSettings.CLIENT_SECRET,
           PolicySettings.CONFIRMATION_SECRET);
 
   public static PortableSettings of(Settings settings, Path directory) {

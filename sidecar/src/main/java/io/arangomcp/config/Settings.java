@@ -31,6 +31,7 @@ public final class Settings {
           ScriptSettings.GROUP,
           WorkerSettings.GROUP,
           WriteSettings.GROUP,
+          ConsoleSettings.GROUP,
           StateSettings.GROUP,
           LogSettings.GROUP,
           TelemetrySettings.GROUP,
