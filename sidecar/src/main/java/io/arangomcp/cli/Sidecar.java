@@ -106,7 +106,7 @@ public final class Sidecar implements AutoCloseable {
         new Gate(
             exposure,
             admission,
-            new Confirmations(settings, store, clock),
+            new Confirmations(settings, store, clock, Optional.empty()),
             databases,
             transactions,
             new SafeWrites(undoLog, settings),

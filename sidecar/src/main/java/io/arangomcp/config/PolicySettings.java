@@ -1,6 +1,7 @@
 package io.arangomcp.config;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /** What callers may do. The names of profiles, toolsets and tools are checked by the gate. */
@@ -10,6 +11,12 @@ public final class PolicySettings {
   public enum ResultContract {
     V3,
     LEGACY
+  }
+
+  public enum ConfirmationMode {
+    TOKEN,
+    CLIENT,
+    CONSOLE
   }
 
   public static final Setting<String> PROFILE =
@@ -41,6 +48,20 @@ public final class PolicySettings {
       GROUP.secret(
           "MCP_CONFIRMATION_SECRET",
           "Signs confirmation tokens. Keep it where the assistant cannot read it.");
+
+  public static final Setting<ConfirmationMode> CONFIRMATION_MODE =
+      GROUP.add(
+          "MCP_CONFIRMATION_MODE",
+          "token",
+          Parsers.choice(ConfirmationMode.class),
+          "Who confirms a call that needs it: an operator with a token, the person in the client, or a second person in the console. See safe-writes.md.");
+
+  public static final Setting<Duration> APPROVAL_TIME =
+      GROUP.add(
+          "MCP_APPROVAL_SECONDS",
+          "300",
+          Parsers.seconds(1, 3600),
+          "Seconds that a person has to approve a call in the client or the console.");
 
   private PolicySettings() {}
 }

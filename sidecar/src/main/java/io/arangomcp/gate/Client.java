@@ -1,6 +1,7 @@
 package io.arangomcp.gate;
 
 import io.arangomcp.common.Cancellation;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** The other end of one request, while it is being served. */
@@ -20,6 +21,11 @@ public interface Client {
   }
 
   Cancellation cancellation();
+
+  /** Empty unless the client can put a question to its user. */
+  default Optional<Person> person() {
+    return Optional.empty();
+  }
 
   /** Passes progress on if the client asked for it. */
   void progress(long done, OptionalLong total, String message);

@@ -6,6 +6,7 @@ import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Product;
 import io.arangomcp.config.PolicySettings;
+import io.arangomcp.config.PolicySettings.ConfirmationMode;
 import io.arangomcp.config.Settings;
 import io.arangomcp.state.StateStore;
 import java.time.Instant;
@@ -13,17 +14,32 @@ import java.time.InstantSource;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The step confirmed. When nobody can confirm a call that needs it, the call does not run. */
+/**
+ * The step confirmed. When nobody can confirm a call that needs it, the call does not run.
+ *
+ * <p>The mode says who is asked. An operator's token counts in every mode, since whoever holds the
+ * secret could change the mode too.
+ */
 public final class Confirmations {
   /** A longer command is given in the error's details only. */
   private static final int LONGEST_QUOTED_COMMAND = 2000;
 
   private final Optional<ConfirmationTokens> tokens;
+  private final ConfirmationMode mode;
+  private final ClientApprover inClient;
+  private final Optional<Approver> console;
   private final StateStore store;
   private final InstantSource clock;
   private final Instant startedAt;
 
-  public Confirmations(Settings settings, StateStore store, InstantSource clock) {
+  /**
+   * @param console present if this server has one
+   */
+  public Confirmations(
+      Settings settings, StateStore store, InstantSource clock, Optional<Approver> console) {
+    this.mode = settings.get(PolicySettings.CONFIRMATION_MODE);
+    this.inClient = new ClientApprover(store, clock, settings.get(PolicySettings.APPROVAL_TIME));
+    this.console = console;
     this.tokens = settings.find(PolicySettings.CONFIRMATION_SECRET).map(ConfirmationTokens::new);
     this.store = store;
     this.clock = clock;
@@ -38,6 +54,21 @@ public final class Confirmations {
    *     alone, so it needs none.
    */
   Confirmed confirm(Call call, Tool.Bound<?> bound, Concern concern, Supplier<Preview> preview) {
+    boolean hasToken =
+        tokens.isPresent() && bound.shared(SharedArgument.CONFIRMATION_TOKEN).isPresent();
+    if (mode == ConfirmationMode.TOKEN || hasToken) {
+      return byToken(call, bound, concern);
+    }
+    ApprovalRequest request = new ApprovalRequest(call, bound, concern, preview);
+    return call.client()
+        .person()
+        .filter(_ -> mode == ConfirmationMode.CLIENT)
+        .map(person -> inClient.approve(request, person))
+        .or(() -> console.map(approver -> approver.approve(request)))
+        .orElseGet(() -> byToken(call, bound, concern));
+  }
+
+  private Confirmed byToken(Call call, Tool.Bound<?> bound, Concern concern) {
     try {
       return new Confirmed(spend(call.caller().actor(), bound, concern), Optional.empty());
     } catch (Failure refusal) {
@@ -67,7 +98,10 @@ public final class Confirmations {
   }
 
   private Instant spend(String actor, Tool.Bound<?> bound, Concern concern) {
-    String need = "This call needs a person's confirmation, because " + concern.reason();
+    String need =
+        (mode == ConfirmationMode.CLIENT ? "This client cannot ask its user for approval. " : "")
+            + "This call needs a person's confirmation, because "
+            + concern.reason();
     ConfirmationTokens verifier =
         tokens.orElseThrow(
             () ->

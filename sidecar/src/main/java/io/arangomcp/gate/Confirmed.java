@@ -8,7 +8,8 @@ import java.util.Optional;
 /**
  * A person's consent to one call.
  *
+ * @param at no later than the moment that the person was shown; a later write voids a commit
  * @param binding that of the {@link Preview} which the person saw, if any; the write is then
  *     aborted unless it matches
  */
-record Confirmed(Instant at, Optional<JsonNode> binding) {}
+public record Confirmed(Instant at, Optional<JsonNode> binding) {}

@@ -100,6 +100,17 @@ public final class Gate {
   private Outcome pass(Attempt attempt, Client client) {
     Tool.Bound<?> bound = visibleAndValid(attempt);
     admission.spendRate(attempt.caller(), bound.tool());
+    try {
+      return admitAndRun(attempt, client, bound);
+    } catch (MustAsk question) {
+      question.awaitAnswer();
+      // The rules may have changed while the person was reading.
+      return admitAndRun(attempt, client, visibleAndValid(attempt));
+    }
+  }
+
+  private Outcome admitAndRun(Attempt attempt, Client client, Tool.Bound<?> called) {
+    Tool.Bound<?> bound = called;
     while (bound.delegates()) {
       try (var _ = admission.enter(bound.tool())) {
         Call reading =

@@ -10,6 +10,7 @@ public interface StateStore {
   /** The names are stored, so none may change. */
   enum Kind {
     SPENT_CONFIRMATION,
+    QUESTION,
     CURSOR,
     TRANSACTION,
     TRANSACTION_TURN,

@@ -2,7 +2,6 @@ package io.arangomcp.transport;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.common.Cancellation;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
@@ -89,6 +88,7 @@ public final class Dispatcher {
       JsonNode id = single.path("id");
       boolean isResponse = !single.has("method") && (single.has("result") || single.has("error"));
       if (isResponse) {
+        peer.session().received(single);
         continue;
       }
       if (!isWellFormed(single)) {
@@ -107,7 +107,7 @@ public final class Dispatcher {
                     "The server is stopping. Nothing was run; send the request again.")
                 .response(id));
       } else if (!id.isMissingNode()) {
-        Exchange exchange = new Exchange(peer, single, new Cancellation());
+        Exchange exchange = Exchange.of(peer, single);
         inFlight.add(exchange);
         accepted.exchanges.add(exchange);
       } else if (single.path("method").asText().equals("notifications/cancelled")) {
@@ -123,7 +123,7 @@ public final class Dispatcher {
    */
   public <T> Optional<T> whileServing(Caller caller, Function<Client, T> work) {
     Exchange exchange =
-        new Exchange(new Peer(caller, new Session(""), _ -> {}), Json.object(), new Cancellation());
+        Exchange.of(new Peer(caller, new Session(""), _ -> {}, false), Json.object());
     inFlight.add(exchange);
     try {
       return draining ? Optional.empty() : Optional.of(work.apply(exchange));

@@ -4,11 +4,37 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Cancellation;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.Client;
+import io.arangomcp.gate.Person;
 import io.arangomcp.identity.Caller;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** One request while it is being served. */
-record Exchange(Peer peer, JsonNode request, Cancellation cancellation) implements Client {
+record Exchange(Peer peer, JsonNode request, Cancellation cancellation, Optional<Person> person)
+    implements Client {
+  static Exchange of(Peer peer, JsonNode request) {
+    Cancellation cancellation = new Cancellation();
+    return new Exchange(peer, request, cancellation, personAt(peer, request, cancellation));
+  }
+
+  private static Optional<Person> personAt(Peer peer, JsonNode request, Cancellation cancellation) {
+    JsonNode params = request.path("params");
+    if (Versions.isModern(request)) {
+      return showsForms(params.path("_meta").path("io.modelcontextprotocol/clientCapabilities"))
+          ? Optional.of(new RoundTrip(params))
+          : Optional.empty();
+    }
+    return peer.hears() && showsForms(peer.session().capabilities())
+        ? Optional.of(new Elicitation(peer, cancellation))
+        : Optional.empty();
+  }
+
+  /** A client that names no kind of elicitation has forms. */
+  private static boolean showsForms(JsonNode capabilities) {
+    JsonNode kinds = capabilities.path("elicitation");
+    return kinds.isObject() && (kinds.has("form") || !kinds.has("url"));
+  }
+
   String method() {
     return request.path("method").asText();
   }

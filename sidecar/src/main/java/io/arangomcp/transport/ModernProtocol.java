@@ -80,7 +80,11 @@ final class ModernProtocol {
     ObjectNode result =
         (ObjectNode) Json.of(((McpTransportResponse.Result) response).response().result());
     if (Methods.NAMES.contains(exchange.method())) {
-      result.setAll(methods.answer(exchange));
+      ObjectNode answer = methods.answer(exchange);
+      result.setAll(
+          exchange.person().orElse(null) instanceof RoundTrip trip
+              ? trip.inputRequired().orElse(answer)
+              : answer);
       result.setAll(CACHE_HINTS.getOrDefault(exchange.method(), Json.object()));
       // A token narrows every list, so a shared cache must not keep one.
       if (exchange.caller().grant() != null && result.has("cacheScope")) {

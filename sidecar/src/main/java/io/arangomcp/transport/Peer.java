@@ -7,6 +7,11 @@ import java.util.function.Consumer;
 /**
  * Where a message came from.
  *
- * @param send carries a message to the client ahead of the response, if the transport can
+ * @param send carries a message to the client ahead of the response
+ * @param hears false if the transport drops such messages
  */
-public record Peer(Caller caller, Session session, Consumer<JsonNode> send) {}
+public record Peer(Caller caller, Session session, Consumer<JsonNode> send, boolean hears) {
+  public Peer(Caller caller, Session session, Consumer<JsonNode> send) {
+    this(caller, session, send, true);
+  }
+}

@@ -41,6 +41,7 @@ public final class StdioTransport {
     } catch (IOException e) {
       dispatcher.cancelAll(peer.session());
     }
+    peer.session().endInput();
     awaitAnswers();
   }
 

@@ -73,13 +73,11 @@ public final class StreamableEndpoint implements Endpoint {
             : checkedAndStateless(request, caller, message);
     boolean hasMoreToHear =
         mode == ProtocolMode.LEGACY || message.path("params").path("_meta").has("progressToken");
-    PostReply reply =
-        new PostReply(
-            response,
-            hasMoreToHear
-                && Http.header(request, "Accept").orElse("").contains("text/event-stream"));
+    boolean streams =
+        hasMoreToHear && Http.header(request, "Accept").orElse("").contains("text/event-stream");
+    PostReply reply = new PostReply(response, streams);
     Dispatcher.Accepted accepted =
-        dispatcher.accept(message, new Peer(caller, session, reply::sendAhead));
+        dispatcher.accept(message, new Peer(caller, session, reply::sendAhead, streams));
     if (accepted.needsResponse()) {
       reply.send(accepted, answer -> status(message, answer));
     } else {

@@ -1,0 +1,128 @@
+package io.arangomcp.gate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.access.Preview;
+import io.arangomcp.common.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * What a person reads before approving a call.
+ *
+ * <p>Arguments come from a model and documents from anyone, so both appear only as JSON, and no
+ * value can start a line, hide text or reverse it. The effect comes before the arguments, so that
+ * long ones cannot push it out of sight.
+ */
+final class ApprovalText {
+  private static final int LONGEST_ARGUMENT = 2000;
+  private static final int LONGEST_VALUE = 200;
+  private static final int MOST_FIELDS = 8;
+  private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+
+  private final List<String> lines = new ArrayList<>();
+
+  private ApprovalText() {}
+
+  static String of(ApprovalRequest request) {
+    ApprovalText text = new ApprovalText();
+    text.add(
+        "Run %s%s? It needs your approval because %s."
+            .formatted(
+                request.tool(),
+                request.database().map(name -> " in database " + quoted(name)).orElse(""),
+                request.reason()));
+    text.add("");
+    switch (request.preview()) {
+      case Preview.None none -> text.add("There is no preview, because " + none.reason() + ".");
+      case Preview.Of preview -> text.addEffect(preview.shown());
+    }
+    text.add("");
+    text.add("Arguments:");
+    request
+        .shownArguments()
+        .forEachEntry((name, value) -> text.add("  " + name + ": " + cut(value, LONGEST_ARGUMENT)));
+    return String.join("\n", text.lines);
+  }
+
+  private void addEffect(JsonNode shown) {
+    long total = shown.path("would_change").asLong();
+    add("It would change " + total + (total == 1 ? " document." : " documents."));
+    shown
+        .path("collections")
+        .forEachEntry((name, counts) -> add("  " + quoted(name) + ": " + Json.text(counts)));
+    if (shown.has("would_lose")) {
+      add("It would lose: " + cut(shown.get("would_lose"), LONGEST_ARGUMENT));
+    }
+    if (shown.has("would_fail")) {
+      add("Some items would fail: " + cut(shown.at("/would_fail/message"), LONGEST_VALUE));
+    }
+    if (shown.has("not_undoable")) {
+      add("It cannot be undone, because " + shown.get("not_undoable").asText() + ".");
+    }
+    JsonNode sample = shown.path("sample");
+    if (!sample.isEmpty()) {
+      add(sample.size() < total ? "The first " + sample.size() + ":" : "The documents:");
+      sample.forEach(this::addDocument);
+    }
+  }
+
+  private void addDocument(JsonNode change) {
+    String head = "  " + change.path("change").asText() + " " + Json.text(change.path("id"));
+    JsonNode before = change.path("before");
+    JsonNode after = change.path("after");
+    if (!change.has("fields")) {
+      add(head + ": " + cut(after.isObject() ? after : before, LONGEST_VALUE));
+      return;
+    }
+    add(head);
+    JsonNode fields = change.get("fields");
+    fields
+        .valueStream()
+        .limit(MOST_FIELDS)
+        .forEach(
+            field ->
+                add(
+                    "    %s: %s -> %s"
+                        .formatted(
+                            cut(field, LONGEST_VALUE),
+                            valueOf(before, field.asText()),
+                            valueOf(after, field.asText()))));
+    if (fields.size() > MOST_FIELDS) {
+      add("    and more fields");
+    }
+  }
+
+  private static String valueOf(JsonNode document, String field) {
+    return document.has(field) ? cut(document.get(field), LONGEST_VALUE) : "(none shown)";
+  }
+
+  private static String quoted(String name) {
+    return Json.text(Json.of(name));
+  }
+
+  private static String cut(JsonNode value, int most) {
+    String json = Json.text(value);
+    int length = json.codePointCount(0, json.length());
+    return length <= most
+        ? json
+        : "%s ... (%d more characters are not shown)"
+            .formatted(json.substring(0, json.offsetByCodePoints(0, most)), length - most);
+  }
+
+  private void add(String line) {
+    lines.add(
+        INVISIBLE
+            .matcher(line)
+            .replaceAll(
+                found ->
+                    Matcher.quoteReplacement(
+                        found
+                            .group()
+                            .chars()
+                            .mapToObj(unit -> "\\u%04x".formatted(unit))
+                            .collect(Collectors.joining()))));
+  }
+}
