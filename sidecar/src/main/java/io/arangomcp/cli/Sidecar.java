@@ -18,6 +18,7 @@ import io.arangomcp.config.Login;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.StateSettings;
+import io.arangomcp.embedding.Embedder;
 import io.arangomcp.gate.Admission;
 import io.arangomcp.gate.CallRecorder;
 import io.arangomcp.gate.Confirmations;
@@ -68,6 +69,7 @@ public final class Sidecar implements AutoCloseable {
   final OpenTransactions transactions;
   final PagedResults pages;
   final UndoLog undoLog;
+  final Embedder embedder;
   final Operations operations;
   final NamedTransactions namedTransactions;
   final Exposure exposure;
@@ -99,6 +101,7 @@ public final class Sidecar implements AutoCloseable {
     namedTransactions = NamedTransactions.load(settings, environment.directory());
     operations = new Operations(environment.workers(), settings);
     undoLog = new UndoLog(store, settings, clock);
+    embedder = new Embedder(settings, telemetry, clock);
     format = new ResultFormat(settings, clock);
     exposure = new Exposure(Toolbox.tools(this), settings, rules);
     namedTransactions.requireKnownTools(exposure.all().stream().map(Tool::name).toList());
@@ -218,6 +221,7 @@ public final class Sidecar implements AutoCloseable {
       transactions.abortAll("the server stopped");
       pages.closeAll();
     }
+    embedder.close();
     deployment.close();
     telemetry.close();
   }

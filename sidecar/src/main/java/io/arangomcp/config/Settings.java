@@ -32,6 +32,7 @@ public final class Settings {
           WorkerSettings.GROUP,
           WriteSettings.GROUP,
           ConsoleSettings.GROUP,
+          EmbeddingSettings.GROUP,
           StateSettings.GROUP,
           LogSettings.GROUP,
           TelemetrySettings.GROUP,

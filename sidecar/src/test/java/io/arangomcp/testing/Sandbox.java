@@ -250,6 +250,11 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
       variables.put(settings[i], settings[i + 1]);
     }
     variables.values().removeIf(Objects::isNull);
+    if (variables.keySet().stream().anyMatch(variable -> variable.startsWith("OPENAI_"))) {
+      assertThat(variables.get("OPENAI_BASE_URL"))
+          .as("tests embed on loopback only")
+          .startsWith("http://127.0.0.1:");
+    }
     return variables;
   }
 
