@@ -1,0 +1,47 @@
+package io.arangomcp.tools;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.arangomcp.tools.Ranking.Description;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RankingTest {
+  private static final List<Description> THINGS =
+      List.of(
+          Description.of("orders.by_customer", "A customer's orders, newest first.", "limit"),
+          Description.of("orders.delete", "Delete one order.", "key"),
+          Description.of("countCustomers", "How many customers there are.", ""),
+          Description.of("städte", "Größte Städte.", ""));
+
+  private static List<String> ranked(String request) {
+    return Ranking.rank(request, THINGS, thing -> thing).stream().map(Description::name).toList();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "removing an order, orders.delete",
+    "COUNT the customer, countCustomers",
+    "newest orders of a customer, orders.by_customer",
+    "orders.delete, orders.delete",
+    "größte, städte"
+  })
+  void findsByStemSynonymAndName(String request, String first) {
+    assertThat(ranked(request)).first().isEqualTo(first);
+  }
+
+  @Test
+  void leavesOutWhatMatchesNoWord() {
+    assertThat(ranked("limit")).containsExactly("orders.by_customer");
+    assertThat(ranked("the weather")).isEmpty();
+    assertThat(ranked(" ")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"queries,query", "indexes,index", "dropped,drop", "creating,create", "added,add"})
+  void formsOfAWordShareAStem(String one, String other) {
+    assertThat(Words.stems(one)).isEqualTo(Words.stems(other));
+  }
+}
