@@ -1,0 +1,133 @@
+package io.arangomcp.tools.search;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.arango.Request;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.tools.Missing;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A collection's vector index, and what a search must check before it relies on one.
+ *
+ * @param description as ArangoDB lists it
+ */
+public record VectorIndex(JsonNode description) {
+  /** The vector indexes on this field, trained ones first. */
+  public static List<VectorIndex> on(Database database, String collection, String field) {
+    return among(indexesOf(database, collection), field);
+  }
+
+  /** Every index of the collection, of any type. */
+  public static JsonNode indexesOf(Database database, String collection) {
+    Request request = Request.get("_api", "index").parameter("collection", collection);
+    return Missing.checkingCollection(
+            database, collection, () -> database.inspect(collection, request))
+        .path("indexes");
+  }
+
+  public static List<VectorIndex> among(JsonNode indexes, String field) {
+    return indexes
+        .valueStream()
+        .filter(index -> index.path("type").asText().equals("vector"))
+        .filter(index -> index.at("/fields/0").asText().equals(field))
+        .map(VectorIndex::new)
+        .sorted(Comparator.comparing(index -> !index.isTrained()))
+        .toList();
+  }
+
+  /** Whether a FILTER may stand before the index's SORT, as from 3.12.6. */
+  public static boolean takesFilters(Database database) {
+    try {
+      return database.version().atLeast(3, 12, 6);
+    } catch (Failure e) {
+      if (e.code() != FailureCode.TOOL_ERROR) {
+        throw e;
+      }
+      // A hardened server hides its version. If it is too old, it refuses the query itself.
+      return true;
+    }
+  }
+
+  /** Refuses a vector that cannot rank anything under this metric. */
+  public static void requireUsable(JsonNode vector, Metric metric) {
+    if (vector.isEmpty()
+        || !vector.valueStream().allMatch(n -> n.isNumber() && Float.isFinite(n.floatValue()))) {
+      throw Failure.ofTool(
+          "The query vector must be a list of numbers, each within the range of a 32-bit float.");
+    }
+    // Under L2 the origin is a point like any other.
+    if (!metric.isDistance() && vector.valueStream().allMatch(n -> n.floatValue() == 0)) {
+      throw Failure.ofTool(
+          "The query vector is all zeros, so under %s nothing is nearer than anything else. Check how it was made."
+              .formatted(metric.wireName()));
+    }
+  }
+
+  public Metric metric() {
+    return Metric.named(description.at("/params/metric").asText());
+  }
+
+  public int dimension() {
+    return description.at("/params/dimension").asInt();
+  }
+
+  /** Before 3.12.9 an index has no state, and exists only once it is trained. */
+  public boolean isTrained() {
+    return description.path("trainingState").asText("ready").equals("ready");
+  }
+
+  /** Refuses unless this index is trained and can be searched with the vector. */
+  public void requireSearchable(JsonNode vector) {
+    if (!isTrained()) {
+      throw Failure.ofTool(
+          "Vector index %s is not trained: its state is %s%s. It trains once it has at least nLists vectors; list-indexes shows its state."
+              .formatted(
+                  quotedName(),
+                  description.path("trainingState").asText(),
+                  description.hasNonNull("errorMessage")
+                      ? " (" + description.path("errorMessage").asText() + ")"
+                      : ""));
+    }
+    requireDimension(vector);
+    requireUsable(vector, metric());
+  }
+
+  public void requireDimension(JsonNode vector) {
+    if (vector.size() != dimension()) {
+      throw Failure.ofTool(
+          "The vector has %d numbers, but index %s has dimension %d. Use the model that made the stored vectors."
+              .formatted(vector.size(), quotedName(), dimension()));
+    }
+  }
+
+  private String quotedName() {
+    return Json.quote(description.path("name").asText());
+  }
+
+  /**
+   * The AQL that follows {@code FOR} and at most one {@code FILTER}, and comes before {@code
+   * LIMIT}: it sets {@code similarity} and sorts the nearest first.
+   *
+   * @param stored AQL for the indexed field; the query's vector is {@code @vector}
+   * @param scan whether to compare with every document, for a filter that the index cannot take
+   */
+  public String ranking(String stored, @Nullable Integer probes, boolean scan) {
+    String order = metric().isDistance() ? "ASC" : "DESC";
+    if (scan) {
+      // Inner product came with filters, so it is never scanned for.
+      return "LET similarity = %s(%s, @vector) FILTER similarity != null SORT similarity %s"
+          .formatted(metric().isDistance() ? "L2_DISTANCE" : "COSINE_SIMILARITY", stored, order);
+    }
+    return "LET similarity = %s(%s, @vector%s) SORT similarity %s"
+        .formatted(
+            metric().indexFunction,
+            stored,
+            probes == null ? "" : ", {nProbe: " + probes + "}",
+            order);
+  }
+}
