@@ -6,6 +6,7 @@ import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StdioClientTransport as OlderStdio } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport as OlderHttp } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { LAUNCHER, startSidecar, variablesFor } from '../support/sidecar.js';
 import { startSimulator } from '../support/simulator.js';
 
@@ -72,4 +73,49 @@ test('legacy mode serves both clients with sessions', async (t) => {
 
 test('an older client on HTTP+SSE', async (t) => {
   await explore(olderClient(), new SSEClientTransport(await serving(t, { MCP_TRANSPORT: 'sse' }), LOGIN));
+});
+
+const APPROVING = { MCP_PROFILE: 'developer', MCP_CONFIRMATION_MODE: 'client' };
+const ASKS = { capabilities: { elicitation: { form: {} } } };
+
+/** The person declines a delete, and then approves it. */
+async function approve(client, elicitation, transport) {
+  const questions = [];
+  client.setRequestHandler(elicitation, ({ params }) => {
+    questions.push(params.message);
+    return questions.length === 1 ? { action: 'decline' } : { action: 'accept', content: { approve: true } };
+  });
+  await client.connect(transport);
+  try {
+    const call = async (name, rest) =>
+      (await client.callTool({ name, arguments: { collection_name: 'services', ...rest } })).structuredContent;
+    await call('create-document', { document_data: { _key: 'doomed' } });
+
+    assert.equal((await call('delete-document', { document_key_or_id: 'doomed' })).error.code, 'confirmation_declined');
+    assert.equal((await call('delete-document', { document_key_or_id: 'doomed' })).status, 'success');
+    assert.equal((await call('read-document', { document_key_or_id: 'doomed' })).status, 'error');
+    assert.equal(questions.length, 2);
+    assert.match(questions[1], /removed "services\/doomed"/);
+  } finally {
+    await client.close();
+  }
+}
+
+const approveAsOlder = (transport) => approve(new OlderClient(INFO, ASKS), ElicitRequestSchema, transport);
+const approveAsModern = (transport) =>
+  approve(new modern.Client(INFO, { ...ASKS, versionNegotiation: { mode: 'auto' } }), 'elicitation/create', transport);
+
+test('both eras ask for approval on stdio', async () => {
+  const stdio = { ...STDIO, env: { ...STDIO.env, ...APPROVING } };
+  await approveAsOlder(new OlderStdio(stdio));
+  await approveAsModern(new ModernStdio(stdio));
+});
+
+test('a 2026-07-28 client asks for approval without a session', async (t) => {
+  await approveAsModern(new modern.StreamableHTTPClientTransport(await serving(t, APPROVING), LOGIN));
+});
+
+test('an older client asks for approval in a session', async (t) => {
+  await approveAsOlder(new OlderHttp(await serving(t, { ...APPROVING, MCP_PROTOCOL_MODE: 'legacy' }), LOGIN));
+  await approveAsOlder(new SSEClientTransport(await serving(t, { ...APPROVING, MCP_TRANSPORT: 'sse' }), LOGIN));
 });

@@ -44,6 +44,7 @@ public final class Demo {
 
       Exploring.show(product);
 
+      SafeWriting.show(product);
       if (options.isEmpty()) {
         System.out.println(
             "\nThat is the tour. To try your own client on this data: bin/demo --serve");
