@@ -8,6 +8,7 @@ import io.arangomcp.cli.doctor.FeatureChecks;
 import io.arangomcp.cli.doctor.RemoteCheck;
 import io.arangomcp.cli.doctor.Report;
 import io.arangomcp.cli.doctor.RightsCheck;
+import io.arangomcp.cli.doctor.RulesCheck;
 import io.arangomcp.cli.doctor.Server;
 import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.ServerSettings;
@@ -107,6 +108,7 @@ final class DoctorCommand implements Callable<Integer> {
       Server server =
           new Server(sidecar.deployment.as(sidecar.login), sidecar.databases.defaultName());
       report.attempt("rights", () -> RightsCheck.run(report, server, sidecar.exposure.profile()));
+      report.attempt("access rules", () -> RulesCheck.run(report, server, sidecar.rules));
       report.attempt("version", () -> FeatureChecks.version(report, server));
       report.attempt("Foxx", () -> checkFoxx(report, sidecar));
       report.attempt("vectors", () -> FeatureChecks.vectors(report, server));

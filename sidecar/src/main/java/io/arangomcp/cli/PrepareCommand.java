@@ -31,6 +31,12 @@ final class PrepareCommand implements Callable<Integer> {
   private static final String CACHE = "arangodb-mcp.aot";
   private static final int CALLS = 1500;
 
+  /**
+   * Java 25 would also store machine code for this processor, and crash on one with fewer
+   * instructions (JDK-8388703). An image is seldom run where it was built.
+   */
+  private static final String PORTABLE = "-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching";
+
   private final Environment environment;
 
   PrepareCommand(Environment environment) {
@@ -67,7 +73,7 @@ final class PrepareCommand implements Callable<Integer> {
                   "JAVA_HOME",
                   System.getProperty("java.home"),
                   "JAVA_OPTS",
-                  "-XX:AOTCacheOutput=" + CACHE,
+                  PORTABLE + " -XX:AOTCacheOutput=" + CACHE,
                   "ARANGO_URL",
                   "http://127.0.0.1:" + database.port(),
                   "MCP_PROFILE",

@@ -37,7 +37,7 @@ public final class PolicySettings {
           "MCP_POLICY_FILE",
           null,
           Path::of,
-          "A YAML file of access rules for databases and actors, read again when it changes. See security.md.");
+          "A YAML file of access rules for databases and actors, read again when it changes. See access-rules.md.");
   public static final Setting<ResultContract> RESULT_CONTRACT =
       GROUP.add(
           "MCP_RESULT_CONTRACT",

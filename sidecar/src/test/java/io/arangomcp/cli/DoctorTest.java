@@ -72,6 +72,25 @@ class DoctorTest {
   }
 
   @Test
+  void aNameInTheRulesThatMatchesNothingIsPointedOut() throws IOException {
+    sandbox.collection("payroll");
+    Path file = sandbox.directory().resolve("rules.yaml");
+    String rules = "actors: {ann: {databases: {%s: {hidden_collections: ['pay*', %s]}}}}";
+
+    Files.writeString(file, rules.formatted(sandbox.name(), "payroll"));
+    assertThat(doctor("MCP_POLICY_FILE", "rules.yaml").ok()).containsPattern("ok +access rules");
+
+    Files.writeString(
+        file, rules.formatted(sandbox.name(), "Payroll") + "\nhidden_databases: [hr]");
+    assertThat(doctor("MCP_POLICY_FILE", "rules.yaml").ok())
+        .contains(
+            "matches database \"hr\", collection \"Payroll\" in \"%s\".".formatted(sandbox.name()));
+
+    Files.writeString(file, "hiden_databases: [hr]");
+    assertThat(doctor("MCP_POLICY_FILE", "rules.yaml").err()).contains("line 1");
+  }
+
+  @Test
   void eachWayOfNotGettingInIsToldApart() throws IOException {
     int closed;
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

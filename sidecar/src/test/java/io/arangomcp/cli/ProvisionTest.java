@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.testing.Await;
 import io.arangomcp.testing.CommandResult;
+import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testkit.ArangoHttp;
 import java.time.Duration;
@@ -63,6 +64,31 @@ class ProvisionTest {
     assertThat(levels(user)).isEqualTo(Json.object(sandbox.name(), "ro"));
     assertThat(insertStatus("first")).isEqualTo(401);
     assertThat(insertStatus("second")).isEqualTo(403);
+  }
+
+  @Test
+  void grantsOnSingleCollectionsStayAndHoldWhateverTheProfile() {
+    Map<String, String> grants = Map.of("notes", "rw", "cards", "none");
+    List.of("notes", "cards", "things").forEach(sandbox::collection);
+    sandbox.run(variables, "provision").ok();
+    grants.forEach(
+        (collection, level) ->
+            root.put(
+                    "/_api/user/%s/database/%s/%s".formatted(user, sandbox.name(), collection),
+                    Map.of("grant", level))
+                .ok());
+    sandbox.run(variables, "provision").ok();
+
+    McpClient client =
+        sandbox.start("developer", "ARANGO_ROOT_USERNAME", user, "ARANGO_ROOT_PASSWORD", "first");
+
+    Map<String, Integer> note = Map.of("n", 1);
+    client.call("create-document", "collection_name", "notes", "document_data", note).data();
+    client
+        .call("create-document", "collection_name", "things", "document_data", note)
+        .error("1004");
+    client.call("read-aql-query", "aql_query", "RETURN DOCUMENT('things/a')").data();
+    client.call("read-aql-query", "aql_query", "FOR c IN cards RETURN c").error("11");
   }
 
   @Test

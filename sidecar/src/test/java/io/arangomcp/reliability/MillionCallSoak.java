@@ -8,6 +8,7 @@ import io.arangomcp.testing.SidecarProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -27,6 +28,9 @@ class MillionCallSoak {
   /** Until then, code is still being loaded and the tables of recent calls are filling. */
   private static final int WARM_UP_ROUNDS = 3;
 
+  /** Surplus undo records go with the sidecar's next round of upkeep. */
+  private static final Duration UPKEEP = Duration.ofSeconds(3);
+
   private record Use(long heapBytes, long threads, long sockets) {}
 
   @RegisterExtension final Sandbox sandbox = new Sandbox();
@@ -41,6 +45,7 @@ class MillionCallSoak {
             "developer",
             arango.settings("MCP_LIMITER_RETRY_AFTER_MS", "2", "MCP_AUDIT_FILE", "audit.jsonl"));
     List<Use> uses = new ArrayList<>();
+    System.out.println("| Calls so far | Calls a second | Live heap, MB | Threads | Sockets |");
 
     for (int round = 1; round <= ROUNDS; round++) {
       long start = System.nanoTime();
@@ -52,13 +57,13 @@ class MillionCallSoak {
       arango.db().put("/_api/collection/events/truncate", null).ok();
       Files.delete(sandbox.directory().resolve("audit.jsonl"));
       Sandbox.awaitIdle(arango.simulator());
+      Thread.sleep(UPKEEP);
 
       Use use = measure(sidecar.process());
       uses.add(use);
       System.out.printf(
-          "Round %d: %d calls at %.0f a second; live heap %.1f MB, %d threads, %d sockets, no cursor or transaction%n",
-          round,
-          load.calls(),
+          "| %,d | %,.0f | %.1f | %d | %d |%n",
+          round * CALLS / ROUNDS,
           (double) load.calls() / seconds,
           (double) use.heapBytes() / 1e6,
           use.threads(),
@@ -95,10 +100,16 @@ class MillionCallSoak {
                             .contains(row[3]))
             .mapToLong(row -> Long.parseLong(row[1]))
             .sum();
+    // The collector leaves some dead space in place, which it lists as filler.
+    long filler =
+        rows.stream()
+            .filter(row -> row.length > 3 && row[3].contains("jdk.internal.vm.Filler"))
+            .mapToLong(row -> Long.parseLong(row[2]))
+            .sum();
     try (Stream<Path> descriptors =
         Files.list(Path.of("/proc", Long.toString(sidecar.pid()), "fd"))) {
       return new Use(
-          Long.parseLong(rows.getLast()[2]),
+          Long.parseLong(rows.getLast()[2]) - filler,
           threads,
           descriptors.filter(MillionCallSoak::isSocket).count());
     }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -98,6 +99,16 @@ public final class AccessRules {
   /** Why the file as it is now was refused, if it was. */
   public Optional<String> problem() {
     return Optional.ofNullable(problem);
+  }
+
+  /**
+   * The names in the rules that match nothing, and so restrict nothing, such as {@code collection
+   * "payrol"}.
+   *
+   * @param contents the collections and views, by database
+   */
+  public List<String> unmatched(Map<String, List<String>> contents) {
+    return rules.unmatched(contents).distinct().toList();
   }
 
   /** Refuses an actor who has no access at all, saying why. */

@@ -1,9 +1,14 @@
 package io.arangomcp.access.rules;
 
+import io.arangomcp.common.Json;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +47,39 @@ record Section(
         || !hiddenDatabases.isEmpty()
         || !hiddenCollections.isEmpty()
         || databases.values().stream().anyMatch(database -> database.narrows(actor));
+  }
+
+  /**
+   * The names here and below that match nothing.
+   *
+   * @param contents the collections and views, by database
+   */
+  Stream<String> unmatched(Map<String, List<String>> contents) {
+    List<String> collections = contents.values().stream().flatMap(List::stream).toList();
+    List<String> found = new ArrayList<>();
+    found.addAll(unmatched("database", hiddenDatabases, contents.keySet()));
+    found.addAll(unmatched("database", databases.keySet(), contents.keySet()));
+    found.addAll(unmatched("collection", hiddenCollections, collections));
+    databases.forEach(
+        (pattern, section) -> {
+          Map<String, List<String>> covered = new HashMap<>(contents);
+          covered.keySet().removeIf(name -> !NamePatterns.matches(pattern, name));
+          if (!covered.isEmpty()) {
+            section
+                .unmatched(covered)
+                .forEach(name -> found.add(name + " in " + Json.quote(pattern)));
+          }
+        });
+    return Stream.concat(
+        found.stream(), actors.values().stream().flatMap(actor -> actor.unmatched(contents)));
+  }
+
+  private static List<String> unmatched(
+      String kind, Collection<String> patterns, Collection<String> names) {
+    return patterns.stream()
+        .filter(pattern -> names.stream().noneMatch(name -> NamePatterns.matches(pattern, name)))
+        .map(pattern -> kind + " " + Json.quote(pattern))
+        .toList();
   }
 
   static List<Section> matching(Map<String, Section> sections, String name) {

@@ -53,6 +53,22 @@ class RulesFileTest {
   }
 
   @Test
+  void theManualsExampleMeansWhatTheManualSays() throws IOException {
+    String page = Files.readString(Path.of("..", "docs", "access-rules.md"));
+    AccessRules rules = load(page.split("```(yaml)?", -1)[1]);
+
+    assertThat(rules.rights("ann", "shop").allowed())
+        .containsOnly(Right.READ, Right.INSERT, Right.UPDATE);
+    assertThat(rules.rights("billing-agent", "shop").allowed())
+        .containsOnly(Right.READ, Right.INSERT);
+    assertThat(rules.rights("support-7", "shop").allowed()).containsOnly(Right.READ);
+    assertThat(List.of("orders", "invoices", "card_tokens", "audit_2026"))
+        .filteredOn(rules.rights("support-7", "shop")::sees)
+        .containsExactly("orders");
+    assertThat(rules.rights("billing-agent", "other").allowed()).containsOnly(Right.values());
+  }
+
+  @Test
   void rulesThatTakeNothingFromAnActorDoNotNarrowIt() throws IOException {
     AccessRules rules =
         load("{allowed_actors: [ann, bob], databases: {hr: {allowed_actors: [ann]}}}");

@@ -1,0 +1,42 @@
+package io.arangomcp.cli.doctor;
+
+import io.arangomcp.access.rules.AccessRules;
+import io.arangomcp.common.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Holds the access rules' names to the server's, since a misspelt name is valid and hides nothing.
+ */
+public final class RulesCheck {
+  private static final String TOPIC = "access rules";
+
+  private RulesCheck() {}
+
+  public static void run(Report report, Server server, AccessRules rules) {
+    if (rules.text().isEmpty()) {
+      return;
+    }
+    Map<String, List<String>> contents = new HashMap<>();
+    for (String database : Json.strings(server.get("_api", "database", "user").path("result"))) {
+      contents.put(
+          database,
+          Stream.of("collection", "view")
+              .flatMap(kind -> server.in(database).get("_api", kind).path("result").valueStream())
+              .map(found -> found.path("name").asText())
+              .toList());
+    }
+    List<String> unmatched = rules.unmatched(contents);
+    if (unmatched.isEmpty()) {
+      report.ok(TOPIC, "The file is valid, and each database and collection in it exists.");
+    } else {
+      report.warn(
+          TOPIC,
+          "Nothing that %s can see matches %s."
+              .formatted(server.client().login(), String.join(", ", unmatched)),
+          "Check the spelling and the case: a name that matches nothing restricts nothing.");
+    }
+  }
+}
