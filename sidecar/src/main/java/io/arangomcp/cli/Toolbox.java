@@ -31,6 +31,7 @@ import io.arangomcp.tools.identity.PermissionTools;
 import io.arangomcp.tools.identity.UserTools;
 import io.arangomcp.tools.index.CreateIndex;
 import io.arangomcp.tools.index.Indexes;
+import io.arangomcp.tools.knowledge.UpsertTools;
 import io.arangomcp.tools.maintenance.ListFoxxServices;
 import io.arangomcp.tools.manual.GetAqlManual;
 import io.arangomcp.tools.manual.ServerResources;
@@ -102,6 +103,8 @@ final class Toolbox {
 
     tools.addAll(ViewTools.ALL);
     tools.addAll(AnalyzerTools.ALL);
+
+    tools.addAll(new UpsertTools(sidecar.operations, sidecar.settings).all());
 
     tools.add(ListFoxxServices.TOOL);
 

@@ -55,6 +55,12 @@ public final class LimitSettings {
           "250",
           Parsers.integer(1, 60_000),
           "The wait suggested to a call refused for concurrency.");
+  public static final Setting<Integer> SCAN_DOCUMENTS =
+      GROUP.add(
+          "MCP_MAX_SCAN_DOCUMENTS",
+          "50000",
+          Parsers.integer(0, 10_000_000),
+          "Documents that retrieve and the knowledge upserts may read one by one, for want of an index.");
   public static final Setting<Integer> OPEN_CURSORS =
       GROUP.add(
           "MCP_MAX_OPEN_CURSORS",

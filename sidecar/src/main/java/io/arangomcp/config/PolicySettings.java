@@ -21,7 +21,7 @@ public final class PolicySettings {
 
   public static final Setting<String> PROFILE =
       GROUP.add(
-          "MCP_PROFILE", "readonly", Parsers::text, "readonly, developer, operator or admin.");
+          "MCP_PROFILE", "readonly", Parsers::text, "readonly, rag, developer, operator or admin.");
   public static final Setting<List<String>> TOOLSETS =
       GROUP.add(
           "MCP_TOOLSETS",

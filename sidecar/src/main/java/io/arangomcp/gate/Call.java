@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.identity.Caller;
 import java.time.Instant;
@@ -76,6 +77,14 @@ public final class Call {
   /** What this server offers, to be asked about {@link #caller()}. */
   public Exposure exposure() {
     return exposure;
+  }
+
+  /** Refuses a part of the call that does the work of a tool which a denylist names. */
+  public void refuseIfDenied(String part, String twin) {
+    if (exposure.find(twin).filter(exposure::isDenied).isPresent()) {
+      throw Failure.ofTool(
+          "%s does the work of %s, which is denied here. Nothing was run.".formatted(part, twin));
+    }
   }
 
   /** Adds a field to the envelope's {@code meta}. */

@@ -124,7 +124,7 @@ public final class Exposure {
     rules.requireAdmitted(caller.actor());
   }
 
-  private boolean isDenied(Tool<?> tool) {
+  boolean isDenied(Tool<?> tool) {
     return deniedTools.contains(tool.name()) || deniedCategories.contains(tool.policy().category());
   }
 

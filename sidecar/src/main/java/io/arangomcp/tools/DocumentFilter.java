@@ -1,16 +1,19 @@
 package io.arangomcp.tools;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.arangomcp.access.Query;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
+import io.arangomcp.operations.ExactJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,19 +46,41 @@ public record DocumentFilter(String condition, ObjectNode bindVars) {
     if (filters == null || filters.isEmpty()) {
       return new DocumentFilter("true", bindVars);
     }
+    List<String> comparisons = new ArrayList<>();
+    forEachEquality(
+        filters,
+        (path, value) -> {
+          String name = variable + "_filter" + comparisons.size();
+          bindVars.set(name, value);
+          comparisons.add(path.aql(variable, name, bindVars) + " == @" + name);
+        });
+    return new DocumentFilter(String.join(" AND ", comparisons), bindVars);
+  }
+
+  /** The filter as an operation takes it: a {@code path} and a {@code value} for each field. */
+  public static ArrayNode forOperation(@Nullable ObjectNode filters) {
+    ArrayNode equalities = Json.array();
+    if (filters != null) {
+      forEachEquality(
+          filters,
+          (path, value) ->
+              equalities.add(
+                  Json.object("path", path.forOperation(), "value", ExactJson.text(value))));
+    }
+    return equalities;
+  }
+
+  private static void forEachEquality(ObjectNode filters, BiConsumer<FieldPath, JsonNode> action) {
     if (filters.size() > MOST_FIELDS) {
       throw Failure.ofTool("A filter has at most " + MOST_FIELDS + " fields.");
     }
-    List<String> comparisons = new ArrayList<>();
     filters.forEachEntry(
         (field, value) -> {
           refuseOperators(field, value);
-          String name = variable + "_filter" + comparisons.size();
           boolean numberForKey = field.equals("_key") && value.isIntegralNumber();
-          bindVars.set(name, numberForKey ? TextNode.valueOf(value.asText()) : value);
-          comparisons.add(FieldPath.parse(field).aql(variable, name, bindVars) + " == @" + name);
+          action.accept(
+              FieldPath.parse(field), numberForKey ? TextNode.valueOf(value.asText()) : value);
         });
-    return new DocumentFilter(String.join(" AND ", comparisons), bindVars);
   }
 
   /** As {@link #of}, where leaving the filter empty must not mean every document. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
+import io.arangomcp.operations.ExactJson;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -50,6 +51,11 @@ public record FieldPath(List<String> names) {
       access.append("[@").append(prefix).append('_').append(i).append(']');
     }
     return access.toString();
+  }
+
+  /** The names as an operation takes them; see {@link ExactJson}. */
+  public List<String> forOperation() {
+    return names.stream().map(Json::of).map(ExactJson::text).toList();
   }
 
   /** The field's value; a missing node if the document has none. */

@@ -11,7 +11,7 @@ import java.util.List;
  * How a caller's object names its document: by {@code _key}, by {@code _id}, or by both if they
  * agree.
  */
-final class Keys {
+public final class Keys {
   private Keys() {}
 
   /**
@@ -20,7 +20,7 @@ final class Keys {
    *
    * @param argument where the caller gave it, for messages
    */
-  static ObjectNode optional(String collection, String argument, ObjectNode given) {
+  public static ObjectNode optional(String collection, String argument, ObjectNode given) {
     ObjectNode document = Json.object().setAll(given);
     document.remove(List.of("_key", "_id"));
     JsonNode key = given.path("_key");
@@ -56,7 +56,7 @@ final class Keys {
     return document;
   }
 
-  static Failure refusal(String argument, String problem) {
+  public static Failure refusal(String argument, String problem) {
     return Failure.ofTool(argument + " " + problem + ". Nothing was changed.");
   }
 }

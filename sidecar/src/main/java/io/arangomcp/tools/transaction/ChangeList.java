@@ -178,11 +178,9 @@ final class ChangeList {
   private JsonNode search(ObjectNode fields) {
     ArrayNode search = Json.array();
     fields.forEachEntry(
-        (field, value) -> {
-          List<String> path =
-              FieldPath.parse(field).names().stream().map(Json::of).map(ExactJson::text).toList();
-          search.add(Json.object("path", path, "value", text(value)));
-        });
+        (field, value) ->
+            search.add(
+                Json.object("path", FieldPath.parse(field).forOperation(), "value", text(value))));
     return search;
   }
 

@@ -1,0 +1,308 @@
+package io.arangomcp.tools.search;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.Names;
+import io.arangomcp.arango.ErrorNumbers;
+import io.arangomcp.arango.Request;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.tools.FieldPath;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which fields a view of either kind indexes, and with which analyzers.
+ *
+ * <p>ArangoDB answers a search on a field that is not indexed, or with an analyzer that the field
+ * does not have, with no rows and no warning. Every {@link Field} given out here really is indexed
+ * so; anything else is refused with what the view does have.
+ */
+public final class SearchView {
+  /** The kinds of analyzer that can be searched by words, the likeliest first. */
+  private static final List<String> WORD_ANALYZERS =
+      List.of(
+          "text",
+          "segmentation",
+          "pipeline",
+          "multi_delimiter",
+          "delimiter",
+          "stem",
+          "norm",
+          "aql",
+          "ngram");
+
+  /**
+   * A field as one analyzer indexes it.
+   *
+   * @param features such as {@code frequency}, without which BM25 is 0
+   */
+  public record Field(FieldPath path, String analyzer, List<String> features) {
+    public String name() {
+      return String.join(".", path.names());
+    }
+  }
+
+  private final String name;
+  private final String databaseName;
+  private final boolean alias;
+
+  /** For each collection, its link, or its inverted indexes. */
+  private final Map<String, List<JsonNode>> definitions = new TreeMap<>();
+
+  private final Map<String, JsonNode> analyzers = new TreeMap<>();
+
+  public SearchView(Database database, String name) {
+    this.name = name;
+    this.databaseName = database.name();
+    JsonNode view = properties(database, Names.checked("view", name));
+    this.alias = view.path("type").asText().equals("search-alias");
+    view.path("links")
+        .forEachEntry((collection, link) -> definitions.put(collection, List.of(link)));
+    for (JsonNode entry : view.path("indexes")) {
+      String collection = entry.path("collection").asText();
+      database
+          .inspect(collection, Request.get("_api", "index").parameter("collection", collection))
+          .path("indexes")
+          .valueStream()
+          .filter(index -> index.path("name").equals(entry.path("index")))
+          .forEach(definitions.computeIfAbsent(collection, _ -> new ArrayList<>())::add);
+    }
+    definitions.keySet().removeIf(collection -> collection.startsWith("_"));
+    database
+        .inspect(Request.get("_api", "analyzer"))
+        .path("result")
+        .forEach(analyzer -> analyzers.put(analyzer.path("name").asText(), analyzer));
+  }
+
+  private static JsonNode properties(Database database, String name) {
+    try {
+      return database.inspect(name, Request.get("_api", "view", name, "properties"));
+    } catch (Failure e) {
+      if (e.errorNumber() != ErrorNumbers.COLLECTION_OR_VIEW_NOT_FOUND) {
+        throw e;
+      }
+      List<String> views =
+          database.inspect(Request.get("_api", "view")).path("result").findValuesAsText("name");
+      throw Failure.ofTool(
+          "There is no view %s. The views are %s.%s"
+              .formatted(Json.quote(name), Json.array(views), Texts.suggestion(name, views)));
+    }
+  }
+
+  /** Whether it is a search-alias view, in whose queries ANALYZER() has no place. */
+  public boolean isAlias() {
+    return alias;
+  }
+
+  /** The user collections in it, or only the one given, which it must have. */
+  public List<String> collections(@Nullable String only) {
+    List<String> all = List.copyOf(definitions.keySet());
+    if (only != null && !all.contains(only)) {
+      throw Failure.ofTool(
+          "View %s does not cover collection %s; it covers %s."
+              .formatted(Json.quote(name), Json.quote(only), Json.array(all)));
+    }
+    if (all.isEmpty()) {
+      throw Failure.ofTool("View %s covers no collection.".formatted(Json.quote(name)));
+    }
+    return only == null ? all : List.of(only);
+  }
+
+  /**
+   * How to search one field: once for each analyzer that a collection needs.
+   *
+   * @param collection null for all of the view's
+   * @param analyzer null for the one that suits words best
+   */
+  public List<Field> field(@Nullable String collection, String field, @Nullable String analyzer) {
+    FieldPath path = FieldPath.parse(field);
+    List<Field> usable = usable(collection, path, analyzer);
+    if (!usable.isEmpty()) {
+      return usable;
+    }
+    List<String> has =
+        collections(collection).stream()
+            .flatMap(each -> indexed(each, path))
+            .map(Field::analyzer)
+            .distinct()
+            .toList();
+    if (has.isEmpty()) {
+      throw Failure.ofTool(
+          "View %s does not index the field %s, so a search would find nothing. %s"
+              .formatted(Json.quote(name), Json.quote(field), inventory(collection)));
+    }
+    throw Failure.ofTool(
+        "View %s indexes the field %s with %s, %s, so a search would find nothing. Name one of those as text_analyzer, or add another to the view."
+            .formatted(
+                Json.quote(name),
+                Json.quote(field),
+                Json.array(has),
+                analyzer == null
+                    ? "which does not split it into words"
+                    : "not with " + Json.quote(analyzer)));
+  }
+
+  /** As {@link #field}, for all those that the view's definition names and that can be searched. */
+  public List<Field> namedFields(@Nullable String collection, @Nullable String analyzer) {
+    List<Field> usable =
+        named(collection).flatMap(path -> usable(collection, path, analyzer).stream()).toList();
+    if (usable.isEmpty()) {
+      throw Failure.ofTool(
+          "View %s names no field with %s. %s"
+              .formatted(
+                  Json.quote(name),
+                  analyzer == null
+                      ? "an analyzer for words"
+                      : "the analyzer " + Json.quote(analyzer),
+                  inventory(collection)));
+    }
+    return usable;
+  }
+
+  private String inventory(@Nullable String collection) {
+    Map<String, List<String>> fields = new LinkedHashMap<>();
+    for (FieldPath path : named(collection).limit(50).toList()) {
+      fields.put(
+          String.join(".", path.names()),
+          collections(collection).stream()
+              .flatMap(each -> indexed(each, path))
+              .map(Field::analyzer)
+              .distinct()
+              .toList());
+    }
+    boolean hasUnnamed =
+        definitions(collection)
+            .flatMap(definition -> definition.findValues("includeAllFields").stream())
+            .anyMatch(JsonNode::asBoolean);
+    return "Its fields and their analyzers are %s.%s"
+        .formatted(
+            Json.of(fields),
+            hasUnnamed ? " It also has includeAllFields; to search such a field, name it." : "");
+  }
+
+  private List<Field> usable(
+      @Nullable String collection, FieldPath path, @Nullable String analyzer) {
+    return collections(collection).stream()
+        .flatMap(each -> choose(indexed(each, path), analyzer).stream())
+        .distinct()
+        .toList();
+  }
+
+  private Optional<Field> choose(Stream<Field> ways, @Nullable String analyzer) {
+    return analyzer == null
+        ? ways.filter(way -> preference(way) >= 0).min(Comparator.comparingInt(this::preference))
+        : ways.filter(way -> fullName(way.analyzer()).equals(fullName(analyzer))).findFirst();
+  }
+
+  private int preference(Field field) {
+    return WORD_ANALYZERS.indexOf(analyzer(field.analyzer()).path("type").asText());
+  }
+
+  private Stream<JsonNode> definitions(@Nullable String collection) {
+    return collections(collection).stream()
+        .flatMap(each -> definitions.getOrDefault(each, List.of()).stream());
+  }
+
+  private Stream<FieldPath> named(@Nullable String collection) {
+    return definitions(collection)
+        .flatMap(
+            definition ->
+                alias
+                    ? definition.path("fields").valueStream().map(SearchView::indexPath)
+                    : linkPaths(definition, List.of()))
+        .distinct()
+        .map(FieldPath::new)
+        .sorted(Comparator.comparing(path -> String.join(".", path.names())));
+  }
+
+  private static Stream<List<String>> linkPaths(JsonNode level, List<String> above) {
+    return level
+        .path("fields")
+        .propertyStream()
+        .flatMap(
+            field -> {
+              List<String> path = Stream.concat(above.stream(), Stream.of(field.getKey())).toList();
+              return field.getValue().path("fields").isEmpty()
+                  ? Stream.of(path)
+                  : linkPaths(field.getValue(), path);
+            });
+  }
+
+  private static List<String> indexPath(JsonNode field) {
+    return List.of(field.path("name").asText().replace("[*]", "").split("\\.", -1));
+  }
+
+  private Stream<Field> indexed(String collection, FieldPath path) {
+    return definitions(collection)
+        .flatMap(definition -> alias ? inIndex(definition, path) : inLink(definition, path));
+  }
+
+  /** Each level of a link inherits what it does not set from the level above. */
+  private Stream<Field> inLink(JsonNode link, FieldPath path) {
+    ObjectNode settings = Json.object("analyzers", List.of("identity"));
+    link.forEachEntry(settings::set);
+    for (String step : path.names()) {
+      JsonNode level = settings.path("fields").path(step);
+      if (level.isMissingNode() && !settings.path("includeAllFields").asBoolean()) {
+        return Stream.empty();
+      }
+      settings.remove("fields");
+      level.forEachEntry(settings::set);
+    }
+    return Json.strings(settings.path("analyzers")).stream()
+        .map(each -> new Field(path, each, Json.strings(analyzer(each).path("features"))));
+  }
+
+  /** The nearest entry decides; the index itself is the entry for the whole document. */
+  private Stream<Field> inIndex(JsonNode index, FieldPath path) {
+    List<String> wanted = path.names();
+    Optional<JsonNode> nearest =
+        index
+            .path("fields")
+            .valueStream()
+            .filter(
+                entry ->
+                    indexPath(entry)
+                        .equals(
+                            wanted.subList(0, Math.min(wanted.size(), indexPath(entry).size()))))
+            .max(Comparator.comparingInt(entry -> indexPath(entry).size()));
+    JsonNode entry = nearest.orElse(index);
+    if (!entry.path("includeAllFields").asBoolean()
+        && !nearest.map(SearchView::indexPath).equals(Optional.of(wanted))) {
+      return Stream.empty();
+    }
+    JsonNode holder = entry.hasNonNull("analyzer") ? entry : index;
+    String analyzer = holder.path("analyzer").asText("identity");
+    JsonNode features =
+        Stream.of(entry, holder, analyzer(analyzer))
+            .filter(settings -> settings.has("features"))
+            .findFirst()
+            .orElse(entry)
+            .path("features");
+    return Stream.of(new Field(path, analyzer, Json.strings(features)));
+  }
+
+  private JsonNode analyzer(String given) {
+    return analyzers.getOrDefault(fullName(given), Json.object());
+  }
+
+  /** ArangoDB lists its own analyzers by their bare names, and others with their database. */
+  private String fullName(String analyzer) {
+    if (analyzer.startsWith("::")) {
+      return "_system" + analyzer;
+    }
+    return analyzer.contains("::") || analyzers.containsKey(analyzer)
+        ? analyzer
+        : databaseName + "::" + analyzer;
+  }
+}
