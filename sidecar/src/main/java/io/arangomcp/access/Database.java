@@ -132,6 +132,21 @@ public final class Database {
     return terms.rehearsal() != null;
   }
 
+  /**
+   * Whether changes are capped, previewed or approved, and so must all be made before any is
+   * committed.
+   */
+  public boolean countsChangesFirst() {
+    return terms.areStrict();
+  }
+
+  /**
+   * Adds fields to the preview, if this call is one. A preview shows nothing of the tool's result.
+   */
+  public void showInPreview(ObjectNode fields) {
+    Optional.ofNullable(terms.rehearsal()).ifPresent(rehearsal -> rehearsal.show(fields));
+  }
+
   Database under(WriteTerms other) {
     return new Database(shared, caller, name, deadline, writable, transaction, turn, other);
   }
@@ -382,8 +397,32 @@ public final class Database {
     return stream(query, batchSize, lifetime, false);
   }
 
+  /**
+   * Streams a user's query until the call's deadline, unless it writes or reaches a system
+   * collection.
+   */
+  public RowStream streamUserQuery(Query query, int batchSize) {
+    Classification classification = classify(query);
+    classification.requireRead();
+    classification.requireUserCollections();
+    // The margin lets the call's own limit come first, with the better message.
+    Duration lifetime = deadline.remaining().plusSeconds(5);
+    return stream(
+        query, batchSize, lifetime, classification.readsByComputedName(), lifetime, lifetime);
+  }
+
   /** With {@code fenced}, ArangoDB stops the query if it reaches a system collection. */
   RowStream stream(Query query, int batchSize, Duration lifetime, boolean fenced) {
+    return stream(query, batchSize, lifetime, fenced, runtime(query), configuredRuntime());
+  }
+
+  private RowStream stream(
+      Query query,
+      int batchSize,
+      Duration lifetime,
+      boolean fenced,
+      Duration firstFetch,
+      Duration laterFetch) {
     ObjectNode body = cursorRequest(query, batchSize, lifetime).put("ttl", lifetime.toSeconds());
     body.withObjectProperty("options").put("stream", true);
     ServerCursor cursor = cursorFor(query, fenced);
@@ -392,8 +431,8 @@ public final class Database {
             cursor,
             () ->
                 cursor.open(
-                    query.text(), body, transactionId(), false, deadline.atMost(runtime(query))));
-    return new RowStream(this, cursor, first);
+                    query.text(), body, transactionId(), false, deadline.atMost(firstFetch)));
+    return new RowStream(this, cursor, first, laterFetch);
   }
 
   /**

@@ -20,6 +20,7 @@ public final class Rehearsal {
   private final boolean preview;
   private final Changes changes = new Changes();
   private final ArrayNode steps = Json.array();
+  private final ObjectNode remarks = Json.object();
   private boolean showsDocuments = true;
   private @Nullable ObjectNode loss;
   private @Nullable String obstacle;
@@ -49,6 +50,10 @@ public final class Rehearsal {
       note(database, scope);
       steps.add(scope.fingerprint());
     }
+  }
+
+  void show(ObjectNode fields) {
+    remarks.setAll(fields);
   }
 
   private void note(Database database, Changes scope) {
@@ -114,6 +119,7 @@ public final class Rehearsal {
     if (loss != null) {
       shown.set("would_lose", loss);
     }
+    shown.setAll(remarks);
     return new Preview.Of(
         shown, changes.oldRevisions(), Json.object("steps", steps, "stopped", loss != null));
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.arangomcp.arango.Rows;
 import io.arangomcp.arango.ServerCursor;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -14,10 +15,16 @@ import java.util.NoSuchElementException;
 public final class RowStream implements Iterator<JsonNode>, AutoCloseable {
   private final Database database;
   private final ServerCursor cursor;
+  private final Duration fetchTime;
   private final Deque<JsonNode> fetched = new ArrayDeque<>();
   private JsonNode extra = MissingNode.getInstance();
 
   RowStream(Database database, ServerCursor cursor, JsonNode firstBatch) {
+    this(database, cursor, firstBatch, database.configuredRuntime());
+  }
+
+  RowStream(Database database, ServerCursor cursor, JsonNode firstBatch, Duration fetchTime) {
+    this.fetchTime = fetchTime;
     this.database = database;
     this.cursor = cursor;
     take(firstBatch);
@@ -26,9 +33,7 @@ public final class RowStream implements Iterator<JsonNode>, AutoCloseable {
   @Override
   public boolean hasNext() {
     while (fetched.isEmpty() && cursor.hasMore()) {
-      take(
-          database.batchOf(
-              cursor, () -> cursor.next(database.deadline().atMost(database.configuredRuntime()))));
+      take(database.batchOf(cursor, () -> cursor.next(database.deadline().atMost(fetchTime))));
     }
     return !fetched.isEmpty();
   }

@@ -87,6 +87,8 @@ final class RootCommand implements Callable<Integer> {
     commandLine.addSubcommand(new ProvisionCommand(environment, root::settings));
     commandLine.addSubcommand(new PrepareCommand(environment));
     commandLine.addSubcommand(new ConfirmCommand(environment, root::settings));
+    commandLine.addSubcommand(new ExportCommand(environment, root::flags));
+    commandLine.addSubcommand(new ImportCommand(environment, root::flags));
     commandLine.addSubcommand(new FoxxCommand(environment, root::settings));
     commandLine.addSubcommand(new TransactionsCommand(environment, root::settings));
     commandLine

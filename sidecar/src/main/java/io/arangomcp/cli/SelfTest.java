@@ -11,6 +11,7 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.ConnectionSettings;
+import io.arangomcp.config.FileSettings;
 import io.arangomcp.config.Login;
 import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.PortableSettings;
@@ -90,6 +91,7 @@ final class SelfTest {
         PolicySettings.TOOLSETS.name(),
         Profile.TOOLSETS.stream().map(Texts::lowerCase).collect(Collectors.joining(",")));
     variables.put(PolicySettings.CONFIRMATION_SECRET.name(), Texts.randomId());
+    variables.put(FileSettings.ROOT.name(), "files");
     variables.put("ENABLE_JS_TRANSACTIONS", "true");
     return variables;
   }

@@ -22,6 +22,9 @@ import io.arangomcp.tools.document.ReadDocuments;
 import io.arangomcp.tools.document.UpsertDocument;
 import io.arangomcp.tools.document.WriteDocument;
 import io.arangomcp.tools.document.WriteDocumentsBulk;
+import io.arangomcp.tools.files.ExportData;
+import io.arangomcp.tools.files.FileRoot;
+import io.arangomcp.tools.files.ImportData;
 import io.arangomcp.tools.graph.CreateEdge;
 import io.arangomcp.tools.graph.CreateGraph;
 import io.arangomcp.tools.graph.GraphTools;
@@ -103,6 +106,9 @@ final class Toolbox {
 
     tools.addAll(ViewTools.ALL);
     tools.addAll(AnalyzerTools.ALL);
+    FileRoot files = new FileRoot(sidecar.settings, sidecar.login);
+    tools.add(ExportData.tool(files, sidecar.settings));
+    tools.add(ImportData.tool(files, sidecar.settings));
 
     tools.addAll(new UpsertTools(sidecar.operations, sidecar.settings).all());
 

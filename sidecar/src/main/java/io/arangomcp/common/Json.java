@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -25,6 +26,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
@@ -119,6 +121,11 @@ public final class Json {
 
   public static JsonNode parseInput(String json) throws JsonProcessingException {
     return INPUT.readTree(json);
+  }
+
+  /** For input that is too large to hold, under the same bounds. */
+  public static JsonParser inputParser(Reader json) throws IOException {
+    return INPUT.createParser(json);
   }
 
   /** Reads JSON that ArangoDB or the sidecar wrote. */

@@ -33,6 +33,7 @@ public final class Settings {
           WriteSettings.GROUP,
           ConsoleSettings.GROUP,
           EmbeddingSettings.GROUP,
+          FileSettings.GROUP,
           StateSettings.GROUP,
           LogSettings.GROUP,
           TelemetrySettings.GROUP,

@@ -46,6 +46,7 @@ public enum Profile {
         && (has(category)
             || toolsets.contains(category)
             || (this == RAG
+                && category != Category.FILES
                 && (RAG_TOOLS.contains(tool.name())
                     || tool.twins().stream().anyMatch(RAG_TOOLS::contains))));
   }

@@ -16,6 +16,7 @@ import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.operations.BuiltIn;
 import io.arangomcp.operations.Operations;
+import io.arangomcp.tools.DeniedWork;
 import java.util.List;
 import java.util.Optional;
 

@@ -22,6 +22,7 @@ import io.arangomcp.operations.Operations;
 import io.arangomcp.operations.named.Example;
 import io.arangomcp.operations.named.NamedTransaction;
 import io.arangomcp.operations.named.NamedTransactions;
+import io.arangomcp.tools.DeniedWork;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

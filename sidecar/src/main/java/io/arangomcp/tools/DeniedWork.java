@@ -1,4 +1,4 @@
-package io.arangomcp.tools.transaction;
+package io.arangomcp.tools;
 
 import io.arangomcp.common.Failure;
 import io.arangomcp.gate.Call;
@@ -6,18 +6,18 @@ import java.util.List;
 import java.util.Optional;
 
 /** Keeps a tool that can do other tools' work from being a way around their denial. */
-final class DeniedWork {
+public final class DeniedWork {
   private DeniedWork() {}
 
   /** The first of these tools that this server has and the caller may not use. */
-  static Optional<String> among(Call call, List<String> tools) {
+  public static Optional<String> among(Call call, List<String> tools) {
     return tools.stream()
         .filter(tool -> call.exposure().find(tool).isPresent())
         .filter(tool -> !call.exposure().allows(call.caller(), tool))
         .findFirst();
   }
 
-  static void refuse(Call call, String subject, List<String> tools) {
+  public static void refuse(Call call, String subject, List<String> tools) {
     among(call, tools)
         .ifPresent(
             tool -> {

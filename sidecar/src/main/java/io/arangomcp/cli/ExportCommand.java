@@ -1,0 +1,71 @@
+package io.arangomcp.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.arangomcp.common.Json;
+import io.arangomcp.config.SettingsException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The tool {@code export-data}. */
+@Command(
+    name = "export",
+    description = "Write a query's rows, or collections, to JSON, JSON Lines or CSV.")
+final class ExportCommand extends FileCommand {
+  private static final int BAD_USAGE = 2;
+
+  @Parameters(
+      paramLabel = "PATH",
+      description =
+          "A new file ending in .json, .jsonl or .csv, or a folder for a file a collection. Below MCP_EXPORT_ROOT, if that is set.")
+  private String path = "";
+
+  @Option(
+      names = "--collection",
+      paramLabel = "NAME",
+      description = "May be repeated. With no collection and no query, all are exported.")
+  private @Nullable List<String> collections;
+
+  @Option(names = "--query", paramLabel = "AQL", description = "A read-only query.")
+  private @Nullable String query;
+
+  @Option(names = "--bind-vars", paramLabel = "JSON", description = "The query's bind variables.")
+  private String bindVars = "{}";
+
+  @Option(
+      names = "--format",
+      paramLabel = "NAME",
+      description = "For a folder: json, jsonl (the default) or csv.")
+  private @Nullable String format;
+
+  @Option(
+      names = "--batch-size",
+      paramLabel = "N",
+      description = "Rows fetched at a time. Lower it for very large documents.")
+  private @Nullable Integer batchSize;
+
+  ExportCommand(Environment environment, Supplier<Map<String, String>> flags) {
+    super(environment, flags);
+  }
+
+  @Override
+  public Integer call() {
+    try {
+      return run(
+          "export-data",
+          path,
+          Json.objectWithoutNulls(
+              "collection_names", collections,
+              "aql_query", query,
+              "bind_vars", Json.parseInput(bindVars),
+              "format", format,
+              "batch_size", batchSize));
+    } catch (JsonProcessingException e) {
+      throw new SettingsException("--bind-vars is not JSON: " + e.getOriginalMessage(), BAD_USAGE);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package io.arangomcp.cli;
+
+import io.arangomcp.common.Json;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The tool {@code import-data}. */
+@Command(
+    name = "import",
+    description =
+        "Load a JSON, JSON Lines or CSV file into a collection. Needs a profile that may write.")
+final class ImportCommand extends FileCommand {
+  @Parameters(paramLabel = "FILE", description = "Below MCP_EXPORT_ROOT, if that is set.")
+  private String path = "";
+
+  @Option(
+      names = "--collection",
+      required = true,
+      paramLabel = "NAME",
+      description = "An existing collection.")
+  private String collection = "";
+
+  @Option(
+      names = "--on-duplicate",
+      paramLabel = "POLICY",
+      description = "For a _key that exists: error (the default), ignore, update or replace.")
+  private @Nullable String onDuplicate;
+
+  @Option(names = "--atomic", description = "Store every row or none.")
+  private boolean atomic;
+
+  @Option(names = "--dry-run", description = "Only show what would change.")
+  private boolean dryRun;
+
+  @Option(
+      names = "--max-changes",
+      paramLabel = "N",
+      description = "Change nothing if more documents would change.")
+  private @Nullable Long maxChanges;
+
+  @Option(
+      names = "--skip-rows",
+      paramLabel = "N",
+      description = "Go on with an import that stopped.")
+  private @Nullable Long skipRows;
+
+  @Option(
+      names = "--format",
+      paramLabel = "NAME",
+      description = "json, jsonl or csv, if the file's ending does not tell.")
+  private @Nullable String format;
+
+  @Option(names = "--encoding", paramLabel = "NAME", description = "If it is not UTF-8.")
+  private @Nullable String encoding;
+
+  @Option(
+      names = "--delimiter",
+      paramLabel = "CHARACTER",
+      description = "CSV: one character, or tab. Found out if omitted.")
+  private @Nullable String delimiter;
+
+  @Option(
+      names = "--header-line",
+      paramLabel = "N",
+      description = "CSV: the header's line, if there is a title above it.")
+  private @Nullable Integer headerLine;
+
+  @Option(
+      names = "--decimal-separator",
+      paramLabel = "SIGN",
+      description = "CSV: a point or a comma.")
+  private @Nullable String decimalSeparator;
+
+  @Option(
+      names = "--column-types",
+      paramLabel = "COLUMN=TYPE",
+      description = "CSV: text, number, boolean or json. May be repeated.")
+  private @Nullable Map<String, String> columnTypes;
+
+  @Option(
+      names = "--strip-formula-guard",
+      paramLabel = "BOOLEAN",
+      arity = "1",
+      description = "CSV: false keeps an apostrophe before =, +, - and @.")
+  private @Nullable Boolean stripFormulaGuard;
+
+  ImportCommand(Environment environment, Supplier<Map<String, String>> flags) {
+    super(environment, flags);
+  }
+
+  @Override
+  public Integer call() {
+    return run(
+        "import-data",
+        path,
+        Json.objectWithoutNulls(
+            "collection_name", collection,
+            "on_duplicate", onDuplicate,
+            "atomic", atomic,
+            "dry_run", dryRun,
+            "max_changes", maxChanges,
+            "skip_rows", skipRows,
+            "format", format,
+            "encoding", encoding,
+            "delimiter", delimiter,
+            "header_line", headerLine,
+            "decimal_separator", decimalSeparator,
+            "column_types", columnTypes,
+            "strip_formula_guard", stripFormulaGuard));
+  }
+}

@@ -1,0 +1,76 @@
+package io.arangomcp.tools.files;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Json;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers as tables spell them. */
+final class CsvNumbers {
+  /** What comes before the fraction. The other sign, a space or an apostrophe may group digits. */
+  enum Style {
+    POINT("\\.", ","),
+    COMMA(",", "\\.");
+
+    private final Pattern plain;
+    private final Pattern any;
+    private final Pattern grouping;
+
+    Style(String fraction, String group) {
+      String groups = "[" + group + "\\h'’]";
+      // 12E3 is as likely a part's number, and programs write 12E+3 or 1.2E4.
+      plain =
+          Pattern.compile(
+              "-?(0|[1-9]\\d*)(" + fraction + "\\d+([eE][+-]?\\d{1,3})?|[eE][+-]\\d{1,3})?");
+      any =
+          Pattern.compile(
+              "[+−-]?(?=%1$s?\\d)(\\d*|[1-9]\\d{0,2}(%2$s\\d{3})+)(%1$s\\d+)?([eE][+-]?\\d{1,3})?"
+                  .formatted(fraction, groups));
+      grouping = Pattern.compile(groups);
+    }
+
+    /** Whether nothing would be lost by storing it as a number, as a leading zero or plus would. */
+    boolean isPlain(String text) {
+      return mayBeNumber(text) && plain.matcher(text).matches() && exact(decimal(text)) != null;
+    }
+
+    boolean reads(String text) {
+      return mayBeNumber(text) && any.matcher(text).matches();
+    }
+
+    /** Null if it is no number, or has more digits than ArangoDB keeps. */
+    @Nullable JsonNode parse(String text) {
+      return reads(text) ? exact(decimal(text)) : null;
+    }
+
+    private BigDecimal decimal(String text) {
+      return new BigDecimal(
+          grouping.matcher(text).replaceAll("").replace(',', '.').replace('−', '-'));
+    }
+  }
+
+  private static final int LONGEST = 100;
+
+  /** The most that it takes to tell two doubles apart. */
+  static final int DOUBLE_DIGITS = 17;
+
+  private CsvNumbers() {}
+
+  private static boolean mayBeNumber(String text) {
+    return !text.isEmpty() && text.length() <= LONGEST && !Character.isLetter(text.charAt(0));
+  }
+
+  private static @Nullable JsonNode exact(BigDecimal number) {
+    if (number.scale() == 0) {
+      BigInteger whole = number.toBigInteger();
+      return whole.bitLength() < Long.SIZE ? Json.of(whole.longValue()) : null;
+    }
+    double nearest = number.doubleValue();
+    boolean inRange = Double.isFinite(nearest) && (nearest != 0 || number.signum() == 0);
+    return inRange && number.stripTrailingZeros().precision() <= DOUBLE_DIGITS
+        ? Json.of(nearest)
+        : null;
+  }
+}

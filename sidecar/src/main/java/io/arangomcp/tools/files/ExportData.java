@@ -1,0 +1,246 @@
+package io.arangomcp.tools.files;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.Names;
+import io.arangomcp.access.Query;
+import io.arangomcp.access.RowStream;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.config.FileSettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.Category;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Scope;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Default;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.arguments.OneOf;
+import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.tools.Missing;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Streams a query's rows, or collections, to files. */
+public final class ExportData {
+  record Arguments(
+      @Doc(
+              "Relative to the export folder: a new file ending in .json, .jsonl or .csv, or a folder that gets a file for each collection.")
+          String path,
+      @Doc("Read-only AQL whose rows are exported.") @Nullable String aqlQuery,
+      @Doc("Values for @name; collections for @@name go under \"@name\".")
+          @Nullable ObjectNode bindVars,
+      @Doc("In place of aql_query. With neither, every collection is exported.")
+          @Nullable List<String> collectionNames,
+      @Doc("For a folder's files; jsonl, which is lossless, if omitted.")
+          @OneOf({"json", "jsonl", "csv"})
+          @Nullable String format,
+      @Doc("Rows fetched at a time. Lower it for documents of 100 KB or more.")
+          @Default("250")
+          @Range(min = 1, max = 1000)
+          int batchSize) {
+    Arguments {
+      collections(collectionNames).forEach(Names::userCollection);
+      Optional<FileFormat> ofName = FileFormat.ofFile(path);
+      if (aqlQuery != null && !collections(collectionNames).isEmpty()) {
+        throw Failure.ofArguments("Give aql_query or collection_names, not both.");
+      }
+      if (aqlQuery == null && bindVars != null && !bindVars.isEmpty()) {
+        throw Failure.ofArguments("bind_vars go with aql_query, which is missing.");
+      }
+      if (aqlQuery != null && ofName.isEmpty()) {
+        throw Failure.ofArguments(
+            "A query goes to one file, so path must end in .json, .jsonl or .csv.");
+      }
+      if (aqlQuery == null && ofName.isPresent() && collections(collectionNames).size() != 1) {
+        throw Failure.ofArguments(
+            "A file holds a query or one collection. Give one of those, or a folder as path.");
+      }
+      if (format != null && ofName.isPresent() && !ofName.equals(FileFormat.named(format))) {
+        throw Failure.ofArguments("The ending of path does not fit format " + format + ".");
+      }
+    }
+
+    static List<String> collections(@Nullable List<String> names) {
+      return names == null ? List.of() : names.stream().distinct().toList();
+    }
+  }
+
+  /** One file to write, and the collection that it holds, if it holds one. */
+  private record Job(String path, Query query, @Nullable String collection) {}
+
+  private final FileRoot root;
+  private final long mostBytes;
+
+  private ExportData(FileRoot root, long mostBytes) {
+    this.root = root;
+    this.mostBytes = mostBytes;
+  }
+
+  public static Tool<?> tool(FileRoot root, Settings settings) {
+    ExportData export =
+        new ExportData(root, settings.get(FileSettings.LARGEST_EXPORT_MB) * (1L << 20));
+    return Tool.named("export-data", Arguments.class)
+        .purpose(
+            "Write all rows of a read-only query, or whole collections, to JSON, JSON Lines or CSV files on the server. Use it when a result is too large to read, or is wanted as a file. It never overwrites.")
+        .policy(Category.FILES, Operation.READ, Risk.MEDIUM, Scope.DATABASE, LimitClass.BULK)
+        .takes(SharedArgument.DATABASE_NAME)
+        .standsFor("read-aql-query")
+        .runsAtMost(settings.get(FileSettings.RUNTIME))
+        .runs(export::run);
+  }
+
+  private JsonNode run(Call call, Arguments arguments) {
+    // Refused once here, and not for each collection.
+    root.locate(call.caller(), arguments.path());
+    Database database = call.database();
+    List<Job> jobs = jobs(database, arguments);
+    Progress progress = new Progress(call.client(), total(database, jobs));
+    List<ObjectNode> results = new ArrayList<>();
+    List<Failure> failures = new ArrayList<>();
+    for (Job job : jobs) {
+      ObjectNode result =
+          Json.objectWithoutNulls("collection", job.collection(), "path", job.path());
+      try {
+        result.put("status", "success").setAll(export(call, job, arguments.batchSize(), progress));
+      } catch (Failure e) {
+        failures.add(e);
+        result
+            .put("status", "error")
+            .put("error", Texts.abbreviate(e.getMessage(), 500))
+            .put("error_code", e.wireCode());
+      }
+      results.add(result);
+    }
+    progress.tell();
+    return outcome(results, failures);
+  }
+
+  private static JsonNode outcome(List<ObjectNode> results, List<Failure> failures) {
+    if (results.size() == 1 && failures.size() == 1) {
+      throw failures.getFirst().adding("No file was written.");
+    }
+    int written = results.size() - failures.size();
+    if (!failures.isEmpty()) {
+      throw new Failure(
+              FailureCode.PARTIAL_FAILURE,
+              "%d of %d collections were exported, and their files are whole; the others have no new file. Each outcome is in results. The first failure: %s"
+                  .formatted(written, results.size(), failures.getFirst().getMessage()))
+          .with("succeeded", written)
+          .with("failed", failures.size())
+          .with("results", results);
+    }
+    long rows = results.stream().mapToLong(result -> result.path("count").asLong()).sum();
+    return Json.object(
+        "status", "Exported %d row(s) to %d file(s).".formatted(rows, written),
+        "count", rows,
+        "results", results);
+  }
+
+  private static List<Job> jobs(Database database, Arguments arguments) {
+    String path = arguments.path();
+    if (arguments.aqlQuery() != null) {
+      return List.of(new Job(path, Query.of(arguments.aqlQuery(), arguments.bindVars()), null));
+    }
+    List<String> names = Arguments.collections(arguments.collectionNames());
+    if (names.isEmpty()) {
+      names =
+          database.collections().stream()
+              .map(collection -> collection.path("name").asText())
+              .filter(name -> !name.startsWith("_"))
+              .toList();
+    }
+    boolean isFile = FileFormat.ofFile(path).isPresent();
+    String folder = path.isEmpty() || path.endsWith("/") ? path : path + "/";
+    String ending = FileFormat.named(arguments.format()).orElse(FileFormat.JSONL).ending();
+    Query whole = Query.of("FOR doc IN @@collection RETURN doc");
+    return names.stream()
+        .map(
+            name ->
+                new Job(
+                    isFile ? path : folder + name + ending, whole.bind("@collection", name), name))
+        .toList();
+  }
+
+  private static OptionalLong total(Database database, List<Job> jobs) {
+    long total = 0;
+    for (Job job : jobs) {
+      String collection = job.collection();
+      if (collection == null) {
+        return OptionalLong.empty();
+      }
+      try {
+        total += Missing.inspectCollection(database, collection, "count").path("count").asLong();
+      } catch (Failure reportedByItsExport) {
+        return OptionalLong.empty();
+      }
+    }
+    return OptionalLong.of(total);
+  }
+
+  private ObjectNode export(Call call, Job job, int batchSize, Progress progress) {
+    Path place = root.locate(call.caller(), job.path());
+    Deadline deadline = call.deadline();
+    deadline.check();
+    // The query comes first, so that one which is refused leaves no folder behind.
+    try (RowStream rows = open(call.database(), job, batchSize);
+        PendingFile file = new PendingFile(place, mostBytes);
+        RowWriter writer = writer(place, file, deadline)) {
+      long count = 0;
+      for (; rows.hasNext(); count++) {
+        deadline.check();
+        writer.write(rows.next());
+        progress.advance(1, job.path());
+      }
+      List<String> warnings = new ArrayList<>(writer.finish());
+      rows.warnings().forEach(warning -> warnings.add("AQL: " + warning.path("message").asText()));
+      ObjectNode result =
+          Json.object("count", count, "bytes", file.publish(), "file", place.toString());
+      return warnings.isEmpty() ? result : result.set("warnings", Json.array(warnings));
+    } catch (IOException e) {
+      throw FileRoot.failure("written", job.path(), e);
+    } catch (UncheckedIOException e) {
+      throw FileRoot.failure("written", job.path(), requireNonNull(e.getCause()));
+    }
+  }
+
+  private static RowStream open(Database database, Job job, int batchSize) {
+    Supplier<RowStream> start = () -> database.streamUserQuery(job.query(), batchSize);
+    String collection = job.collection();
+    return collection == null
+        ? start.get()
+        : Missing.checkingCollection(database, collection, start);
+  }
+
+  private RowWriter writer(Path place, PendingFile file, Deadline deadline) throws IOException {
+    String name = place.toString().toLowerCase(Locale.ROOT);
+    return switch (FileFormat.ofFile(name).orElseThrow()) {
+      case JSON -> RowWriter.jsonArray(file.out());
+      case JSONL -> RowWriter.jsonLines(file.out());
+      case CSV ->
+          new CsvExport(
+              file.out(),
+              name.endsWith(".tsv") ? '\t' : ',',
+              new PendingFile(place, mostBytes),
+              deadline);
+    };
+  }
+}

@@ -1,0 +1,114 @@
+package io.arangomcp.tools.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.config.FileSettings;
+import io.arangomcp.config.Login;
+import io.arangomcp.config.Settings;
+import io.arangomcp.identity.Caller;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * Turns a caller's path into one below {@code MCP_EXPORT_ROOT}.
+ *
+ * <p>No part of such a path is a symbolic link, {@code ..} or hidden. A caller with an identity of
+ * its own has a folder of its own, or it could import what another was allowed to export. The
+ * checks do not hold against a local user who may write to the root and swaps a folder for a link
+ * while a call runs.
+ */
+public final class FileRoot {
+  private static final int LONGEST_PATH = 1024;
+
+  private final Optional<Path> configured;
+  private final Login serverLogin;
+
+  public FileRoot(Settings settings, Login serverLogin) {
+    this.configured = settings.find(FileSettings.ROOT).map(settings::resolve).map(Path::normalize);
+    this.serverLogin = serverLogin;
+  }
+
+  /** The place that a path stands for, whether or not anything is there. */
+  Path locate(Caller caller, String path) {
+    Path root =
+        configured.orElseThrow(
+            () ->
+                Failure.ofTool(
+                    "This server has no folder for files. An operator can name one in MCP_EXPORT_ROOT."));
+    Path home = root.resolve(homeOf(caller));
+    Path given = parse(path);
+    if (given.isAbsolute() && !given.startsWith(home)) {
+      throw refusal(path, "is outside the export folder; give a path relative to that");
+    }
+    for (Path part : given) {
+      if (part.toString().equals("..")) {
+        throw refusal(path, "has \"..\" in it; files stay below the export folder");
+      }
+    }
+    Path located = root;
+    for (Path part : root.relativize(home.resolve(given).normalize())) {
+      located = located.resolve(part);
+      if (part.toString().startsWith(".")) {
+        throw refusal(path, "has a hidden name in it, one that starts with a dot");
+      }
+      if (!located.equals(root) && Files.isSymbolicLink(located)) {
+        throw refusal(path, "leads through a symbolic link, and those are not followed");
+      }
+    }
+    return located;
+  }
+
+  private String homeOf(Caller caller) {
+    if (caller.grant() == null && caller.login().equals(serverLogin)) {
+      return "";
+    }
+    String readable = caller.actor().replaceAll("[^A-Za-z0-9@_-]", "_");
+    return "callers/%.40s-%.16s".formatted(readable, Texts.sha256(caller.actor().getBytes(UTF_8)));
+  }
+
+  private static Path parse(String path) {
+    if (path.length() > LONGEST_PATH || path.chars().anyMatch(Character::isISOControl)) {
+      throw refusal(path, "is too long or has a control character");
+    }
+    if (File.separatorChar == '/' && path.contains("\\")) {
+      throw refusal(path, "has a backslash; separate folders with /");
+    }
+    try {
+      return Path.of(path);
+    } catch (InvalidPathException e) {
+      throw refusal(path, "is not possible on this system");
+    }
+  }
+
+  private static Failure refusal(String path, String problem) {
+    return Failure.ofTool("The path " + Json.quote(path) + " " + problem + ".");
+  }
+
+  /** Why the system refused, in words for the caller. */
+  static Failure failure(String doing, String path, IOException cause) {
+    String reason =
+        switch (cause) {
+          case NoSuchFileException _ -> "there is no such file in the export folder";
+          case AccessDeniedException _ -> "the server's user lacks the permission";
+          case FileAlreadyExistsException _ -> "a file stands where a folder is needed";
+          case FileSystemException refused -> refused.getReason();
+          default -> cause.getMessage();
+        };
+    return new Failure(
+        FailureCode.TOOL_ERROR,
+        "%s could not be %s: %s.".formatted(Json.quote(path), doing, reason),
+        cause);
+  }
+}

@@ -1,0 +1,88 @@
+package io.arangomcp.tools.files;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows that were not stored. The first go into the result; if there are more, all go to a file.
+ */
+final class Rejections implements AutoCloseable {
+  private static final int SHOWN = 100;
+
+  private final List<ObjectNode> shown = new ArrayList<>();
+  private @Nullable Path place;
+  private @Nullable PendingFile list;
+  private long count;
+
+  /**
+   * @param place where the whole list may go; null for nowhere
+   */
+  Rejections(@Nullable Path place) {
+    this.place = place;
+  }
+
+  void add(ObjectNode rejection) {
+    if (++count <= SHOWN) {
+      shown.add(rejection);
+    } else if (place != null) {
+      try {
+        if (list == null) {
+          list = new PendingFile(place, Long.MAX_VALUE);
+          for (ObjectNode earlier : shown) {
+            RowWriter.jsonLines(list.out()).write(earlier);
+          }
+        }
+        RowWriter.jsonLines(list.out()).write(rejection);
+      } catch (IOException e) {
+        // A folder that is mounted read-only is no reason to stop an import.
+        place = null;
+      }
+    }
+  }
+
+  long count() {
+    return count;
+  }
+
+  /** Adds the rejections to a failure, and says where the rest are. */
+  Failure explain(Failure failure) {
+    if (shown.isEmpty()) {
+      return failure;
+    }
+    Failure listed =
+        failure
+            .adding(
+                "The first rejected row is in line %d: %s"
+                    .formatted(
+                        shown.getFirst().path("line").asLong(),
+                        shown.getFirst().path("error").asText()))
+            .with("rejected_rows", shown);
+    if (count <= SHOWN) {
+      return listed;
+    }
+    String cut = "rejected_rows has only the first " + SHOWN;
+    try {
+      if (place != null && list != null) {
+        list.publish();
+        return listed
+            .adding(cut + "; rejected_file has all.")
+            .with("rejected_file", place.toString());
+      }
+    } catch (IOException e) {
+      return listed.adding(cut + ", and the file with the rest could not be written.");
+    }
+    return listed.adding(cut + ", and no file with the rest was written.");
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (list != null) {
+      list.close();
+    }
+  }
+}

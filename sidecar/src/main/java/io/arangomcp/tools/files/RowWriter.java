@@ -1,0 +1,56 @@
+package io.arangomcp.tools.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Json;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+
+/** Writes the rows of one export to its file, one at a time. */
+interface RowWriter extends AutoCloseable {
+  void write(JsonNode row) throws IOException;
+
+  /** Completes the file, and gives what its reader should know. */
+  List<String> finish() throws IOException;
+
+  @Override
+  default void close() throws IOException {}
+
+  static RowWriter jsonLines(OutputStream out) {
+    return new RowWriter() {
+      @Override
+      public void write(JsonNode row) throws IOException {
+        out.write(Json.bytes(row));
+        out.write('\n');
+      }
+
+      @Override
+      public List<String> finish() {
+        return List.of();
+      }
+    };
+  }
+
+  /** A row to a line, so that an import can name the line of each. */
+  static RowWriter jsonArray(OutputStream out) {
+    return new RowWriter() {
+      private boolean begun;
+
+      @Override
+      public void write(JsonNode row) throws IOException {
+        out.write(begun ? ',' : '[');
+        out.write('\n');
+        out.write(Json.bytes(row));
+        begun = true;
+      }
+
+      @Override
+      public List<String> finish() throws IOException {
+        out.write((begun ? "\n]\n" : "[]\n").getBytes(UTF_8));
+        return List.of();
+      }
+    };
+  }
+}

@@ -1,0 +1,92 @@
+package io.arangomcp.tools.files;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Rejects a document that ArangoDB would accept but store as something else. */
+final class Storable {
+  private static final BigInteger LEAST = BigInteger.valueOf(Long.MIN_VALUE);
+  private static final BigInteger TOO_GREAT = BigInteger.ONE.shiftLeft(Long.SIZE);
+
+  private Storable() {}
+
+  /** The row without the {@code _id} and {@code _rev} of the place that it came from. */
+  static Row checked(Row row, boolean intoEdges) {
+    if (!(row instanceof Row.Read read)) {
+      return row;
+    }
+    ObjectNode document = read.document();
+    String problem = settleKey(document);
+    if (problem == null && !intoEdges && (document.has("_from") || document.has("_to"))) {
+      problem = "It has _from or _to, which only an edge collection keeps.";
+    }
+    if (problem == null) {
+      problem = inexact("", document);
+    }
+    document.remove(List.of("_id", "_rev"));
+    return problem == null ? row : new Row.Rejected(row.line(), problem);
+  }
+
+  private static @Nullable String settleKey(ObjectNode document) {
+    JsonNode key = document.path("_key");
+    if (key.isIntegralNumber()) {
+      document.put("_key", key.asText());
+    } else if (key.isNull()) {
+      document.remove("_key");
+    }
+    if (!document.hasNonNull("_id")) {
+      return null;
+    }
+    String[] id = document.path("_id").asText().split("/", -1);
+    if (id.length != 2) {
+      return "Its _id is not of the form collection/key, and ArangoDB would drop it. Rename it, perhaps to _key.";
+    }
+    document.putIfAbsent("_key", Json.of(id[1]));
+    return document.path("_key").asText().equals(id[1])
+        ? null
+        : "Its _key and _id name different documents.";
+  }
+
+  private static @Nullable String inexact(String field, JsonNode value) {
+    if (value.isNumber() && !isKept(value)) {
+      return "Field "
+          + Json.quote(field)
+          + " has a number that is too large for ArangoDB; put it in quotes.";
+    }
+    if (hasHalfCharacter(field) || (value.isTextual() && hasHalfCharacter(value.asText()))) {
+      return "It has half of a surrogate pair, which is not valid Unicode.";
+    }
+    String problem = null;
+    for (Iterator<Map.Entry<String, JsonNode>> fields = value.properties().iterator();
+        problem == null && fields.hasNext(); ) {
+      Map.Entry<String, JsonNode> next = fields.next();
+      problem = inexact(next.getKey(), next.getValue());
+    }
+    for (int i = 0; problem == null && value.isArray() && i < value.size(); i++) {
+      problem = inexact(field, value.get(i));
+    }
+    return problem;
+  }
+
+  private static boolean isKept(JsonNode number) {
+    if (!number.isBigInteger()) {
+      return Double.isFinite(number.asDouble());
+    }
+    BigInteger whole = number.bigIntegerValue();
+    // Beyond 64 bits, only a double that was written out with its zeros.
+    return (whole.compareTo(LEAST) >= 0 && whole.compareTo(TOO_GREAT) < 0)
+        || (Double.isFinite(whole.doubleValue())
+            && new BigDecimal(whole).stripTrailingZeros().precision() <= CsvNumbers.DOUBLE_DIGITS);
+  }
+
+  private static boolean hasHalfCharacter(String text) {
+    return text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE);
+  }
+}

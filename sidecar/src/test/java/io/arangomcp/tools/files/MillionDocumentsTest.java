@@ -1,0 +1,130 @@
+package io.arangomcp.tools.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.testing.OwnSimulator;
+import io.arangomcp.testing.Sandbox;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/**
+ * Documents in and out in each format, by the real program with a heap of 128 MB. Run it with
+ * {@code -Dtest=MillionDocumentsTest -Dfiles.documents=1000000}.
+ */
+@EnabledIfSystemProperty(named = "files.documents", matches = "\\d+")
+class MillionDocumentsTest {
+  private static final int DOCUMENTS = Integer.getInteger("files.documents", 0);
+  private static final Pattern HEAP_AFTER = Pattern.compile("->(\\d+)M");
+
+  @RegisterExtension final Sandbox sandbox = new Sandbox();
+
+  @Test
+  @Timeout(3600)
+  void theHeapDoesNotGrowWithTheData() throws Exception {
+    OwnSimulator arango = OwnSimulator.start(sandbox);
+    arango.db().post("/_api/collection", Map.of("name", "c")).ok();
+    long digest = 0;
+    try (Writer source = Files.newBufferedWriter(sandbox.directory().resolve("source.jsonl"))) {
+      for (int i = 0; i < DOCUMENTS; i++) {
+        JsonNode document =
+            Json.object(
+                "_key",
+                "k" + i,
+                "n",
+                i,
+                "price",
+                i + 0.25,
+                "zip",
+                "0" + i % 9973,
+                "note",
+                "=Row \"" + i + "\",\nä",
+                "tags",
+                List.of("a", "t" + i % 7));
+        source.write(Json.text(document) + "\n");
+        digest += document.hashCode();
+      }
+    }
+
+    run(arango, "import", "source.jsonl");
+    for (String file : List.of("out.jsonl", "out.json", "out.csv")) {
+      run(arango, "export", file);
+    }
+    assertThat(digestOf("out.jsonl")).isEqualTo(digest);
+    for (String file : List.of("out.json", "out.csv")) {
+      arango.db().put("/_api/collection/c/truncate", null).ok();
+      run(arango, "import", file);
+      sandbox
+          .run(sandbox.variables(arango.settings()), "export", file + ".jsonl", "--collection", "c")
+          .ok();
+      assertThat(digestOf(file + ".jsonl")).as(file).isEqualTo(digest);
+    }
+  }
+
+  private long digestOf(String file) throws IOException {
+    try (Stream<String> lines = Files.lines(sandbox.directory().resolve(file))) {
+      return lines
+          .mapToLong(
+              line -> ((ObjectNode) Json.parse(line)).remove(List.of("_id", "_rev")).hashCode())
+          .sum();
+    }
+  }
+
+  private void run(OwnSimulator arango, String command, String file) throws Exception {
+    Path log = sandbox.directory().resolve(command + file + ".gc");
+    long start = System.nanoTime();
+    Process process =
+        sandbox.startProcess(
+            sandbox.variables(arango.settings("MCP_PROFILE", "developer")),
+            List.of(
+                "-Xmx128m",
+                "-Xms48m",
+                "-Xmn32m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-Xlog:gc:file=" + log),
+            command,
+            file,
+            "--collection",
+            "c",
+            "--quiet");
+    Duration processorTime = Duration.ZERO;
+    while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
+      processorTime = process.info().totalCpuDuration().orElse(processorTime);
+    }
+    double seconds = (System.nanoTime() - start) / 1e9;
+    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.exitValue()).as("%s%s", out, sandbox.processLog()).isZero();
+    assertThat(
+            Json.parse(out).at(command.equals("import") ? "/data/inserted" : "/data/count").asInt())
+        .isEqualTo(DOCUMENTS);
+    System.out.printf(
+        "%s %s: %d documents, %d MB, %.1f s, %.1f s of processor time, at most %d MB of heap after a collection%n",
+        command,
+        file,
+        DOCUMENTS,
+        Files.size(sandbox.directory().resolve(file)) / 1_000_000,
+        seconds,
+        (double) processorTime.toMillis() / 1000,
+        HEAP_AFTER
+            .matcher(Files.readString(log))
+            .results()
+            .mapToInt(after -> Integer.parseInt(after.group(1)))
+            .max()
+            .orElseThrow());
+  }
+}
