@@ -3,6 +3,7 @@ package io.arangomcp.cli;
 import io.arangomcp.access.Database;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Product;
+import io.arangomcp.config.JsonFiles;
 import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;

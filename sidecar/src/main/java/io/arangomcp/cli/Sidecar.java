@@ -39,6 +39,7 @@ import io.arangomcp.state.StateStore;
 import io.arangomcp.telemetry.AuditLog;
 import io.arangomcp.telemetry.Telemetry;
 import io.arangomcp.tools.manual.Instructions;
+import io.arangomcp.tools.template.Templates;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Arrays;
@@ -72,6 +73,7 @@ public final class Sidecar implements AutoCloseable {
   final Embedder embedder;
   final Operations operations;
   final NamedTransactions namedTransactions;
+  final Templates templates;
   final Exposure exposure;
   final ResultFormat format;
   final Gate gate;
@@ -99,12 +101,15 @@ public final class Sidecar implements AutoCloseable {
     transactions = new OpenTransactions(store, rules, settings, clock);
     pages = new PagedResults(store, settings, clock);
     namedTransactions = NamedTransactions.load(settings, environment.directory());
+    templates = new Templates(settings);
     operations = new Operations(environment.workers(), settings);
     undoLog = new UndoLog(store, settings, clock);
     embedder = new Embedder(settings, telemetry, clock);
     format = new ResultFormat(settings, clock);
     exposure = new Exposure(Toolbox.tools(this), settings, rules);
-    namedTransactions.requireKnownTools(exposure.all().stream().map(Tool::name).toList());
+    List<String> toolNames = exposure.all().stream().map(Tool::name).toList();
+    namedTransactions.requireKnownTools(toolNames);
+    templates.requireKnownTools(toolNames);
     gate =
         new Gate(
             exposure,

@@ -40,6 +40,9 @@ import io.arangomcp.tools.manual.GetAqlManual;
 import io.arangomcp.tools.manual.ServerResources;
 import io.arangomcp.tools.manual.WorkflowPrompts;
 import io.arangomcp.tools.schema.DescribeSchema;
+import io.arangomcp.tools.template.ListTemplates;
+import io.arangomcp.tools.template.RunTemplate;
+import io.arangomcp.tools.template.SaveTemplate;
 import io.arangomcp.tools.transaction.ApplyChanges;
 import io.arangomcp.tools.transaction.NamedTransactionTools;
 import io.arangomcp.tools.transaction.ScriptTools;
@@ -113,6 +116,9 @@ final class Toolbox {
     tools.addAll(new UpsertTools(sidecar.operations, sidecar.settings).all());
 
     tools.add(ListFoxxServices.TOOL);
+    tools.add(ListTemplates.tool(sidecar.templates));
+    tools.addAll(new RunTemplate(sidecar.templates, sidecar.pages).all());
+    tools.addAll(new SaveTemplate(sidecar.templates).all());
 
     return tools;
   }

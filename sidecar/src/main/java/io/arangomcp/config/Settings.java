@@ -30,6 +30,7 @@ public final class Settings {
           LimitSettings.GROUP,
           ScriptSettings.GROUP,
           WorkerSettings.GROUP,
+          TemplateSettings.GROUP,
           WriteSettings.GROUP,
           ConsoleSettings.GROUP,
           EmbeddingSettings.GROUP,

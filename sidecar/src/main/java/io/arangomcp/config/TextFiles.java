@@ -8,7 +8,7 @@ import java.nio.file.Path;
 
 /** Reads the small text files that operators write. */
 public final class TextFiles {
-  private static final int MAX_BYTES = 1 << 20;
+  public static final int MAX_BYTES = 1 << 20;
 
   private TextFiles() {}
 

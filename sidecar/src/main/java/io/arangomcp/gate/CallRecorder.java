@@ -33,6 +33,7 @@ public final class CallRecorder {
           "document_key_or_id",
           "transaction_id",
           "change_id",
+          "template_id",
           "backup_id");
 
   private static final int LONGEST_TARGET = 256;

@@ -108,7 +108,7 @@ public final class Exposure {
   }
 
   /** Whether the caller would have the tool, given a token with every scope. */
-  boolean isActive(Caller caller, Tool<?> tool) {
+  public boolean isActive(Caller caller, Tool<?> tool) {
     return profile.has(tool, toolsets)
         && ActorRules.leave(rules, caller, tool, toolsets)
         && !isDenied(tool)

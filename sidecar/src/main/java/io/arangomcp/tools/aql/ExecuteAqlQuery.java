@@ -71,13 +71,7 @@ public final class ExecuteAqlQuery {
     Database database = call.database();
     Query query = arguments.query();
     Classification classification = database.classify(query);
-    QueryResult result =
-        classification.kind() == Classification.Kind.READ
-            ? database.query(query, call.rowLimit())
-            : database.writeQuery(classification, scope -> scope.query(query, call.rowLimit()));
-    if (result.isCut()) {
-      call.truncated("results", result.count());
-    }
+    QueryResult result = execute(call, query, classification);
     ObjectNode data =
         Json.object(
             "query_executed",
@@ -99,7 +93,20 @@ public final class ExecuteAqlQuery {
     return Shapes.withWarnings(data, result.extra());
   }
 
-  static ObjectNode statistics(QueryResult result) {
+  /** Runs a confirmed query to its end. The call notes it if {@code results} lacks some rows. */
+  public static QueryResult execute(Call call, Query query, Classification classification) {
+    Database database = call.database();
+    QueryResult result =
+        classification.kind() == Classification.Kind.READ
+            ? database.query(query, call.rowLimit())
+            : database.writeQuery(classification, scope -> scope.query(query, call.rowLimit()));
+    if (result.isCut()) {
+      call.truncated("results", result.count());
+    }
+    return result;
+  }
+
+  public static ObjectNode statistics(QueryResult result) {
     return Shapes.renamed(result.extra().path("stats"), STATISTICS);
   }
 }

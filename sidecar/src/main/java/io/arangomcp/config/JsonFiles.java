@@ -1,19 +1,17 @@
-package io.arangomcp.cli;
+package io.arangomcp.config;
 
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.config.SettingsException;
-import io.arangomcp.config.TextFiles;
 import java.nio.file.Path;
 
-/** Reads the JSON files that commands are given. */
-final class JsonFiles {
+/** Reads the JSON files that operators write. */
+public final class JsonFiles {
   private JsonFiles() {}
 
   /** A refusal gives the place and not the parser's words, which would quote a secret. */
-  static ObjectNode object(Path file) {
+  public static ObjectNode object(Path file) {
     try {
       if (Json.parseInput(TextFiles.read(file)) instanceof ObjectNode object) {
         return object;

@@ -1,0 +1,99 @@
+package io.arangomcp.tools.template;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.arguments.Parameter;
+import io.arangomcp.gate.arguments.Signature;
+import io.arangomcp.gate.arguments.ValueType;
+import java.util.List;
+
+/**
+ * Reads one entry of a template's {@code params}, which is then checked as a tool's argument is.
+ */
+final class ParameterDeclaration {
+  private ParameterDeclaration() {}
+
+  static Parameter read(String id, String name, JsonNode json, boolean isCollection) {
+    Fields fields =
+        Fields.of(
+            "Parameter %s of template %s".formatted(Json.quote(name), id),
+            json,
+            "type",
+            "required",
+            "default",
+            "description",
+            "items",
+            "enum",
+            "minimum",
+            "maximum");
+    if (!name.matches("\\w+")) {
+      throw fields.fault("must be named with letters, digits and _ alone, without @.");
+    }
+    ValueType type = isCollection && !json.has("type") ? ValueType.STRING : type(fields, "type");
+    if (isCollection && type != ValueType.STRING) {
+      throw fields.fault("names a collection, so its type must be string.");
+    }
+    ValueType items = type(fields, "items");
+    if (items != ValueType.ANY && type != ValueType.ARRAY) {
+      throw fields.fault("has items, which is only for an array.");
+    }
+    ObjectNode keywords = keywords(fields, type);
+    if (json.hasNonNull("default")) {
+      Parameter strict = new Parameter(name, type, items, true, keywords, true);
+      try {
+        keywords.set(
+            "default",
+            Signature.bind(List.of(strict), Json.object(name, json.get("default"))).get(name));
+      } catch (Failure e) {
+        throw fields.fault("has a default that it would refuse. " + e.getMessage());
+      }
+    }
+    boolean required =
+        fields.get("required", JsonNode::isBoolean, "true or false").asBoolean()
+            && !keywords.has("default");
+    boolean keepsEmpty =
+        (type == ValueType.STRING || type == ValueType.ANY)
+            && !isCollection
+            && !keywords.has("enum");
+    return new Parameter(name, type, items, required, keywords, keepsEmpty);
+  }
+
+  private static ObjectNode keywords(Fields fields, ValueType type) {
+    ObjectNode keywords =
+        Json.objectWithoutNulls(
+            "description", fields.get("description", JsonNode::isTextual, "text"),
+            "enum",
+                fields.get(
+                    "enum", value -> Fields.isTexts(value) && !value.isEmpty(), "a list of texts"),
+            "minimum", fields.get("minimum", JsonNode::isNumber, "a number"),
+            "maximum", fields.get("maximum", JsonNode::isNumber, "a number"));
+    if (keywords.has("enum") && type != ValueType.STRING) {
+      throw fields.fault("has enum, which is only for a string.");
+    }
+    if ((keywords.has("minimum") || keywords.has("maximum"))
+        && type != ValueType.INTEGER
+        && type != ValueType.NUMBER) {
+      throw fields.fault("has a minimum or maximum, which is only for an int or a number.");
+    }
+    return keywords;
+  }
+
+  private static ValueType type(Fields fields, String key) {
+    String name = fields.text(key);
+    return switch (name) {
+      case "string" -> ValueType.STRING;
+      case "int", "integer" -> ValueType.INTEGER;
+      case "number" -> ValueType.NUMBER;
+      case "bool", "boolean" -> ValueType.BOOLEAN;
+      case "array" -> ValueType.ARRAY;
+      case "object" -> ValueType.OBJECT;
+      case "any", "" -> ValueType.ANY;
+      default ->
+          throw fields.fault(
+              "has the unknown type %s. The types are string, int, number, boolean, array, object and any."
+                  .formatted(Json.quote(name)));
+    };
+  }
+}

@@ -1,0 +1,141 @@
+package io.arangomcp.tools.template;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Query;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.gate.arguments.Parameter;
+import io.arangomcp.gate.arguments.Signature;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** AQL with typed parameters. Their values are bound, and never become part of the text. */
+public final class Template {
+  /** Where it comes from, which decides how far it is trusted. */
+  public enum Source {
+    OPERATOR,
+    BUILT_IN,
+    SAVED
+  }
+
+  private final String id;
+  private final Source source;
+  private final String description;
+  private final QueryText text;
+  private final List<Parameter> parameters;
+  private final List<String> standsFor;
+  private final Optional<String> toolName;
+
+  Template(
+      String id,
+      Source source,
+      String description,
+      QueryText text,
+      List<Parameter> parameters,
+      List<String> standsFor,
+      Optional<String> toolName) {
+    this.id = id;
+    this.source = source;
+    this.description = description;
+    this.text = text;
+    this.parameters = parameters;
+    this.standsFor = standsFor;
+    this.toolName = toolName;
+  }
+
+  /** Its category and name, joined by a dot. */
+  public String id() {
+    return id;
+  }
+
+  public String category() {
+    return categoryOf(id);
+  }
+
+  static String categoryOf(String id) {
+    return id.split("\\.", 2)[0];
+  }
+
+  public Source source() {
+    return source;
+  }
+
+  public String description() {
+    return description;
+  }
+
+  public String aql() {
+    return text.aql();
+  }
+
+  /** Whether it runs as a write, and so needs a person's confirmation. */
+  public boolean writes() {
+    return text.mayWrite();
+  }
+
+  public List<Parameter> parameters() {
+    return parameters;
+  }
+
+  /** The name of its own tool, if the operator exposes it. */
+  public Optional<String> toolName() {
+    return toolName;
+  }
+
+  /**
+   * The tools whose denial denies it. Only the operator's own templates outlive a denial of free
+   * AQL: that is how an assistant is held to vetted queries.
+   */
+  List<String> twins() {
+    List<String> twins = new ArrayList<>(standsFor);
+    toolName.ifPresent(twins::add);
+    if (source != Source.OPERATOR) {
+      twins.add(writes() ? "execute-aql-query" : "read-aql-query");
+    }
+    return twins;
+  }
+
+  /**
+   * @throws Failure if the values do not fit its parameters
+   */
+  Query bind(ObjectNode params) {
+    ObjectNode values;
+    try {
+      values = Signature.bind(parameters, params);
+    } catch (Failure e) {
+      throw e.adding("The template " + id + " was not run.");
+    }
+    ObjectNode bindVars = Json.object();
+    text.bindNames()
+        .forEach(name -> bindVars.set(name, Json.of(values.get(QueryText.parameterOf(name)))));
+    return Query.of(text.aql(), bindVars);
+  }
+
+  /** The JSON Schema of {@code params}. */
+  public ObjectNode parameterSchema() {
+    ObjectNode properties = Json.object();
+    parameters.forEach(parameter -> properties.set(parameter.name(), parameter.schema()));
+    List<String> required =
+        parameters.stream().filter(Parameter::required).map(Parameter::name).toList();
+    return Json.objectWithoutNulls(
+        "type",
+        "object",
+        "properties",
+        properties,
+        "required",
+        required.isEmpty() ? null : required);
+  }
+
+  /** What a caller needs in order to choose and run it. */
+  public ObjectNode summary() {
+    return Json.objectWithoutNulls(
+        "template_id", id,
+        "description", description,
+        "source", Texts.lowerCase(source),
+        "needs_confirmation", writes(),
+        "tool", toolName.orElse(null),
+        "parameters", parameterSchema());
+  }
+}

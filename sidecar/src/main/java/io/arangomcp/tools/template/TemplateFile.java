@@ -1,0 +1,136 @@
+package io.arangomcp.tools.template;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.arguments.Parameter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The templates of one category, as docs/templates.md describes their file. */
+record TemplateFile(String category, List<Template> templates) {
+  static final int VERSION = 1;
+
+  private static final String NAME = "[\\p{L}\\p{N}_-]{1,64}";
+
+  /** What every MCP client accepts. */
+  private static final String TOOL_NAME = "[A-Za-z0-9_-]{1,64}";
+
+  /**
+   * @throws Failure naming the template and the fault
+   */
+  static TemplateFile parse(JsonNode json, Template.Source source) {
+    Fields file =
+        Fields.of("The file", json, "version", "category", "description", "params", "templates");
+    file.get("version", Json.of(VERSION)::equals, Integer.toString(VERSION));
+    String category = file.text("category");
+    if (!category.matches(NAME)) {
+      throw file.fault("needs a category of up to 64 letters, digits, _ and -.");
+    }
+    if (file.object("templates").isMissingNode()) {
+      throw file.fault("needs templates, an object that holds each under its name.");
+    }
+    List<Template> templates = new ArrayList<>();
+    file.object("templates")
+        .forEachEntry(
+            (name, definition) -> {
+              if (!name.replace('.', '_').matches(NAME)) {
+                throw file.fault(
+                    "names a template %s. Use up to 64 letters, digits, _ and -."
+                        .formatted(Json.quote(name)));
+              }
+              templates.add(
+                  template(category + "." + name, definition, file.object("params"), source));
+            });
+    return new TemplateFile(category, templates);
+  }
+
+  private static Template template(
+      String id, JsonNode json, JsonNode commonParams, Template.Source source) {
+    Fields fields =
+        Fields.of("Template " + id, json, "query", "description", "params", "expose", "stands_for");
+    JsonNode query =
+        fields.get(
+            "query",
+            value -> value.isTextual() || Fields.isTexts(value),
+            "text or a list of lines");
+    QueryText text =
+        QueryText.of(query.isArray() ? String.join("\n", Json.strings(query)) : query.asText());
+    if (text.aql().isBlank()) {
+      throw fields.fault("needs a query.");
+    }
+    List<Parameter> parameters = parameters(id, fields, commonParams, text);
+    Optional<String> toolName = toolName(id, fields);
+    if (toolName.isPresent()) {
+      requireExposable(fields, source, parameters);
+    }
+    return new Template(
+        id,
+        source,
+        fields.text("description"),
+        text,
+        parameters,
+        Json.strings(fields.get("stands_for", Fields::isTexts, "a list of tool names")),
+        toolName);
+  }
+
+  private static List<Parameter> parameters(
+      String id, Fields fields, JsonNode common, QueryText text) {
+    JsonNode own = fields.object("params");
+    for (String bindName : text.bindNames()) {
+      String name = QueryText.parameterOf(bindName);
+      if (!own.has(name) && !common.has(name)) {
+        throw fields.fault("uses @%s, so its params must declare %s.".formatted(bindName, name));
+      }
+    }
+    return Stream.concat(
+            own.propertyStream(),
+            common
+                .propertyStream()
+                .filter(entry -> text.uses(entry.getKey()) && !own.has(entry.getKey())))
+        .map(
+            entry ->
+                ParameterDeclaration.read(
+                    id, entry.getKey(), entry.getValue(), text.usesAsCollection(entry.getKey())))
+        .toList();
+  }
+
+  private static Optional<String> toolName(String id, Fields fields) {
+    JsonNode expose =
+        fields.get(
+            "expose",
+            value ->
+                value.isBoolean()
+                    || (value.isTextual() && !value.asText().matches("(?i)true|false|yes|no")),
+            "true or false without quotes, or a tool's name");
+    if (!expose.isTextual() && !expose.asBoolean()) {
+      return Optional.empty();
+    }
+    String name = expose.isTextual() ? expose.asText() : id.replaceAll("[._]", "-");
+    if (!name.matches(TOOL_NAME)) {
+      throw fields.fault(
+          "cannot be the tool %s. Give expose a name of up to 64 ASCII letters, digits, _ and -."
+              .formatted(Json.quote(name)));
+    }
+    return Optional.of(name);
+  }
+
+  private static void requireExposable(
+      Fields fields, Template.Source source, List<Parameter> parameters) {
+    if (source == Template.Source.SAVED) {
+      throw fields.fault("was saved through a tool, so it cannot be exposed.");
+    }
+    for (Parameter parameter : parameters) {
+      if (parameter.name().equals(RunTemplate.CURSOR)
+          || Stream.of(SharedArgument.values())
+              .anyMatch(shared -> shared.wireName().equals(parameter.name()))) {
+        throw fields.fault(
+            "cannot be exposed with a parameter named %s, which tools use themselves. Rename it."
+                .formatted(parameter.name()));
+      }
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package io.arangomcp.tools.template;
+
+import static java.util.Objects.requireNonNull;
+
+import io.arangomcp.common.Failure;
+import io.arangomcp.config.JsonFiles;
+import io.arangomcp.config.SettingsException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A folder of template files, each read again when it has changed.
+ *
+ * <p>A file that turns bad keeps its category and loses its templates. So neither an outdated query
+ * nor another source's template of the same id ever runs in their place.
+ */
+final class TemplateFolder {
+  static final String EXTENSION = ".json";
+
+  /** One file, with its templates or else what is wrong with it. */
+  record Entry(Path file, String category, List<Template> templates, @Nullable String problem) {}
+
+  private record Seen(String stamp, Entry entry) {}
+
+  private final Path folder;
+  private final Template.Source source;
+  private final Map<Path, Seen> seen = new HashMap<>();
+
+  TemplateFolder(Path folder, Template.Source source) {
+    this.folder = folder;
+    this.source = source;
+  }
+
+  Path path() {
+    return folder;
+  }
+
+  /**
+   * @throws Failure if the folder cannot be listed
+   */
+  synchronized List<Entry> entries() {
+    List<Path> files = files();
+    seen.keySet().retainAll(files);
+    List<Entry> entries = new ArrayList<>(files.stream().map(this::current).toList());
+    Map<String, Path> owners = new HashMap<>();
+    entries.replaceAll(
+        entry -> {
+          Path owner = owners.putIfAbsent(entry.category(), entry.file());
+          return owner == null
+              ? entry
+              : broken(
+                  entry.file(),
+                  entry.category(),
+                  "%s has the category %s, as %s does. Keep a category in one file."
+                      .formatted(entry.file(), entry.category(), owner));
+        });
+    return entries;
+  }
+
+  /** Hidden files, such as editors and mounted volumes leave, are passed over. */
+  private List<Path> files() {
+    if (source == Template.Source.SAVED && !Files.exists(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .filter(file -> file.getFileName().toString().matches("(?i)[^.].*\\" + EXTENSION))
+          .sorted()
+          .toList();
+    } catch (IOException e) {
+      throw Failure.ofTool("A folder of templates cannot be read: " + e);
+    }
+  }
+
+  private Entry current(Path file) {
+    String stamp = stamp(file);
+    Seen before = seen.get(file);
+    if (before != null && before.stamp().equals(stamp) && before.entry().problem() == null) {
+      return before.entry();
+    }
+    String name = file.getFileName().toString();
+    String stem = name.substring(0, name.length() - EXTENSION.length());
+    Entry entry = read(file, before == null ? stem : before.entry().category());
+    seen.put(file, new Seen(stamp, entry));
+    return entry;
+  }
+
+  private static String stamp(Path file) {
+    try {
+      BasicFileAttributes facts = Files.readAttributes(file, BasicFileAttributes.class);
+      return facts.fileKey() + " " + facts.lastModifiedTime() + " " + facts.size();
+    } catch (IOException e) {
+      return "unreadable";
+    }
+  }
+
+  private Entry read(Path file, String presumedCategory) {
+    try {
+      TemplateFile parsed = TemplateFile.parse(JsonFiles.object(file), source);
+      return new Entry(file, parsed.category(), parsed.templates(), null);
+    } catch (SettingsException e) {
+      return broken(file, presumedCategory, requireNonNull(e.getMessage()));
+    } catch (Failure e) {
+      return broken(file, presumedCategory, file + ": " + e.getMessage());
+    }
+  }
+
+  /** Callers read the problem too, and have no use for the server's paths. */
+  private Entry broken(Path file, String category, String problem) {
+    return new Entry(
+        file,
+        category,
+        List.of(),
+        problem.replace(folder + folder.getFileSystem().getSeparator(), ""));
+  }
+}

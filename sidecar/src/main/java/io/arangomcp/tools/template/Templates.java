@@ -1,0 +1,114 @@
+package io.arangomcp.tools.template;
+
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Lazy;
+import io.arangomcp.common.Texts;
+import io.arangomcp.config.Settings;
+import io.arangomcp.config.SettingsException;
+import io.arangomcp.config.TemplateSettings;
+import io.arangomcp.gate.Exposure;
+import io.arangomcp.identity.Caller;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The templates of one sidecar. The operator's are checked at start-up; the built-in and the saved
+ * ones are read when first needed.
+ */
+public final class Templates {
+  private static final Lazy<List<Template>> BUILT_IN = new Lazy<>(Templates::readBuiltIn);
+
+  private final Optional<TemplateFolder> own;
+  private final Optional<TemplateFolder> saved;
+  private final List<Template> ownAtStart;
+
+  /**
+   * @throws SettingsException if one of the operator's files is faulty
+   */
+  public Templates(Settings settings) {
+    Optional<Path> ownPath = settings.find(TemplateSettings.DIR).map(settings::resolve);
+    own = ownPath.map(path -> new TemplateFolder(path, Template.Source.OPERATOR));
+    saved =
+        settings
+            .find(TemplateSettings.SAVED_DIR)
+            .map(settings::resolve)
+            .or(() -> ownPath.map(path -> path.resolve("saved")))
+            .map(path -> new TemplateFolder(path, Template.Source.SAVED));
+    ownAtStart = own.map(this::checked).orElse(List.of());
+  }
+
+  private List<Template> checked(TemplateFolder folder) {
+    String subject = TemplateSettings.DIR.name() + ", " + folder.path();
+    if (!Files.isDirectory(folder.path())) {
+      throw new SettingsException(subject + ", is not a folder.");
+    }
+    try {
+      Path savedPath = saved.orElseThrow().path();
+      if (Files.exists(savedPath) && Files.isSameFile(savedPath, folder.path())) {
+        throw new SettingsException(
+            subject + ", is also the folder of saved templates, which would then pass for yours.");
+      }
+      List<TemplateFolder.Entry> entries = folder.entries();
+      for (TemplateFolder.Entry entry : entries) {
+        if (entry.problem() != null) {
+          throw new SettingsException(subject + ": " + entry.problem());
+        }
+      }
+      return entries.stream().flatMap(entry -> entry.templates().stream()).toList();
+    } catch (IOException | Failure e) {
+      throw new SettingsException(subject + ": " + e.getMessage());
+    }
+  }
+
+  private static List<Template> readBuiltIn() {
+    return Stream.of("atlas", "crud", "insert", "memory", "topology")
+        .map(category -> Json.parse(Texts.resource("/templates/" + category + ".json")))
+        .flatMap(json -> TemplateFile.parse(json, Template.Source.BUILT_IN).templates().stream())
+        .toList();
+  }
+
+  /** Those that {@code run-template} would run for this caller, in the order of their ids. */
+  public List<Template> usableBy(Caller caller, Exposure exposure) {
+    return exposure.allows(caller, RunTemplate.NAME)
+        ? current().usableBy(caller, exposure)
+        : List.of();
+  }
+
+  /** A misspelt name in {@code stands_for} would silently escape its tool's denial. */
+  public void requireKnownTools(List<String> tools) {
+    for (Template template : ownAtStart) {
+      for (String tool : template.twins()) {
+        if (!tools.contains(tool)) {
+          throw new SettingsException(
+              "The template %s has the unknown tool %s in stands_for.%s"
+                  .formatted(template.id(), Json.quote(tool), Texts.suggestion(tool, tools)));
+        }
+      }
+    }
+  }
+
+  Catalogue current() {
+    return new Catalogue(
+        BUILT_IN.get(),
+        own.map(TemplateFolder::entries).orElse(List.of()),
+        saved.map(TemplateFolder::entries).orElse(List.of()));
+  }
+
+  /** The list of tools is fixed at start-up, and these are in it. */
+  List<Template> exposed() {
+    return ownAtStart.stream().filter(template -> template.toolName().isPresent()).toList();
+  }
+
+  SavedFolder saved() {
+    return new SavedFolder(
+        saved.orElseThrow(
+            () ->
+                Failure.ofTool(
+                    "This server has no folder for saved templates. The operator can name one in MCP_SAVED_TEMPLATES_DIR.")));
+  }
+}

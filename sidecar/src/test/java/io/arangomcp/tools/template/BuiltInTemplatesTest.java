@@ -1,0 +1,399 @@
+package io.arangomcp.tools.template;
+
+import static io.arangomcp.testing.TestJson.each;
+import static io.arangomcp.testing.TestJson.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.testing.McpClient;
+import io.arangomcp.testing.Sandbox;
+import io.arangomcp.testing.ToolReply;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Every expected value is worked out from the graph below and the formulas in the manual. */
+@Tag("cluster")
+class BuiltInTemplatesTest {
+  @RegisterExtension final Sandbox sandbox = new Sandbox();
+  private McpClient client;
+
+  @BeforeEach
+  void start() {
+    createGraph("notes", "edges");
+    client = sandbox.start("admin", "MCP_TOOLSETS", "template");
+  }
+
+  private void createGraph(String notes, String edges) {
+    sandbox.collection(
+        notes,
+        note("a", "Graph design", "The layout", "graph design data", "ongoing mcp design", 50, 1),
+        note("b", "Edge indexes", "On a graph", "Graph index speed", "knowledge mcp design", 49, 2),
+        note("c", "Backups", "é".repeat(300), "ops data safety", "knowledge ops", 33, 3),
+        note("d", "Data loading", "Bulk import", "data import graphs", "todo mcp", 17, 4),
+        note("e", "Old plan", "Dropped", "plan old design", "archived", 16, 5),
+        note("f", "Lonely", "Nothing", "misc one two", "knowledge mcp design", 0, 6),
+        note("g", "Restore", "A drill", "ops safety drill", "knowledge ops", 100, 1)
+            .replace("}", ", updated_at: '2026-01-07'}"));
+    sandbox.edgeCollection(
+        edges,
+        Stream.of(
+                edge("ab", "rel: 'has', type: 'ignored'", 10),
+                edge("ab2", "rel: 'related'", 30),
+                edge("ac", "type: 'is'", 20),
+                edge("bd", "rel: 'has'", 5),
+                edge("ae", "label: 'replaces'", 1),
+                edge("da", "rel: 'needs'", 40),
+                edge("cg", "rel: ''", 10))
+            .map(edge -> edge.replace("notes/", notes + "/"))
+            .toArray(String[]::new));
+  }
+
+  private static String note(
+      String key, String title, String content, String tags, String type, int weight, int day) {
+    return "{_key: '%s', title: '%s', content: '%s', tags: ['%s'], type: ['%s'], weight: %d, created_at: '2026-01-0%d'}"
+        .formatted(
+            key, title, content, tags.replace(" ", "','"), type.replace(" ", "','"), weight, day);
+  }
+
+  private static String edge(String key, String relation, int weight) {
+    return "{_key: '%s', _from: 'notes/%c', _to: 'notes/%c', %s, weight: %d}"
+        .formatted(key, key.charAt(0), key.charAt(1), relation, weight);
+  }
+
+  private ToolReply call(String id, String params) {
+    return client.call("run-template", "template_id", id, "params", json(params));
+  }
+
+  private JsonNode rows(String id, String params) {
+    JsonNode data = call(id, params).data();
+    assertThat(data.path("template").asText()).isEqualTo(id);
+    return data.path("results");
+  }
+
+  private JsonNode row(String id, String params) {
+    JsonNode rows = rows(id, params);
+    assertThat(rows).hasSize(1);
+    return rows.get(0);
+  }
+
+  /** Each row as the values at these paths, joined by spaces. */
+  private static List<String> table(JsonNode rows, String... paths) {
+    return rows.valueStream()
+        .map(
+            row ->
+                Stream.of(paths)
+                    .map(path -> row.at("/" + path).toString().replace("\"", ""))
+                    .collect(Collectors.joining(" ")))
+        .toList();
+  }
+
+  @Test
+  void crudFindsAndUpsertsByKey() {
+    assertThat(row("crud.find_by_key", "{key: 'e'}"))
+        .isEqualTo(((ObjectNode) sandbox.stored("notes").get(4)).put("_id", "notes/e"));
+    assertThat(rows("crud.find_by_key", "{key: 'zz'}")).isEmpty();
+
+    for (String doc : List.of("{title: 'New', n: 9007199254740993}", "{title: 'Newer'}")) {
+      upsert("{key: 'h', doc: " + doc + "}").data();
+      assertThat(sandbox.stored("notes").get(7).has("updated_at")).isEqualTo(doc.contains("Newer"));
+    }
+    assertThat(upsert("{key: 'h', doc: {_key: 'a'}}").error("1593")).contains("another _key");
+
+    JsonNode stored = sandbox.stored("notes");
+    assertThat(stored).hasSize(8);
+    assertThat(table(stored, "_key", "title", "n")).endsWith("h Newer 9007199254740993");
+    assertThat(stored.at("/7/created_at").asText()).matches("\\d{4}-.*Z");
+  }
+
+  private ToolReply upsert(String params) {
+    return client.confirmed("run-template", "template_id", "crud.upsert", "params", json(params));
+  }
+
+  @Test
+  void memoryFiltersScoresAndSorts() {
+    JsonNode recent = rows("memory.view", "{}");
+    assertThat(each(recent, "_key")).containsExactly("g", "f", "e", "d", "c", "b", "a");
+    assertThat(each(recent, "source")).containsOnly("recent");
+    assertThat(recent.at("/4/content").asText()).isEqualTo("é".repeat(240));
+    assertThat(each(rows("memory.view", "{sort: 'weight', limit: 3}"), "_key"))
+        .containsExactly("g", "a", "b");
+    assertThat(recalled("query: ' GRAPH '"))
+        .containsExactly("a 5.5 null query", "b 3.49 null query", "d 2.17 null query");
+    assertThat(recalled("tags: ['graph', 'DESIGN'], type: ['MCP']"))
+        .containsExactly("a 6.5 null filter", "b 4.49 null filter");
+    assertThat(recalled("root: 'notes/c'"))
+        .containsExactly("c 10.33 0 related", "g 10 1 related", "a 9.5 1 related");
+    assertThat(recalled("root: 'g', depth: 2, query: 'graph'")).containsExactly("a 13.5 2 related");
+  }
+
+  private List<String> recalled(String params) {
+    return table(
+        rows("memory.view", "{sort: 'relevance', " + params + "}"),
+        "_key",
+        "score",
+        "distance",
+        "source");
+  }
+
+  @Test
+  void candidatesAreScoredWithTheirReasons() {
+    JsonNode found =
+        rows("insert.candidates", "{query: 'graph', tags: ['Data'], type: ['mcp', 'design']}");
+    assertThat(table(found, "_key", "score"))
+        .containsExactly("a 15.5", "b 9.49", "f 8", "d 7.17", "c 3.33", "g 1", "e 0.16");
+    assertThat(found.at("/0/rationale"))
+        .isEqualTo(json("{title: 4, content: 0, tag_overlap: 1, type_overlap: 2}"));
+    assertThat(each(rows("insert.candidates", "{}"), "_key")).hasSize(6).doesNotContain("f");
+  }
+
+  @Test
+  void topologyGivesEachNoteOnceByItsBestWay() {
+    assertThat(neighbors("{root: 'a', depth: 4}"))
+        .containsExactly(
+            "d edges/da 1 inbound [notes/a,notes/d]",
+            "b edges/ab2 1 outbound [notes/a,notes/b]",
+            "c edges/ac 1 outbound [notes/a,notes/c]",
+            "e edges/ae 1 outbound [notes/a,notes/e]",
+            "g edges/cg 2 path [notes/a,notes/c,notes/g]");
+    assertThat(neighbors("{root: 'a'}")).hasSize(4);
+    assertThat(neighbors("{root: 'a', limit: 1}")).hasSize(1);
+    assertThat(neighbors("{root: 'a', depth: 2, relation: ['has']}"))
+        .as("d is one hop away, but not by this relation")
+        .containsExactly(
+            "b edges/ab 1 outbound [notes/a,notes/b]",
+            "d edges/bd 2 path [notes/a,notes/b,notes/d]");
+    assertThat(table(rows("topology.path", "{from: 'e', to: 'notes/g'}"), "node/_key", "edge/rel"))
+        .containsExactly("e ", "a replaces", "c is", "g null");
+    assertThat(rows("topology.path", "{from: 'a', to: 'f'}")).isEmpty();
+  }
+
+  private List<String> neighbors(String params) {
+    return table(
+        rows("topology.neighborhood", params),
+        "node/_key",
+        "edge/_id",
+        "distance",
+        "direction",
+        "path");
+  }
+
+  @Test
+  void theAtlasCounts() {
+    JsonNode metrics = row("atlas.metrics", "{limit: 2}");
+    assertThat(each(metrics.path("orphan_notes"), "_key")).containsExactly("f");
+    assertThat(((ObjectNode) metrics).<JsonNode>without("orphan_notes"))
+        .isEqualTo(
+            json(
+                """
+                {counts: {notes: 7, edges: 7, edge_density: 1},
+                 relation_counts: [{rel: 'has', count: 2}, {rel: null, count: 1}],
+                 tag_counts: [{tag: 'data', count: 3}, {tag: 'design', count: 2}],
+                 weight_distribution: {hot: 3, warm: 1, cool: 1, cold: 2}, truncated: true}
+                """));
+
+    JsonNode facets = row("atlas.facets", "{}");
+    assertThat(table(facets.path("types"), "root", "object", "aspect", "type_path", "count"))
+        .containsExactly(
+            "knowledge mcp design knowledge/mcp/design 2",
+            "knowledge ops - knowledge/ops 2",
+            "archived - - archived 1",
+            "ongoing mcp design ongoing/mcp/design 1",
+            "todo mcp - todo/mcp 1");
+    assertThat(table(facets.path("tags"), "value", "count"))
+        .startsWith("data 3", "design 2", "ops 2", "safety 2")
+        .hasSize(16);
+    List<String> relations =
+        List.of("has 2", "null 1", "is 1", "needs 1", "related 1", "replaces 1");
+    assertThat(table(facets.path("relations"), "value", "count")).isEqualTo(relations);
+    assertThat(facets.path("truncated").asBoolean(true)).isFalse();
+
+    JsonNode audit = row("atlas.audit", "{}");
+    assertThat(table(audit.path("relationCounts"), "rel", "count")).isEqualTo(relations);
+    assertThat(audit.at("/recommendedGraph/name").asText()).isEqualTo("notes_graph");
+    assertThat(audit.at("/recommendedView/name").asText()).isEqualTo("notes_atlas_view");
+    assertThat(table(audit.path("recommendedEdgeIndexes"), "fields"))
+        .containsExactly("[rel]", "[_from,rel]", "[_to,rel]", "[tags[*]]");
+
+    JsonNode viewpoints =
+        rows("atlas.viewpoints", "{viewpoints: ['Data', 'plan', 'proof'], limit: 2}");
+    assertThat(table(viewpoints, "viewpoint", "count", "status"))
+        .containsExactly("Data 3 covered", "plan 1 weak", "proof 0 missing");
+    assertThat(each(viewpoints.at("/0/matches"), "_key")).containsExactly("a", "c");
+    assertThat(each(rows("atlas.viewpoints", "{weakBelow: 4}"), "status"))
+        .hasSize(11)
+        .startsWith("weak", "missing");
+  }
+
+  @Test
+  void theAtlasOutlinesANote() {
+    JsonNode index = row("atlas.index", "{root: 'notes/a'}");
+    assertThat(index.path("root").fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrder("_id", "_key", "title", "type", "tags", "weight", "created_at");
+    assertThat(table(index.path("tree"), "depth", "rel", "node/_key", "edge/_id"))
+        .containsExactly("1 has b edges/ab", "1 is c edges/ac", "2 has d edges/bd");
+    assertThat(table(index.path("sources"), "rel", "node/_key")).containsExactly("replaces e");
+    assertThat(table(rows("atlas.index", "{root: 'a', depth: 1, limit: 2}"), "truncated"))
+        .containsExactly("false");
+    assertThat(table(rows("atlas.index", "{root: 'a', limit: 2}"), "truncated"))
+        .containsExactly("true");
+    assertThat(row("atlas.index", "{root: 'd'}").path("tree"))
+        .as("needs leads no further")
+        .isEmpty();
+
+    JsonNode focus = row("atlas.focus", "{root: 'a'}");
+    assertThat(table(focus.path("outgoing"), "rel", "count"))
+        .containsExactly("has 1", "is 1", "related 1", "replaces 1");
+    assertThat(focus.path("incoming")).isEqualTo(json("[{rel: 'needs', count: 1}]"));
+    assertThat(focus.at("/relationClasses/structural")).isEqualTo(json("['has', 'is']"));
+  }
+
+  @Test
+  void theAtlasShowsTypesInThreeModes() {
+    JsonNode listed = row("atlas.types", "{root: ['knowledge']}");
+    assertThat(table(listed.path("types"), "object", "aspect", "subaspect", "count", "examples"))
+        .containsExactly("mcp design - 2 [Edge indexes,Lonely]", "ops - - 2 [Restore,Backups]");
+    assertThat(listed.at("/runtimeRule/firstLevel"))
+        .isEqualTo(json("['todo', 'ongoing', 'archived', 'knowledge']"));
+
+    assertThat(suggested("query: 'graph', tags: ['mcp', 'data']"))
+        .containsExactly(
+            "ongoing/mcp/design 11 high 1 [Graph design]",
+            "todo/mcp 5.68 medium 1 [Data loading]",
+            "knowledge/mcp/design 4.96 medium 2 [Edge indexes]",
+            "knowledge/ops 4.32 medium 2 [Backups]",
+            "archived 0.64 low 1 [Old plan]");
+    assertThat(suggested("query: 'knowledge/ops', limit: 1"))
+        .containsExactly("knowledge/ops 7 medium 2 [Restore]");
+
+    assertThat(branches("root: ['knowledge']"))
+        .containsExactly(
+            "[knowledge,mcp] mcp 1 2",
+            "[knowledge,mcp,design] design 2 2",
+            "[knowledge,ops] ops 1 2");
+    assertThat(branches("depth: 1"))
+        .containsExactly(
+            "[archived] archived 1 1",
+            "[knowledge] knowledge 1 4",
+            "[ongoing] ongoing 1 1",
+            "[todo] todo 1 1");
+  }
+
+  private List<String> suggested(String params) {
+    return table(
+        row("atlas.types", "{mode: 'suggest', examples: 1, " + params + "}").path("types"),
+        "type_path",
+        "score",
+        "confidence",
+        "count",
+        "examples");
+  }
+
+  private List<String> branches(String params) {
+    return table(
+        row("atlas.types", "{mode: 'tree', " + params + "}").path("branches"),
+        "type",
+        "segment",
+        "depth",
+        "count");
+  }
+
+  @Test
+  void eachGivesTheSameOverCollectionsThatTheCallerNames() {
+    createGraph("my-notes", "my-edges");
+    for (JsonNode template : client.call("list-templates").data().path("templates")) {
+      JsonNode declared = template.at("/parameters/properties");
+      if (!declared.has("notes_collection")) {
+        continue;
+      }
+      ObjectNode params = (ObjectNode) json("{root: 'a', from: 'e', to: 'g'}");
+      params.retain(
+          template.at("/parameters/required").valueStream().map(JsonNode::asText).toList());
+      String id = template.path("template_id").asText();
+      String usual = rows(id, params.toString()).toString();
+      params.put("notes_collection", "my-notes");
+      if (declared.has("edges_collection")) {
+        params.put("edges_collection", "my-edges");
+      }
+
+      assertThat(rows(id, params.toString()).toString().replace("my-", "")).as(id).isEqualTo(usual);
+
+      params.put(
+          declared.has("edges_collection") ? "edges_collection" : "notes_collection", "gone");
+      assertThat(call(id, params.toString()).error("1203")).as(id).contains("gone");
+    }
+  }
+
+  @Test
+  void aNoteThatDoesNotExistIsAnError() {
+    for (String id :
+        List.of("memory.view", "topology.neighborhood", "atlas.index", "atlas.focus")) {
+      assertThat(call(id, "{root: 'zz'}").error("1593")).contains("There is no note notes/zz");
+    }
+    assertThat(call("topology.path", "{from: 'a', to: 'zz'}").error("1593")).contains("notes/zz");
+    assertThat(call("atlas.index", "{root: 'a', depth: 5}").error("tool_execution_error"))
+        .contains("from 1 up to 4");
+  }
+
+  @Test
+  void untidyAndEmptyCollectionsGiveAnswers() {
+    sandbox.collection("bare", "{_key: 'a'}", "{_key: 'b', tags: 'solo', type: 'todo'}");
+    sandbox.edgeCollection(
+        "loose",
+        "{_from: 'bare/a', _to: 'bare/b'}",
+        "{_from: 'bare/a', _to: 'bare/a'}",
+        "{_from: 'bare/a', _to: 'bare/gone'}",
+        "{_from: 'bare/a', _to: 'notes/a'}");
+    String over = "{notes_collection: 'bare', edges_collection: 'loose'";
+    assertThat(table(rows("topology.neighborhood", over + ", root: 'a', depth: 3}"), "node/_id"))
+        .containsExactly("bare/b");
+    assertThat(each(rows("memory.view", over + ", root: 'a', tags: ['solo']}"), "_id"))
+        .containsExactly("bare/b");
+    assertThat(table(row("atlas.facets", over + "}").path("types"), "root", "count"))
+        .containsExactly("- 1", "todo 1");
+
+    sandbox.collection("none");
+    sandbox.edgeCollection("unlinked");
+    assertThat(
+            row("atlas.metrics", "{notes_collection: 'none', edges_collection: 'unlinked'}")
+                .path("counts"))
+        .isEqualTo(json("{notes: 0, edges: 0, edge_density: 0}"));
+  }
+
+  @Test
+  void theModelsSchemasGateWrites() {
+    sandbox.collection("tags");
+    sandbox.edgeCollection("tag_edges");
+    for (String model : List.of("notes", "edges", "tags", "tag_edges")) {
+      ObjectNode arguments = (ObjectNode) row("atlas.schema", "{model: '" + model + "'}");
+      client.confirmed("set-collection-schema", arguments).data();
+    }
+    String ends = "_from: 'notes/a', _to: 'notes/b', ";
+
+    insert("notes", note("h", "T", "", "a b c", "todo anything", 100, 1)).data();
+    insert("edges", "{" + ends + "tags: [], weight: 0.5, created_at: 'now', extra: 1}").data();
+    insert("tags", "{label: 'c++'}").data();
+    insert("tag_edges", "{" + ends + "op: 'XOR', weight: 64, confidence: 1}").data();
+
+    assertThat(insert("notes", note("i", "", "", "a b", "later todo", 101, 1)).error("1620"))
+        .contains("title", "tags", "type[0]", "weight");
+    assertThat(insert("edges", "{" + ends + "content: '" + "x".repeat(201) + "'}").error("1620"))
+        .contains("content", "created_at");
+    assertThat(insert("tags", "{label: '#Big'}").error("1620")).contains("label");
+    assertThat(insert("tag_edges", "{" + ends + "op: 'NAND', weight: 0}").error("1620"))
+        .contains("op", "weight");
+    assertThat(upsert("{key: 'a', doc: {weight: -1}}").error("1620")).isNotEmpty();
+    assertThat(table(sandbox.stored("notes"), "_key", "weight")).hasSize(8).startsWith("a 50");
+  }
+
+  private ToolReply insert(String collection, String document) {
+    return client.call(
+        "create-document", "collection_name", collection, "document_data", json(document));
+  }
+}
