@@ -54,6 +54,7 @@ public final class Json {
           .with(
               JsonFactory.builder()
                   .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                  .recyclerPool(JsonRecyclerPools.newBoundedPool(4))
                   .streamReadConstraints(
                       StreamReadConstraints.builder().maxNestingDepth(MAX_INPUT_DEPTH).build())
                   .build())

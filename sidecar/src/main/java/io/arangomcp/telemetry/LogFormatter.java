@@ -68,19 +68,24 @@ final class LogFormatter extends Formatter {
                           thrown)
                       .setAll(fields));
           case TEXT ->
-              "[%s] %s [request=%s trace=%s] %s%s%s"
-                  .formatted(
-                      LOCAL_TIME.format(entry.getInstant()),
-                      levelName(entry.getLevel()),
-                      requireNonNullElse(requestId, "-"),
-                      requireNonNullElse(traceId, "-"),
-                      formatMessage(entry),
-                      fields.isEmpty() ? "" : " " + Json.text(fields),
-                      thrown == null ? "" : " " + thrown);
+              "["
+                  + LOCAL_TIME.format(entry.getInstant())
+                  + "] "
+                  + levelName(entry.getLevel())
+                  + " [request="
+                  + requireNonNullElse(requestId, "-")
+                  + " trace="
+                  + requireNonNullElse(traceId, "-")
+                  + "] "
+                  + formatMessage(entry)
+                  + (fields.isEmpty() ? "" : " " + Json.text(fields))
+                  + (thrown == null ? "" : " " + thrown);
         };
-    return MISLEADING
-        .matcher(line)
-        .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
+    return line.chars().allMatch(unit -> unit >= ' ' && unit <= '~')
+        ? line
+        : MISLEADING
+            .matcher(line)
+            .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
   }
 
   /** Types and places only: an exception's message may quote a document. */

@@ -155,6 +155,9 @@ public final class AccessRules {
 
   private List<Section> sectionsOf(String actor) {
     Section current = rules;
+    if (current.actors().isEmpty()) {
+      return List.of(current);
+    }
     List<Section> sections = new ArrayList<>(List.of(current));
     sections.addAll(Section.matching(current.actors(), actor));
     return sections;

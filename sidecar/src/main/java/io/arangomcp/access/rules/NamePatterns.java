@@ -7,7 +7,7 @@ final class NamePatterns {
   private NamePatterns() {}
 
   static boolean anyMatches(Collection<String> patterns, String name) {
-    return patterns.stream().anyMatch(pattern -> matches(pattern, name));
+    return patterns.contains("*") || patterns.stream().anyMatch(pattern -> matches(pattern, name));
   }
 
   /** It never backtracks, so a caller's long name costs no more than reading it. */
