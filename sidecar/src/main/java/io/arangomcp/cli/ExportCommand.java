@@ -3,6 +3,7 @@ package io.arangomcp.cli;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.SettingsException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -22,7 +23,7 @@ final class ExportCommand extends FileCommand {
       paramLabel = "PATH",
       description =
           "A new file ending in .json, .jsonl or .csv, or a folder for a file a collection. Below MCP_EXPORT_ROOT, if that is set.")
-  private String path = "";
+  private Path path = Path.of("");
 
   @Option(
       names = "--collection",

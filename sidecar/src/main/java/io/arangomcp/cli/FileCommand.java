@@ -42,10 +42,10 @@ abstract class FileCommand implements Callable<Integer> {
   }
 
   /** Calls the tool with the path and these arguments, prints its answer, and gives the status. */
-  final int run(String tool, String path, ObjectNode arguments) {
+  final int run(String tool, Path path, ObjectNode arguments) {
     Map<String, String> given = new HashMap<>(flags.get());
     given.put(PolicySettings.TOOLSETS.name(), "files");
-    arguments.put("path", path);
+    arguments.put("path", path.toString());
     if (environment.settings(given).find(FileSettings.ROOT).isEmpty()) {
       // With no root set, the operator's path means what it does in the shell.
       Path place = environment.directory().resolve(path).normalize();

@@ -1,6 +1,7 @@
 package io.arangomcp.cli;
 
 import io.arangomcp.common.Json;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Parameters;
         "Load a JSON, JSON Lines or CSV file into a collection. Needs a profile that may write.")
 final class ImportCommand extends FileCommand {
   @Parameters(paramLabel = "FILE", description = "Below MCP_EXPORT_ROOT, if that is set.")
-  private String path = "";
+  private Path path = Path.of("");
 
   @Option(
       names = "--collection",

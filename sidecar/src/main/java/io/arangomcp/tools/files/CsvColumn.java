@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
-import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -36,21 +35,52 @@ final class CsvColumn {
     }
   }
 
-  private static final Set<String> ALWAYS_TEXT = Set.of("_key", "_id", "_rev", "_from", "_to");
+  static final Set<String> SYSTEM_FIELDS = Set.of("_key", "_id", "_rev", "_from", "_to");
   private static final Pattern LEADING_ZERO = Pattern.compile("0\\d+");
+
+  /** How the cells read in one style of number. */
+  private static final class Tally {
+    final CsvNumbers.Style style;
+    long plain;
+    long grouped;
+
+    /** Without one, groups may be an address like 192.168.100.200, or a telephone's number. */
+    boolean hasGroupedFraction;
+
+    /** Whether some cell is a number in this style alone. */
+    boolean hasEvidence;
+
+    Tally(CsvNumbers.Style style) {
+      this.style = style;
+    }
+
+    /** Tells whether it is a plain number. */
+    boolean add(String text) {
+      if (style.isPlain(text)) {
+        plain++;
+        return true;
+      }
+      if (style.isGrouped(text)) {
+        grouped++;
+        hasGroupedFraction |= style.hasFraction(text);
+      }
+      return false;
+    }
+  }
 
   private final String name;
   private long values;
   private long booleans;
   private long containers;
   private long numberLike;
-  private long plainWithPoint;
-  private long plainWithComma;
-  private long quotedScalars;
-  private boolean hasLeadingZero;
+  private long unquoted;
 
-  /** The styles for which some cell speaks, by being a number in that one alone. */
-  private final Set<CsvNumbers.Style> evidence = EnumSet.noneOf(CsvNumbers.Style.class);
+  /** Numbers and booleans that are in quotes though they need none. */
+  private long quotedScalars;
+
+  private boolean hasLeadingZero;
+  private final Tally withPoint = new Tally(CsvNumbers.Style.POINT);
+  private final Tally withComma = new Tally(CsvNumbers.Style.COMMA);
 
   /** The first cell of its kind, as a message cites it. */
   private @Nullable String readsBothWays;
@@ -73,44 +103,42 @@ final class CsvColumn {
   }
 
   boolean takesBlankText() {
-    return type == Type.TEXT && !name.isEmpty() && !ALWAYS_TEXT.contains(name);
+    return type == Type.TEXT && !name.isEmpty() && !SYSTEM_FIELDS.contains(name);
   }
 
   /** Takes note of a cell that is not blank. */
   void observe(long line, CsvRecords.Cell cell) {
     String text = cell.text().strip();
+    values++;
+    unquoted += cell.quoted() ? 0 : 1;
     if (container(text) != null) {
       containers++;
     } else if (truth(text) != null) {
       booleans++;
       quotedScalars += cell.quoted() ? 1 : 0;
-    } else if (observeNumber(line, text)) {
-      quotedScalars += cell.quoted() && !text.contains(",") ? 1 : 0;
-    } else if (irregular == null) {
-      irregular = cite(line, text);
+    } else {
+      observeNumber(line, text, cell.quoted());
     }
-    values++;
   }
 
-  /** Tells whether it is a plain number in some style. */
-  private boolean observeNumber(long line, String text) {
-    boolean withPoint = CsvNumbers.Style.POINT.reads(text);
-    boolean withComma = CsvNumbers.Style.COMMA.reads(text);
-    if (!withPoint && !withComma) {
-      return false;
-    }
-    numberLike++;
-    hasLeadingZero |= LEADING_ZERO.matcher(text).matches();
-    if (withPoint != withComma) {
-      evidence.add(withPoint ? CsvNumbers.Style.POINT : CsvNumbers.Style.COMMA);
-    } else if (readsBothWays == null && (text.contains(".") || text.contains(","))) {
+  private void observeNumber(long line, String text, boolean quoted) {
+    boolean readsWithPoint = withPoint.style.reads(text);
+    boolean readsWithComma = withComma.style.reads(text);
+    boolean plainWithPoint = readsWithPoint && withPoint.add(text);
+    boolean plainWithComma = readsWithComma && withComma.add(text);
+    quotedScalars += quoted && plainWithPoint ? 1 : 0;
+    numberLike += readsWithPoint || readsWithComma || CsvNumbers.looksLikeAmount(text) ? 1 : 0;
+    hasLeadingZero |= readsWithPoint && LEADING_ZERO.matcher(text).matches();
+    if (readsWithPoint != readsWithComma) {
+      (readsWithPoint ? withPoint : withComma).hasEvidence = true;
+    } else if (readsWithPoint
+        && readsBothWays == null
+        && (text.contains(".") || text.contains(","))) {
       readsBothWays = cite(line, text);
     }
-    boolean plainPoint = withPoint && CsvNumbers.Style.POINT.isPlain(text);
-    boolean plainComma = withComma && CsvNumbers.Style.COMMA.isPlain(text);
-    plainWithPoint += plainPoint ? 1 : 0;
-    plainWithComma += plainComma ? 1 : 0;
-    return plainPoint || plainComma;
+    if (irregular == null && !plainWithPoint && !plainWithComma) {
+      irregular = cite(line, text);
+    }
   }
 
   private static String cite(long line, String text) {
@@ -125,25 +153,33 @@ final class CsvColumn {
   Optional<String> settle(
       SourceFile file, CsvOptions options, char delimiter, boolean quotesMarkText) {
     Type declared = options.types().get(name);
-    if (declared == null && (values == 0 || ALWAYS_TEXT.contains(name))) {
+    if (declared == null && (values == 0 || SYSTEM_FIELDS.contains(name))) {
       return Optional.empty();
     }
-    boolean markedAsText = quotesMarkText && quotedScalars > 0;
-    style = requireNonNullElse(options.numbers(), likelyStyle());
-    // Between commas, "1,5" is as likely a list.
-    boolean mayHaveComma = delimiter != ',' || options.numbers() != null;
-    boolean allPlain = plainWithPoint == values || (mayHaveComma && plainWithComma == values);
+    boolean styleIsGiven = options.numbers() != null;
+    boolean markedAsText =
+        quotesMarkText && (quotedScalars > 0 || (unquoted == 0 && !styleIsGiven));
+    boolean commaIsEvident = withComma.hasEvidence && !withPoint.hasEvidence;
+    style =
+        requireNonNullElse(options.numbers(), commaIsEvident ? withComma.style : withPoint.style);
+    Tally tally = style == withPoint.style ? withPoint : withComma;
+    // Between commas, "1,5" is as likely a list, and 1.234 is as programs write it.
+    boolean mayHaveComma = delimiter != ',' || styleIsGiven;
+    boolean allPlain = withPoint.plain == values || (mayHaveComma && withComma.plain == values);
     boolean wantsNumber = declared == null ? allPlain && !markedAsText : declared == Type.NUMBER;
-    boolean undecided = options.numbers() == null && evidence.size() != 1 && readsBothWays != null;
-    if (wantsNumber && undecided && (delimiter != ',' || plainWithPoint < values)) {
+    boolean undecided =
+        !styleIsGiven && readsBothWays != null && withPoint.hasEvidence == withComma.hasEvidence;
+    if (wantsNumber && undecided && (delimiter != ',' || withPoint.plain < values)) {
       throw file.refusal(
           "is ambiguous in column %s: %s, where the sign could start a fraction or group thousands. Give decimal_separator, or the type text in column_types"
               .formatted(Json.quote(name), readsBothWays));
     }
+    boolean allNumbers =
+        tally.plain + tally.grouped == values
+            && (tally.hasGroupedFraction || styleIsGiven || (tally.grouped == 0 && allPlain));
     if (declared != null) {
       type = declared;
-    } else if (wantsNumber
-        && values == (style == CsvNumbers.Style.POINT ? plainWithPoint : plainWithComma)) {
+    } else if (allNumbers && !markedAsText) {
       type = Type.NUMBER;
     } else if (booleans == values && !markedAsText) {
       type = Type.BOOLEAN;
@@ -155,13 +191,9 @@ final class CsvColumn {
     return Optional.empty();
   }
 
-  private CsvNumbers.Style likelyStyle() {
-    return evidence.size() == 1 ? evidence.iterator().next() : CsvNumbers.Style.POINT;
-  }
-
   private Optional<String> whyText(boolean markedAsText) {
     long typed = Math.max(numberLike, Math.max(booleans, containers));
-    boolean meantAsText = markedAsText && quotedScalars >= Math.max(booleans, plainWithPoint);
+    boolean meantAsText = markedAsText && unquoted == 0 && quotedScalars > 0;
     if (typed * 2 < values || hasLeadingZero || meantAsText) {
       return Optional.empty();
     }
@@ -169,9 +201,7 @@ final class CsvColumn {
         "Column %s is stored as text, since %s. column_types can give it another type."
             .formatted(
                 Json.quote(name),
-                requireNonNullElse(
-                    irregular,
-                    "its cells are not all written alike, with a decimal point and without quotes")));
+                requireNonNullElse(irregular, "its cells are quoted, or not all written alike")));
   }
 
   /** The value of a cell that is not blank; null if it does not have the column's type. */

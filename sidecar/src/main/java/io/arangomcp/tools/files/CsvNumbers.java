@@ -15,6 +15,7 @@ final class CsvNumbers {
     COMMA(",", "\\.");
 
     private final Pattern plain;
+    private final Pattern grouped;
     private final Pattern any;
     private final Pattern grouping;
 
@@ -23,7 +24,8 @@ final class CsvNumbers {
       // 12E3 is as likely a part's number, and programs write 12E+3 or 1.2E4.
       plain =
           Pattern.compile(
-              "-?(0|[1-9]\\d*)(" + fraction + "\\d+([eE][+-]?\\d{1,3})?|[eE][+-]\\d{1,3})?");
+              "[−-]?(0|[1-9]\\d*)(" + fraction + "\\d+([eE][+-]?\\d{1,3})?|[eE][+-]\\d{1,3})?");
+      grouped = Pattern.compile("[−-]?[1-9]\\d{0,2}(" + groups + "\\d{3})+(" + fraction + "\\d+)?");
       any =
           Pattern.compile(
               "[+−-]?(?=%1$s?\\d)(\\d*|[1-9]\\d{0,2}(%2$s\\d{3})+)(%1$s\\d+)?([eE][+-]?\\d{1,3})?"
@@ -34,6 +36,15 @@ final class CsvNumbers {
     /** Whether nothing would be lost by storing it as a number, as a leading zero or plus would. */
     boolean isPlain(String text) {
       return mayBeNumber(text) && plain.matcher(text).matches() && exact(decimal(text)) != null;
+    }
+
+    /** Like a plain number, but for its digits being in groups of three. */
+    boolean isGrouped(String text) {
+      return mayBeNumber(text) && grouped.matcher(text).matches() && exact(decimal(text)) != null;
+    }
+
+    boolean hasFraction(String text) {
+      return text.contains(this == POINT ? "." : ",");
     }
 
     boolean reads(String text) {
@@ -51,12 +62,20 @@ final class CsvNumbers {
     }
   }
 
+  private static final Pattern AMOUNT =
+      Pattern.compile(
+          "[(\\p{Sc}\\h−-]*+\\p{Nd}[\\p{Nd},\\h]*+([.．][\\p{Nd},]++)?[)%\\p{Sc}\\h-]*+");
   private static final int LONGEST = 100;
 
   /** The most that it takes to tell two doubles apart. */
   static final int DOUBLE_DIGITS = 17;
 
   private CsvNumbers() {}
+
+  /** Whether a person would take it for a number: {@code $12}, {@code 5 %} and {@code (3)} too. */
+  static boolean looksLikeAmount(String text) {
+    return mayBeNumber(text) && AMOUNT.matcher(text).matches();
+  }
 
   private static boolean mayBeNumber(String text) {
     return !text.isEmpty() && text.length() <= LONGEST && !Character.isLetter(text.charAt(0));

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -143,6 +144,14 @@ final class CsvRows implements RowSource {
   }
 
   private void warnOfOddities() {
+    for (CsvColumn column : columns) {
+      String lowerCase = column.name().toLowerCase(Locale.ROOT);
+      if (CsvColumn.SYSTEM_FIELDS.contains(lowerCase) && !lowerCase.equals(column.name())) {
+        warnings.addFirst(
+            "Column %s is an ordinary field; ArangoDB's own is %s."
+                .formatted(column.name(), lowerCase));
+      }
+    }
     if (guarded > 0) {
       warnings.addFirst(
           "The apostrophe that keeps a spreadsheet from running text as a formula was taken off %d cell(s); strip_formula_guard=false keeps it."
@@ -212,7 +221,7 @@ final class CsvRows implements RowSource {
     List<String> shown =
         new ArrayList<>(warnings.subList(0, Math.min(warnings.size(), MOST_WARNINGS)));
     if (shown.size() < warnings.size()) {
-      shown.add("So are " + (warnings.size() - shown.size()) + " more columns.");
+      shown.add("There are " + (warnings.size() - shown.size()) + " more warnings of this kind.");
     }
     return Json.objectWithoutNulls(
         "delimiter",

@@ -95,7 +95,11 @@ final class Loading {
               FailureCode.PARTIAL_FAILURE,
               summary + " What was stored stands; import only the rejected rows again."));
     }
-    return Json.object("status", summary).<ObjectNode>setAll(counts()).setAll(source.reading());
+    return Json.object(
+            "status",
+            source.count() == 0 ? "The file has no rows, so nothing was changed." : summary)
+        .<ObjectNode>setAll(counts())
+        .setAll(source.reading());
   }
 
   private long loadAll(Database target, boolean intoEdges) {

@@ -125,8 +125,31 @@ class ReadersTest {
         .containsExactly(6L, 8L, 9L, 10L);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "k,v\na,\"1,234.5\"\nb,−2\n",
+        "k;v\na;1.234,5\nb;-2\n",
+        "k;v\na;1 234,5\nb;-2\n",
+        "k;v\na;1'234.5\nb;-2\n"
+      })
+  void groupedDigitsWithAFractionAreANumber(String text) throws IOException {
+    assertThat(read(FileFormat.CSV, text).documents())
+        .isEqualTo(json("[{k: 'a', v: 1234.5}, {k: 'b', v: -2}]"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"192.168.100.200", "555 123 456", "$12.50", "(3)", "\"1,5\"", "\"1,234.5\""})
+  void aColumnThatOnlyLooksLikeNumbersIsTextWithAWarning(String cell) throws IOException {
+    Reading reading = read(FileFormat.CSV, "k\tv\na\t" + cell + "\n");
+    assertThat(reading.documents().at("/0/v").textValue()).isEqualTo(cell.replace("\"", ""));
+    assertThat(reading.notes().toString()).contains("stored as text");
+  }
+
   @Test
   void whatMayBeAMistakeIsPointedOut() throws IOException {
+    assertThat(read(FileFormat.CSV, "_KEY\na\n").notes().toString()).contains("an ordinary field");
     assertThat(read(FileFormat.CSV, "k,n\na,1\nTotal,1\n").notes().toString())
         .contains("Line 3 looks like a total");
     assertThat(read(FileFormat.CSV, "a,1\nb,2\n").notes().toString())
