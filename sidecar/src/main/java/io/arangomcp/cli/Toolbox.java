@@ -34,6 +34,8 @@ import io.arangomcp.tools.identity.PermissionTools;
 import io.arangomcp.tools.identity.UserTools;
 import io.arangomcp.tools.index.CreateIndex;
 import io.arangomcp.tools.index.Indexes;
+import io.arangomcp.tools.knowledge.KnowledgePrompts;
+import io.arangomcp.tools.knowledge.RetrievalTools;
 import io.arangomcp.tools.knowledge.UpsertTools;
 import io.arangomcp.tools.maintenance.ListFoxxServices;
 import io.arangomcp.tools.manual.GetAqlManual;
@@ -53,6 +55,7 @@ import io.arangomcp.tools.view.ViewTools;
 import io.arangomcp.transport.Versions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Every tool, resource and prompt, in the order that clients list them. */
 final class Toolbox {
@@ -113,6 +116,7 @@ final class Toolbox {
     tools.add(ExportData.tool(files, sidecar.settings));
     tools.add(ImportData.tool(files, sidecar.settings));
 
+    tools.addAll(new RetrievalTools(sidecar.operations, sidecar.embedder, sidecar.settings).all());
     tools.addAll(new UpsertTools(sidecar.operations, sidecar.settings).all());
 
     tools.add(ListFoxxServices.TOOL);
@@ -134,6 +138,6 @@ final class Toolbox {
   }
 
   static List<Prompt> prompts() {
-    return WorkflowPrompts.ALL;
+    return Stream.concat(WorkflowPrompts.ALL.stream(), KnowledgePrompts.ALL.stream()).toList();
   }
 }

@@ -33,6 +33,7 @@ final class ActorRules {
                   : !Collections.disjoint(rights, WRITING);
         };
     return usable
+        && rights.containsAll(tool.rights())
         && rules.profilesOf(caller.actor()).stream()
             .allMatch(name -> Profile.valueOf(name.toUpperCase(Locale.ROOT)).has(tool, toolsets));
   }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.Right;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Lazy;
 import io.arangomcp.gate.arguments.Parameter;
@@ -111,6 +112,10 @@ public final class Tool<A> {
     return declared.twins;
   }
 
+  List<Right> rights() {
+    return declared.rights;
+  }
+
   Duration runtime() {
     return requireNonNullElse(declared.runtime, policy.limits().runtime());
   }
@@ -162,6 +167,7 @@ public final class Tool<A> {
     }
 
     Optional<Concern> examine(Call call) {
+      tool.rights().forEach(right -> call.database().rights().require(right));
       tool.declared.check.accept(call, arguments);
       return tool.declared.concern.apply(call, arguments);
     }
@@ -182,6 +188,7 @@ public final class Tool<A> {
     private BiFunction<Call, A, Optional<Concern>> concern = (_, _) -> Optional.empty();
     private BiConsumer<Call, A> check = (_, _) -> {};
     private List<String> twins = List.of();
+    private List<Right> rights = List.of();
     private @Nullable Duration runtime;
     private boolean additive;
     private boolean alwaysAdmitted;
@@ -243,6 +250,12 @@ public final class Tool<A> {
      */
     public Builder<A> standsFor(String... toolNames) {
       twins = List.of(toolNames);
+      return this;
+    }
+
+    /** Every call needs all of these, so it is hidden from a caller who has them nowhere. */
+    public Builder<A> needs(Right... all) {
+      rights = List.of(all);
       return this;
     }
 

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A named graph's definition, as ArangoDB gives it. */
-record NamedGraph(JsonNode definition) {
+public record NamedGraph(JsonNode definition) {
   private static final int GRAPH_NOT_FOUND = 1924;
 
   private static final Map<String, String> KEYS =
@@ -62,6 +62,10 @@ record NamedGraph(JsonNode definition) {
                     "There is no graph "
                         + Json.quote(name)
                         + "; list-graphs names those there are."));
+  }
+
+  public static List<String> edgeCollections(Database database, String name) {
+    return require(database, name).edges().stream().map(Edges::edgeCollection).toList();
   }
 
   /** In a list of graphs, ArangoDB may give only the key. */

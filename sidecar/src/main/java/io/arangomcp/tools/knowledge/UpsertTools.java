@@ -68,8 +68,7 @@ public final class UpsertTools {
     return tool.policy(
             Category.KNOWLEDGE, Operation.WRITE, Risk.MEDIUM, Scope.DATABASE, LimitClass.STANDARD)
         .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
-        .checks(
-            (call, _) -> call.database().rights().require(Right.READ, Right.INSERT, Right.UPDATE));
+        .needs(Right.READ, Right.INSERT, Right.UPDATE);
   }
 
   private JsonNode entity(Call call, Entity given) {

@@ -1,0 +1,172 @@
+package io.arangomcp.tools.knowledge;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.RowShrinker;
+import io.arangomcp.access.rules.Rights;
+import io.arangomcp.arango.ErrorNumbers;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Lazy;
+import io.arangomcp.config.Login;
+import io.arangomcp.gate.Call;
+import io.arangomcp.operations.BuiltIn;
+import io.arangomcp.operations.ExactJson;
+import io.arangomcp.operations.Operations;
+import io.arangomcp.tools.DocumentFilter;
+import io.arangomcp.tools.FieldPath;
+import io.arangomcp.tools.search.SearchView;
+import io.arangomcp.tools.search.VectorIndex;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a search as one operation.
+ *
+ * <p>A search is planned from the definitions of a view and of indexes, which are remembered so
+ * that it takes a single request. They are never trusted: the operation stamps its answer with the
+ * definitions as it found them, and after a new stamp, or a failure, they are read again and the
+ * search is repeated.
+ */
+final class Retrieval {
+  private static final int BAD_PARAMETER = 10;
+  private static final int RESOURCE_LIMIT = 32;
+  private static final Duration REMEMBERED_FOR = Duration.ofMinutes(30);
+
+  /**
+   * @param ranking the rest of what {@code retrieve.js} takes
+   */
+  record Search(
+      @Nullable VectorLeg vector,
+      @Nullable TextLeg text,
+      @Nullable ObjectNode filters,
+      @Nullable List<String> returnFields,
+      ObjectNode ranking) {}
+
+  private record Subject(Login login, Rights rights, List<String> vector, String view) {}
+
+  private record Definitions(List<VectorIndex> indexes, @Nullable SearchView view) {}
+
+  private record Remembered(Definitions definitions, JsonNode stamp) {}
+
+  private final Operations operations;
+  private final Lazy<Cache<Subject, Remembered>> remembered =
+      new Lazy<>(
+          () ->
+              Caffeine.newBuilder()
+                  .maximumSize(200)
+                  .expireAfterWrite(REMEMBERED_FOR)
+                  .executor(Runnable::run)
+                  .build());
+
+  Retrieval(Operations operations) {
+    this.operations = operations;
+  }
+
+  /** The {@code results}, their {@code count}, and a report on each of the {@code legs}. */
+  ObjectNode run(Call call, Search search) {
+    Database database = call.database();
+    VectorLeg vector = search.vector();
+    TextLeg text = search.text();
+    Subject subject =
+        new Subject(
+            database.caller().login(),
+            database.rights(),
+            vector == null ? List.of() : List.of(vector.collection(), vector.field()),
+            text == null ? "" : text.view());
+    Remembered known = remembered.get().getIfPresent(subject);
+    if (known != null) {
+      try {
+        ObjectNode found = run(call, search, known.definitions());
+        if (known.stamp().equals(found.remove("stamp"))) {
+          return found;
+        }
+      } catch (Failure e) {
+        if (!Set.of(FailureCode.TOOL_ERROR, FailureCode.ARANGO).contains(e.code())
+            || e.errorNumber() == ErrorNumbers.QUERY_KILLED) {
+          throw e;
+        }
+      }
+      remembered.get().invalidate(subject);
+    }
+    Definitions fresh =
+        new Definitions(
+            vector == null
+                ? List.of()
+                : VectorIndex.on(database, vector.collection(), vector.field()),
+            text == null ? null : new SearchView(database, text.view()));
+    ObjectNode found = run(call, search, fresh);
+    remembered.get().put(subject, new Remembered(fresh, found.remove("stamp")));
+    return found;
+  }
+
+  private ObjectNode run(Call call, Search search, Definitions definitions) {
+    JsonNode filter = DocumentFilter.forOperation(search.filters());
+    Map<String, Plan> plans = new LinkedHashMap<>();
+    if (search.vector() != null) {
+      boolean takesFilter = filter.isEmpty() || VectorIndex.takesFilters(call.database());
+      plans.put("vector", search.vector().plan(definitions.indexes(), takesFilter));
+    }
+    if (search.text() != null) {
+      plans.put("text", search.text().plan(requireNonNull(definitions.view())));
+    }
+    ObjectNode params = Json.object("filter", filter).setAll(search.ranking());
+    plans.forEach((leg, plan) -> params.set(leg, plan.params()));
+    List<FieldPath> returned =
+        search.returnFields() == null
+            ? List.of()
+            : search.returnFields().stream().map(FieldPath::parse).toList();
+    if (!returned.isEmpty()) {
+      List<String> topLevel = returned.stream().map(path -> path.names().getFirst()).toList();
+      params.put("returned", ExactJson.text(Json.array(topLevel)));
+    }
+
+    ObjectNode found = operate(call, params);
+    plans.forEach((leg, plan) -> found.withObject("/legs/" + leg).setAll(plan.report()));
+    for (JsonNode hit : found.path("results")) {
+      JsonNode document = hit.path("document");
+      ((ObjectNode) hit)
+          .set(
+              "document",
+              returned.isEmpty() ? RowShrinker.withoutVectors(document) : only(returned, document));
+    }
+    return found.put("count", found.path("results").size());
+  }
+
+  private ObjectNode operate(Call call, ObjectNode params) {
+    try {
+      return (ObjectNode)
+          operations.run(call.database(), BuiltIn.RETRIEVE.script(), params).reporting(call::meta);
+    } catch (Failure e) {
+      throw switch (e.errorNumber()) {
+        case BAD_PARAMETER -> Failure.ofTool(e.getMessage());
+        case RESOURCE_LIMIT -> e.adding("Ask for less, with limit or return_fields.");
+        default -> e;
+      };
+    }
+  }
+
+  private static ObjectNode only(List<FieldPath> fields, JsonNode document) {
+    ObjectNode kept = Json.object();
+    for (FieldPath field : fields) {
+      if (!field.in(document).isMissingNode()) {
+        ObjectNode holder = kept;
+        for (String name : field.parent().names()) {
+          holder = holder.withObjectProperty(name);
+        }
+        holder.set(field.names().getLast(), field.in(document));
+      }
+    }
+    return kept;
+  }
+}

@@ -1,0 +1,267 @@
+package io.arangomcp.tools.knowledge;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Names;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.config.LimitSettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.embedding.Embedder;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.Category;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Scope;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Default;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.arguments.OneOf;
+import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.operations.Operations;
+import io.arangomcp.tools.graph.NamedGraph;
+import io.arangomcp.tools.search.Metric;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds documents by words, and by words, meaning and relationship together. */
+public final class RetrievalTools {
+  static final String FIELDS = "Omit for all that the view names and splits into words.";
+  static final String ANALYZER = "Omit for the one that the field has.";
+  static final String FILTERS = "{field: value} that every hit must equal; a.b is a nested field.";
+  static final String RETURNED = "Omit for whole documents, without their vectors.";
+
+  private static final int MOST_EDGE_COLLECTIONS = 32;
+
+  record TextSearch(
+      String viewName,
+      @Doc(TextQuery.SYNTAX) String textQuery,
+      @Doc(FIELDS) @Nullable List<String> textFields,
+      @Doc(ANALYZER) @Nullable String textAnalyzer,
+      @Doc("Search only this one of the view's collections.") @Nullable String collectionName,
+      @Doc(FILTERS) @Nullable ObjectNode filters,
+      @Range(min = 1, max = 1000) @Default("10") int limit,
+      @Doc(RETURNED) @Nullable List<String> returnFields) {}
+
+  record Retrieve(
+      @Doc(TextQuery.SYNTAX + " Also embedded, if there is a vector_field and no query_vector.")
+          @Nullable String textQuery,
+      @Doc("Where the vector and text legs search. The vector leg needs it.")
+          @Nullable String collectionName,
+      @Doc("Turns the vector leg on.") @Nullable String vectorField,
+      @Nullable List<Double> queryVector,
+      @Doc("Omit for that of the index, or else cosine.") @OneOf({"cosine", "l2", "innerProduct"})
+          @Nullable String metric,
+      @Doc("More finds more, slower.") @Range(min = 1) @Nullable Integer nProbe,
+      @Doc("Turns the text leg on.") @Nullable String viewName,
+      @Doc(FIELDS) @Nullable List<String> textFields,
+      @Doc(ANALYZER) @Nullable String textAnalyzer,
+      @Doc("Turns the graph leg on: it adds the neighbours of what the others find.")
+          @Nullable String graphName,
+      @Doc("In place of graph_name.") @Nullable List<String> edgeCollections,
+      @Doc("Default ANY.") @OneOf({"OUTBOUND", "INBOUND", "ANY"}) @Nullable String direction,
+      @Doc("Default 1.") @Range(min = 1, max = 3) @Nullable Integer maxDepth,
+      @Doc(FILTERS + " A walk passes through no other.") @Nullable ObjectNode filters,
+      @OneOf({"RRF", "DBSF", "LINEAR"}) @Default("RRF") String fusion,
+      @Doc("Default 1.") @Range(min = 0, max = 1000) @Nullable Double vectorWeight,
+      @Doc("Default 1.") @Range(min = 0, max = 1000) @Nullable Double textWeight,
+      @Doc("Default 0.5.") @Range(min = 0, max = 1000) @Nullable Double graphWeight,
+      @Doc(
+              "Hits from each of the vector and text legs. Default 4 x limit; with a graph leg they share half of limit, leaving room for neighbours.")
+          @Range(min = 1, max = 1000)
+          @Nullable Integer candidates,
+      @Range(min = 1, max = 1000) @Default("10") int limit,
+      @Doc(RETURNED) @Nullable List<String> returnFields) {
+    Retrieve {
+      edgeCollections =
+          edgeCollections == null || edgeCollections.isEmpty() ? null : edgeCollections;
+      textFields = textFields == null || textFields.isEmpty() ? null : textFields;
+      queryVector = queryVector == null || queryVector.isEmpty() ? null : queryVector;
+      require(vectorField != null || viewName != null, "Give vector_field, view_name or both.");
+      require(
+          graphName == null || edgeCollections == null,
+          "Give graph_name or edge_collections, not both.");
+      require(
+          vectorField != null || noneOf(queryVector, metric, nProbe, vectorWeight),
+          "query_vector, metric, n_probe and vector_weight need a vector_field.");
+      require(
+          vectorField == null || (collectionName != null && !noneOf(queryVector, textQuery)),
+          "vector_field needs collection_name, and a query_vector or a text_query to embed.");
+      require(
+          viewName != null || noneOf(textFields, textAnalyzer, textWeight),
+          "text_fields, text_analyzer and text_weight need a view_name.");
+      require(viewName == null || textQuery != null, "view_name needs a text_query.");
+      require(
+          viewName != null || queryVector == null || textQuery == null,
+          "Beside a query_vector, text_query needs a view_name to search.");
+      require(
+          !noneOf(graphName, edgeCollections) || noneOf(direction, maxDepth, graphWeight),
+          "direction, max_depth and graph_weight need graph_name or edge_collections.");
+    }
+
+    boolean expands() {
+      return !noneOf(graphName, edgeCollections);
+    }
+
+    ObjectNode weights() {
+      return Json.objectWithoutNulls(
+          "vector", vectorField == null ? null : requireNonNullElse(vectorWeight, 1.0),
+          "text", viewName == null ? null : requireNonNullElse(textWeight, 1.0),
+          "graph", expands() ? requireNonNullElse(graphWeight, 0.5) : null);
+    }
+
+    /** Were the search legs to fill the limit, no neighbour would outrank enough of their hits. */
+    int candidatesOfEachLeg() {
+      int legs = vectorField != null && viewName != null ? 2 : 1;
+      return requireNonNullElse(
+          candidates, expands() ? Math.ceilDiv(limit, 2 * legs) : Math.min(4 * limit, 1000));
+    }
+  }
+
+  private final Retrieval retrieval;
+  private final Embedder embedder;
+  private final int mostScanned;
+
+  public RetrievalTools(Operations operations, Embedder embedder, Settings settings) {
+    this.retrieval = new Retrieval(operations);
+    this.embedder = embedder;
+    this.mostScanned = settings.get(LimitSettings.SCAN_DOCUMENTS);
+  }
+
+  public List<Tool<?>> all() {
+    return List.of(
+        reading(Tool.named("text-search", TextSearch.class))
+            .purpose("Find documents by their words in a view, the best match (BM25) first.")
+            .runs(this::textSearch),
+        reading(Tool.named("retrieve", Retrieve.class))
+            .purpose(
+                "Find the documents that answer a question: by meaning (vector leg), by words (text leg), and by following edges from those hits (graph leg), fused into one ranking. Each hit lists its sources, and a neighbour its path.")
+            .runs(this::retrieve));
+  }
+
+  private static <A> Tool.Builder<A> reading(Tool.Builder<A> tool) {
+    return tool.policy(
+            Category.KNOWLEDGE, Operation.READ, Risk.LOW, Scope.DATABASE, LimitClass.QUERY)
+        .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID);
+  }
+
+  private JsonNode textSearch(Call call, TextSearch given) {
+    TextLeg text =
+        new TextLeg(
+            given.viewName(),
+            given.collectionName(),
+            given.textFields(),
+            given.textAnalyzer(),
+            TextQuery.parse(given.textQuery()));
+    // With one leg, fusion keeps its order.
+    ObjectNode ranking =
+        Json.object(
+            "candidates", given.limit(),
+            "limit", given.limit(),
+            "fusion", "RRF",
+            "weights", Json.object("text", 1));
+    ObjectNode found =
+        retrieval.run(
+            call, new Retrieval.Search(null, text, given.filters(), given.returnFields(), ranking));
+    List<ObjectNode> results =
+        found
+            .path("results")
+            .valueStream()
+            .map(
+                hit ->
+                    Json.object(
+                        "_id", hit.path("_id"),
+                        "score", hit.path("text_score"),
+                        "document", hit.path("document")))
+            .toList();
+    ObjectNode data = Json.object("results", results).setAll(found.withObject("/legs/text"));
+    return data.put("count", results.size());
+  }
+
+  private JsonNode retrieve(Call call, Retrieve given) {
+    require(
+        given.weights().valueStream().anyMatch(weight -> weight.asDouble() > 0),
+        "Every weight is 0, so nothing would rank above anything else.");
+    ObjectNode ranking =
+        Json.objectWithoutNulls(
+            "graph", given.expands() ? graphLeg(call, given) : null,
+            "candidates", given.candidatesOfEachLeg(),
+            "limit", given.limit(),
+            "fusion", given.fusion(),
+            "weights", given.weights());
+    TextLeg text = null;
+    if (given.viewName() != null) {
+      call.refuseIfDenied("The text leg", "text-search");
+      text =
+          new TextLeg(
+              given.viewName(),
+              given.collectionName(),
+              given.textFields(),
+              given.textAnalyzer(),
+              TextQuery.parse(requireNonNull(given.textQuery())));
+    }
+    VectorLeg vector = null;
+    if (given.vectorField() != null) {
+      call.refuseIfDenied("The vector leg", "vector-search");
+      vector =
+          new VectorLeg(
+              Names.userCollection(requireNonNull(given.collectionName())),
+              given.vectorField(),
+              given.queryVector() != null
+                  ? Json.array(given.queryVector())
+                  : embed(
+                      call,
+                      text == null ? requireNonNull(given.textQuery()) : text.query().wanted()),
+              given.metric() == null ? null : Metric.named(given.metric()),
+              given.nProbe(),
+              mostScanned);
+    }
+    return retrieval
+        .run(
+            call,
+            new Retrieval.Search(vector, text, given.filters(), given.returnFields(), ranking))
+        .put("fusion", given.fusion());
+  }
+
+  private JsonNode embed(Call call, String text) {
+    call.refuseIfDenied("Embedding text_query", "embed-text");
+    if (!embedder.isConfigured()) {
+      throw Failure.ofTool(Embedder.NOT_CONFIGURED)
+          .adding("Give a query_vector, or leave vector_field out to search by words alone.");
+    }
+    return embedder.embed(List.of(text), null, call.deadline()).first();
+  }
+
+  private static ObjectNode graphLeg(Call call, Retrieve given) {
+    call.refuseIfDenied("The graph leg", "graph-traverse");
+    List<String> edges =
+        given.graphName() == null
+            ? requireNonNull(given.edgeCollections())
+            : NamedGraph.edgeCollections(call.database(), given.graphName());
+    require(
+        edges.size() <= MOST_EDGE_COLLECTIONS,
+        "The graph leg follows at most %d edge collections; name some in edge_collections."
+            .formatted(MOST_EDGE_COLLECTIONS));
+    return Json.object(
+        "edges", edges.stream().map(Names::userCollection).distinct().toList(),
+        "direction", requireNonNullElse(given.direction(), "ANY"),
+        "depth", requireNonNullElse(given.maxDepth(), 1));
+  }
+
+  private static boolean noneOf(@Nullable Object... arguments) {
+    return Stream.of(arguments).allMatch(Objects::isNull);
+  }
+
+  private static void require(boolean condition, String otherwise) {
+    if (!condition) {
+      throw Failure.ofTool(otherwise);
+    }
+  }
+}
