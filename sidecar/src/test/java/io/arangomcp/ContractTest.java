@@ -15,7 +15,6 @@ import io.arangomcp.testing.ToolReply;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
@@ -28,11 +27,6 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Contract#requireResultKeys}, in each tool's own tests. The departures are in docs/migrating.md.
  */
 class ContractTest {
-  /** These may be absent. One that is declared is checked like any other. */
-  private static final Pattern NOT_DECLARED_YET =
-      Pattern.compile(
-          "embed-(text|document)|(vector|hybrid)-search|pattern-(search|index|applied)|save-(pattern|drift-alert)|execute-transaction");
-
   /** They can destroy data or lock someone out, and then need a confirmation. */
   private static final Set<String> CONFIRMED_BY_US =
       Set.of("create-index", "update-user", "grant-permission", "create-backup");
@@ -53,12 +47,7 @@ class ContractTest {
 
   @Test
   void everyToolIsDeclared() {
-    Set<String> declared = listed().keySet();
-
-    assertThat(Contract.TOOLS).hasSize(83);
-    assertThat(Contract.TOOLS.keySet())
-        .filteredOn(name -> !declared.contains(name))
-        .allMatch(NOT_DECLARED_YET.asMatchPredicate());
+    assertThat(listed().keySet()).hasSize(83).isEqualTo(Contract.TOOLS.keySet());
   }
 
   @Test
@@ -155,10 +144,9 @@ class ContractTest {
   @ParameterizedTest
   @ValueSource(strings = {"readonly", "developer", "operator", "admin"})
   void aProfileAndItsToolsetsExposeWhatTheContractSays(String profile) {
-    Set<String> declared = listed().keySet();
     for (String toolsets : List.of("", "graph", "search")) {
       List<String> expected =
-          declared.stream()
+          Contract.TOOLS.keySet().stream()
               .filter(name -> isExposed(Contract.TOOLS.get(name), profile, toolsets))
               .filter(name -> !(name.equals(WRITES_FOR_US) && profile.equals("readonly")))
               .toList();

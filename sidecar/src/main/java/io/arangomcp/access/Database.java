@@ -95,6 +95,10 @@ public final class Database {
     return rights;
   }
 
+  public boolean isWritable() {
+    return writable;
+  }
+
   public boolean isInTransaction() {
     return transaction != null;
   }

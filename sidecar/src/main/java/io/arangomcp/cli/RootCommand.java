@@ -89,6 +89,7 @@ final class RootCommand implements Callable<Integer> {
     commandLine.addSubcommand(new ConfirmCommand(environment, root::settings));
     commandLine.addSubcommand(new ExportCommand(environment, root::flags));
     commandLine.addSubcommand(new ImportCommand(environment, root::flags));
+    commandLine.addSubcommand(new MemoryCommand(environment, root::settings));
     commandLine.addSubcommand(new FoxxCommand(environment, root::settings));
     commandLine.addSubcommand(new TransactionsCommand(environment, root::settings));
     commandLine

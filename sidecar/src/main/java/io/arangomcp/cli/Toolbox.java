@@ -41,7 +41,11 @@ import io.arangomcp.tools.maintenance.ListFoxxServices;
 import io.arangomcp.tools.manual.GetAqlManual;
 import io.arangomcp.tools.manual.ServerResources;
 import io.arangomcp.tools.manual.WorkflowPrompts;
+import io.arangomcp.tools.memory.MemoryTools;
 import io.arangomcp.tools.schema.DescribeSchema;
+import io.arangomcp.tools.search.EmbeddingTools;
+import io.arangomcp.tools.search.HybridSearch;
+import io.arangomcp.tools.search.VectorSearch;
 import io.arangomcp.tools.template.ListTemplates;
 import io.arangomcp.tools.template.RunTemplate;
 import io.arangomcp.tools.template.SaveTemplate;
@@ -115,6 +119,11 @@ final class Toolbox {
     FileRoot files = new FileRoot(sidecar.settings, sidecar.login);
     tools.add(ExportData.tool(files, sidecar.settings));
     tools.add(ImportData.tool(files, sidecar.settings));
+    tools.addAll(List.of(VectorSearch.TOOL, HybridSearch.TOOL));
+    tools.addAll(new EmbeddingTools(sidecar.embedder).all());
+
+    tools.addAll(
+        new MemoryTools(sidecar.embedder, sidecar.operations, sidecar.environment.clock()).all());
 
     tools.addAll(new RetrievalTools(sidecar.operations, sidecar.embedder, sidecar.settings).all());
     tools.addAll(new UpsertTools(sidecar.operations, sidecar.settings).all());

@@ -187,7 +187,7 @@ public final class Gate {
             .orElseGet(() -> writes.terms(bound));
     Call acting = open(attempt, client, bound, deadline, terms);
     return writes.recording(
-        acting, bound.tool().name(), terms, () -> act(attempt, bound, confirmed, acting));
+        acting, bound.tool(), terms, () -> act(attempt, bound, confirmed, acting));
   }
 
   private JsonNode runInTransaction(
@@ -230,14 +230,21 @@ public final class Gate {
     return bound.run(call);
   }
 
-  /** Without terms, or for a tool of class read, its database refuses every write. */
+  /** Without terms, or for a read that keeps no counters, its database refuses every write. */
   private Call open(
       Attempt attempt,
       Client client,
       Tool.Bound<?> bound,
       Deadline deadline,
       @Nullable WriteTerms terms) {
-    boolean writable = terms != null && bound.tool().policy().operation() != Operation.READ;
+    boolean counts =
+        bound
+            .tool()
+            .countsFor()
+            .filter(twin -> exposure.allows(attempt.caller(), twin))
+            .isPresent();
+    boolean writable =
+        terms != null && (counts || bound.tool().policy().operation() != Operation.READ);
     WriteTerms held = terms == null ? WriteTerms.capped(WriteTerms.NO_CAP) : terms;
     Caller caller = attempt.caller();
     Function<String, Database> opener =

@@ -34,7 +34,7 @@ public final class SafeWrites {
 
   /** Fresh terms for one run of the call. */
   WriteTerms terms(Tool.Bound<?> bound) {
-    if (bound.tool().policy().operation() == Operation.READ) {
+    if (bound.tool().policy().operation() == Operation.READ && bound.tool().countsFor().isEmpty()) {
       return WriteTerms.capped(WriteTerms.NO_CAP);
     }
     return WriteTerms.capped(
@@ -105,13 +105,13 @@ public final class SafeWrites {
   }
 
   /** Runs the action, and records what it committed, even if it then fails. */
-  JsonNode recording(Call call, String tool, WriteTerms terms, Supplier<JsonNode> action) {
+  JsonNode recording(Call call, Tool<?> tool, WriteTerms terms, Supplier<JsonNode> action) {
     try {
       return action.get();
     } finally {
       // Earlier documents are kept only for a caller who could ask for them back.
-      if (call.exposure().allows(call.caller(), "undo-change")) {
-        undoLog.save(call.caller(), tool, terms).forEachEntry(call::meta);
+      if (tool.countsFor().isEmpty() && call.exposure().allows(call.caller(), "undo-change")) {
+        undoLog.save(call.caller(), tool.name(), terms).forEachEntry(call::meta);
       }
     }
   }

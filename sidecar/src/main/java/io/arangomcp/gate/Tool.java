@@ -116,6 +116,10 @@ public final class Tool<A> {
     return declared.rights;
   }
 
+  Optional<String> countsFor() {
+    return Optional.ofNullable(declared.countsFor);
+  }
+
   Duration runtime() {
     return requireNonNullElse(declared.runtime, policy.limits().runtime());
   }
@@ -190,6 +194,7 @@ public final class Tool<A> {
     private List<String> twins = List.of();
     private List<Right> rights = List.of();
     private @Nullable Duration runtime;
+    private @Nullable String countsFor;
     private boolean additive;
     private boolean alwaysAdmitted;
     private boolean wrapsErrors;
@@ -256,6 +261,15 @@ public final class Tool<A> {
     /** Every call needs all of these, so it is hidden from a caller who has them nowhere. */
     public Builder<A> needs(Right... all) {
       rights = List.of(all);
+      return this;
+    }
+
+    /**
+     * A read that keeps usage counters. Its database is writable only for a caller who has this
+     * other tool, and what it writes is not recorded for undo.
+     */
+    public Builder<A> keepsCountersFor(String writingTool) {
+      countsFor = writingTool;
       return this;
     }
 

@@ -5,6 +5,7 @@ import io.arangomcp.common.Texts;
 /** The files in {@code foxx-service/operations}. Each is read when it is first needed. */
 public enum BuiltIn {
   APPLY_CHANGES(true),
+  MEMORY(true),
   UPSERT_GRAPH(true),
   RETRIEVE(false),
   DESCRIBE_SCHEMA(false);

@@ -46,6 +46,15 @@ public final class Missing {
     }
   }
 
+  public static JsonNode requireDocument(Database database, String collection, String key) {
+    return checkingCollection(database, collection, () -> database.document(collection, key))
+        .orElseThrow(
+            () ->
+                Failure.ofTool(
+                    "Collection %s has no document with the key %s."
+                        .formatted(Json.quote(collection), Json.quote(key))));
+  }
+
   /** Reads one of the routes below a collection, such as {@code properties}. */
   public static JsonNode inspectCollection(Database database, String collection, String route) {
     return checkingCollection(

@@ -7,7 +7,6 @@ import io.arangomcp.access.Database;
 import io.arangomcp.access.Names;
 import io.arangomcp.access.Query;
 import io.arangomcp.access.RowStream;
-import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.Category;
 import io.arangomcp.gate.LimitClass;
@@ -68,14 +67,7 @@ public final class ReadDocuments {
   private static JsonNode one(Database database, ByKey arguments) {
     String collection = arguments.collectionName();
     String key = Names.key(collection, arguments.documentKeyOrId());
-    JsonNode document =
-        Missing.checkingCollection(database, collection, () -> database.document(collection, key))
-            .orElseThrow(
-                () ->
-                    Failure.ofTool(
-                        "Collection %s has no document with the key %s."
-                            .formatted(Json.quote(collection), Json.quote(key))));
-    return Json.object("document", document);
+    return Json.object("document", Missing.requireDocument(database, collection, key));
   }
 
   private static JsonNode matching(Database database, ByFilter arguments) {

@@ -1,0 +1,36 @@
+package io.arangomcp.cli;
+
+import io.arangomcp.config.ConnectionSettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.tools.memory.MemorySetup;
+import java.time.Duration;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+
+@Command(name = "memory", description = "Set up the shared memory store.")
+final class MemoryCommand {
+  /** Long enough to embed a large store and train its index. */
+  private static final Duration TIME = Duration.ofHours(2);
+
+  private final Environment environment;
+  private final Supplier<Settings> settings;
+
+  MemoryCommand(Environment environment, Supplier<Settings> settings) {
+    this.environment = environment;
+    this.settings = settings;
+  }
+
+  @Command(
+      description =
+          "Create what the store lacks, embed the patterns that have no vector, and index them. Safe to repeat.")
+  int init() {
+    try (Sidecar sidecar = new Sidecar(settings.get(), environment)) {
+      new MemorySetup(
+              sidecar.open(sidecar.settings.get(ConnectionSettings.DATABASE), TIME),
+              sidecar.embedder,
+              environment.out()::println)
+          .run();
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,90 @@
+package io.arangomcp.tools.memory;
+
+import static io.arangomcp.tools.memory.MemoryStore.PATTERNS;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.DocumentOptions;
+import io.arangomcp.access.Locks;
+import io.arangomcp.access.Query;
+import io.arangomcp.access.Written;
+import io.arangomcp.common.Json;
+import io.arangomcp.embedding.Embedder;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * Brings a database's store to its full form: the layout, a vector for each pattern, and the vector
+ * index. What is there stays, and a run that is cut short can be repeated.
+ */
+public record MemorySetup(Database database, Embedder embedder, Consumer<String> report) {
+  private static final int BATCH = 64;
+  private static final String WITHOUT_VECTOR =
+      """
+      FOR p IN @@patterns FILTER p._key > @after AND (p.embedding == null OR p.embedding_pending == true)
+        SORT p._key LIMIT @batch RETURN KEEP(p, "_key", "problem_description", "solution_summary")\
+      """;
+  private static final String SIZE =
+      "RETURN {count: LENGTH(@@patterns), dimension: FIRST(FOR p IN @@patterns LIMIT 1 RETURN LENGTH(p.embedding))}";
+
+  public void run() {
+    MemoryLayout.create(database).forEach(part -> report.accept("Created " + part + "."));
+    MemoryStore store = MemoryStore.open(database, MemoryStore.Kind.PATTERN, PATTERNS);
+    String ready = "The memory store in " + Json.quote(database.name()) + " is ready";
+    if (!embedder.isConfigured()) {
+      report.accept(ready + ", for search by keywords. " + Embedder.NOT_CONFIGURED);
+      return;
+    }
+    embedPatterns(store);
+    if (store.vectorIndex().isPresent()) {
+      report.accept(ready + ".");
+      return;
+    }
+    JsonNode size = database.query(Query.of(SIZE).bind("@patterns", PATTERNS), 1).rows().path(0);
+    if (size.path("count").asLong() == 0) {
+      report.accept(ready + ". The first save adds its vector index.");
+      return;
+    }
+    report.accept(
+        MemoryLayout.createVectorIndex(
+                database, PATTERNS, size.path("dimension").asInt(), size.path("count").asLong())
+            .map(why -> ready + ", for search by keywords. Its vector index failed: " + why)
+            .orElse(ready + ", with a new vector index."));
+  }
+
+  private void embedPatterns(MemoryStore store) {
+    Query next = Query.of(WITHOUT_VECTOR).bind("@patterns", PATTERNS).bind("batch", BATCH);
+    int count = 0;
+    ArrayNode patterns = database.query(next.bind("after", ""), BATCH).rows();
+    while (!patterns.isEmpty()) {
+      embedBatch(store, patterns);
+      count += patterns.size();
+      JsonNode last = patterns.path(patterns.size() - 1).path("_key");
+      patterns = database.query(next.bind("after", last), BATCH).rows();
+    }
+    if (count > 0) {
+      report.accept("Patterns embedded: " + count + ".");
+    }
+  }
+
+  private void embedBatch(MemoryStore store, ArrayNode patterns) {
+    List<String> texts = patterns.valueStream().map(Meaning::textOf).toList();
+    List<ArrayNode> vectors = embedder.embed(texts, null, database.deadline()).vectors();
+    store.vectorIndex().ifPresent(index -> index.requireDimension(vectors.getFirst()));
+    List<JsonNode> patches =
+        IntStream.range(0, texts.size())
+            .<JsonNode>mapToObj(
+                i ->
+                    Json.object("_key", patterns.path(i).path("_key"), "embedding", vectors.get(i))
+                        .putNull("embedding_pending"))
+            .toList();
+    database.write(
+        Locks.writing(PATTERNS),
+        scope ->
+            scope.update(PATTERNS, patches, DocumentOptions.DEFAULT.merging(false, true)).stream()
+                .map(Written::orThrow)
+                .toList());
+  }
+}

@@ -1,0 +1,100 @@
+package io.arangomcp.tools.memory;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.Right;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.config.Login;
+import io.arangomcp.embedding.Embedder;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.Category;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Scope;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.identity.Caller;
+import io.arangomcp.operations.BuiltIn;
+import io.arangomcp.operations.ExactJson;
+import io.arangomcp.operations.Operations;
+import java.time.Clock;
+import java.util.List;
+
+/** The five memory tools, and what they have in common. */
+public record MemoryTools(Embedder embedder, Operations operations, Clock clock) {
+  private static final List<String> MEMORY_TYPES =
+      List.of("pattern", "feedback", "user", "project", "reference");
+  static final String TYPES = "pattern, feedback, user, project or reference.";
+
+  public List<Tool<?>> all() {
+    SavePattern saving = new SavePattern(this);
+    return List.of(
+        new PatternSearch(this).tool(),
+        saving.saveTool(),
+        saving.indexTool(),
+        new PatternApplied(this).tool(),
+        new SaveDriftAlert(this).tool());
+  }
+
+  static <A extends Record> Tool.Builder<A> declare(
+      String name, Class<A> arguments, Operation operation, Risk risk, LimitClass limits) {
+    return Tool.named(name, arguments)
+        .policy(Category.MEMORY, operation, risk, Scope.SHARED_MEMORY, limits)
+        .takes(SharedArgument.DATABASE_NAME)
+        .wrapsErrors()
+        .checks((call, _) -> call.database().rights().require(Right.READ));
+  }
+
+  /** Runs an action of {@code operations/memory.js}, whose input is given as exact JSON text. */
+  ObjectNode write(
+      Call call, ObjectNode store, String action, ObjectNode input, ObjectNode options) {
+    ObjectNode params =
+        Json.object("action", action, "store", store, "exclusive", locksExclusively(call))
+            .put("input", ExactJson.text(input))
+            .setAll(options);
+    return (ObjectNode)
+        operations.run(call.database(), BuiltIn.MEMORY.script(), params).reporting(call::meta);
+  }
+
+  /** Writers take turns, where they would conflict. A preview may not, and has no need to. */
+  static boolean locksExclusively(Call call) {
+    return !call.database().isRehearsing();
+  }
+
+  static JsonNode result(ObjectNode fields) {
+    return Json.object("result", fields);
+  }
+
+  /** Everyone at a keyboard is the same actor, so there the database user says more. */
+  static String author(Call call) {
+    Caller caller = call.caller();
+    return caller.equals(Caller.local(caller.login()))
+            && caller.login() instanceof Login.Password login
+        ? login.username()
+        : caller.actor();
+  }
+
+  static String oneOf(String argument, String given, List<String> choices) {
+    return choices.stream()
+        .filter(given.strip()::equalsIgnoreCase)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Failure.ofTool(
+                    "%s must be one of %s, not %s. Nothing was changed."
+                        .formatted(argument, String.join(", ", choices), Json.quote(given))));
+  }
+
+  static String memoryType(String given) {
+    return oneOf("memory_type", given, MEMORY_TYPES);
+  }
+
+  static String filled(String argument, String text) {
+    if (text.isBlank()) {
+      throw Failure.ofTool(argument + " is empty. Nothing was run.");
+    }
+    return text;
+  }
+}

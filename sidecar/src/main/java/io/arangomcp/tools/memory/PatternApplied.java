@@ -1,0 +1,92 @@
+package io.arangomcp.tools.memory;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.DocumentOptions;
+import io.arangomcp.access.Locks;
+import io.arangomcp.access.Names;
+import io.arangomcp.access.Query;
+import io.arangomcp.access.WriteScope;
+import io.arangomcp.access.Written;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Default;
+import io.arangomcp.gate.arguments.Doc;
+import java.util.List;
+
+/** Records whether patterns helped, which moves them in later rankings. */
+record PatternApplied(MemoryTools memory) {
+  private static final String PATCHES =
+      """
+      LET worked = @entry.outcome == "worked" ? 1 : 0
+      FOR p IN @@patterns FILTER p._key IN @keys SORT POSITION(@keys, p._key, true)
+        RETURN MERGE({_key: p._key, usage_count: NOT_NULL(p.usage_count, 0) + worked,
+            applied_worked: NOT_NULL(p.applied_worked, 0) + worked,
+            applied_failed: NOT_NULL(p.applied_failed, 0) + 1 - worked,
+            last_applied_by: @entry.by, apply_log: SLICE(PUSH(NOT_NULL(p.apply_log, []), @entry), -20)},
+          worked ? {last_used: @entry.at} : {})\
+      """;
+
+  record Arguments(
+      @Doc("Keys from pattern-search.") List<String> keys,
+      @Doc("worked or failed.") @Default("worked") String outcome,
+      @Default(MemoryStore.PATTERNS) String collectionName) {}
+
+  Tool<?> tool() {
+    return MemoryTools.declare(
+            "pattern-applied", Arguments.class, Operation.WRITE, Risk.MEDIUM, LimitClass.STANDARD)
+        .purpose(
+            "Record that you applied patterns from pattern-search, and whether they worked. Those that work rank higher from then on.")
+        .runs(this::run);
+  }
+
+  private JsonNode run(Call call, Arguments arguments) {
+    String outcome = MemoryTools.oneOf("outcome", arguments.outcome(), List.of("worked", "failed"));
+    if (arguments.keys().isEmpty()) {
+      throw Failure.ofTool("keys is empty. Give the _key of each pattern that you applied.");
+    }
+    String collection =
+        MemoryStore.open(call.database(), MemoryStore.Kind.PATTERN, arguments.collectionName())
+            .collection();
+    List<String> keys =
+        arguments.keys().stream().map(key -> Names.key(collection, key)).distinct().toList();
+    ObjectNode entry =
+        Json.object(
+            "by", MemoryTools.author(call), "at", Times.now(memory.clock()), "outcome", outcome);
+    Query query =
+        Query.of(PATCHES).bind("@patterns", collection).bind("keys", keys).bind("entry", entry);
+    Locks locks =
+        MemoryTools.locksExclusively(call)
+            ? Locks.of(List.of(), List.of(), List.of(collection))
+            : Locks.writing(collection);
+    List<ObjectNode> applied =
+        call.database().write(locks, scope -> apply(scope, collection, query, keys.size()));
+    List<String> found = applied.stream().map(pattern -> pattern.path("_key").asText()).toList();
+    return MemoryTools.result(
+        Json.object("applied", applied, "count", applied.size(), "outcome", outcome)
+            .set(
+                "not_found",
+                Json.array(keys.stream().filter(key -> !found.contains(key)).toList())));
+  }
+
+  private static List<ObjectNode> apply(
+      WriteScope scope, String collection, Query query, int most) {
+    List<ObjectNode> patches =
+        scope
+            .database()
+            .query(query, most)
+            .rows()
+            .valueStream()
+            .map(ObjectNode.class::cast)
+            .toList();
+    scope.update(collection, patches, DocumentOptions.DEFAULT).forEach(Written::orThrow);
+    return patches.stream()
+        .map(patch -> patch.retain("_key", "usage_count", "applied_worked", "applied_failed"))
+        .toList();
+  }
+}

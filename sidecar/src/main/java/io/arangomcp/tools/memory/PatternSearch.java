@@ -1,0 +1,146 @@
+package io.arangomcp.tools.memory;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.Locks;
+import io.arangomcp.access.Query;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.embedding.Embedder;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Default;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.tools.search.EmbeddingTools;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Finds patterns by meaning and by words, and counts what it showed. */
+record PatternSearch(MemoryTools memory) {
+  private static final Duration COUNTING_TIME = Duration.ofSeconds(2);
+  private static final int LOGGED_CHARACTERS = 500;
+  private static final double HIT = 0.5;
+  private static final String COUNT =
+      """
+      FOR p IN @@patterns FILTER p._key IN @entry.result_keys
+        UPDATE p WITH {surfaced_count: NOT_NULL(p.surfaced_count, 0) + 1, last_surfaced: @entry.created_at}
+        IN @@patterns OPTIONS {ignoreErrors: true}\
+      """;
+
+  record Arguments(
+      @Doc("The problem, in your own words.") String queryText,
+      @Doc("1 to 25.") @Default("8") int limit,
+      @Doc("Also consider patterns linked to the nearest.") @Default("true") boolean graphExpand,
+      @Default(MemoryStore.PATTERNS) String collectionName,
+      @Default(MemoryStore.VIEW) String viewName,
+      @Doc(EmbeddingTools.MODEL) @Nullable String model,
+      @Doc("Who is asking, for the search log. It does not filter.") @Nullable String projectId,
+      @Doc("Only this type: " + MemoryTools.TYPES) @Nullable String memoryType,
+      @Doc("An ISO time: search what was valid then.") @Nullable String asOf) {
+    Arguments {
+      MemoryTools.filled("query_text", queryText);
+      limit = Math.clamp(limit, 1, Ranking.CANDIDATES);
+      memoryType = memoryType == null ? null : MemoryTools.memoryType(memoryType);
+      asOf = asOf == null ? null : Times.parse("as_of", asOf);
+    }
+  }
+
+  Tool<?> tool() {
+    return MemoryTools.declare(
+            "pattern-search", Arguments.class, Operation.READ, Risk.LOW, LimitClass.EXTERNAL)
+        .purpose(
+            "Search the shared memory of solved problems, by meaning and by words. Report what you use with pattern-applied.")
+        .keepsCountersFor("pattern-applied")
+        .runs(this::run);
+  }
+
+  private JsonNode run(Call call, Arguments arguments) {
+    Database reading = call.database().readOnly();
+    String suffix = arguments.asOf() == null ? "" : "+as_of";
+    Optional<MemoryStore> found =
+        MemoryStore.find(reading, MemoryStore.Kind.PATTERN, arguments.collectionName());
+    if (found.isEmpty()) {
+      return MemoryTools.result(
+          Json.object("mode", "bm25" + suffix, "count", 0, "patterns", List.of())
+              .put(
+                  "note",
+                  "Nothing has been saved in database " + Json.quote(reading.name()) + " yet."));
+    }
+    MemoryStore store = found.get();
+    Meaning meaning = meaning(store, arguments);
+    Ranking ranking = new Ranking(store, arguments, meaning.vector());
+    ArrayNode patterns =
+        reading.query(ranking.query(memory.clock().instant()), arguments.limit()).rows();
+    ObjectNode result =
+        Json.object(
+            "mode", ranking.mode() + suffix, "count", patterns.size(), "patterns", patterns);
+    if (meaning.vector() == null) {
+      result.put("note", "Searched by keywords only. " + meaning.problem());
+    }
+    if (arguments.asOf() == null && call.database().isWritable()) {
+      keepCount(call, store, logEntry(call, arguments, ranking.mode(), patterns));
+    }
+    return MemoryTools.result(result);
+  }
+
+  private Meaning meaning(MemoryStore store, Arguments arguments) {
+    if (!memory.embedder().isConfigured()) {
+      return new Meaning(null, Embedder.NOT_CONFIGURED);
+    }
+    return store.searchableIndex().isEmpty()
+        ? new Meaning(null, "The store has no trained cosine index. " + MemoryStore.RUN_INIT)
+        : Meaning.of(memory.embedder(), store, arguments.queryText(), arguments.model());
+  }
+
+  private ObjectNode logEntry(Call call, Arguments arguments, String mode, ArrayNode patterns) {
+    int[] query = arguments.queryText().codePoints().limit(LOGGED_CHARACTERS).toArray();
+    JsonNode top = patterns.path(0);
+    return Json.object(
+            "top_key",
+            top.path("_key"),
+            "top_score",
+            top.path("score"),
+            "top_relevance",
+            top.path("relevance"),
+            "result_keys",
+            patterns.valueStream().map(pattern -> pattern.path("_key")).toList())
+        .put("query", new String(query, 0, query.length))
+        .put("project_id", arguments.projectId())
+        .put("by", MemoryTools.author(call))
+        .put("mode", mode)
+        .put("count", patterns.size())
+        .put("hit", top.path("relevance").asDouble() >= HIT)
+        .put("created_at", Times.now(memory.clock()));
+  }
+
+  /** Counters are worth less than the answer, so no failure here reaches the caller. */
+  private static void keepCount(Call call, MemoryStore store, ObjectNode entry) {
+    boolean logged = store.present().contains(MemoryStore.SEARCH_LOG);
+    Query query =
+        logged
+            ? Query.of("INSERT @entry INTO @@log " + COUNT).bind("@log", MemoryStore.SEARCH_LOG)
+            : Query.of(COUNT);
+    try {
+      call.database()
+          .limitedTo(COUNTING_TIME)
+          .writeOnce(
+              logged
+                  ? Locks.writing(store.collection(), MemoryStore.SEARCH_LOG)
+                  : Locks.writing(store.collection()),
+              scope ->
+                  scope.query(query.bind("@patterns", store.collection()).bind("entry", entry), 1));
+    } catch (Failure e) {
+      Logger.getLogger(PatternSearch.class.getName())
+          .log(Level.FINE, "A search was not counted: {0}", e.wireCode());
+    }
+  }
+}

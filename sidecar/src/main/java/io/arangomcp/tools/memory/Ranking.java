@@ -1,0 +1,129 @@
+package io.arangomcp.tools.memory;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Query;
+import io.arangomcp.common.Json;
+import io.arangomcp.tools.search.AnyWord;
+import io.arangomcp.tools.search.SearchView;
+import io.arangomcp.tools.search.VectorIndex;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one query of a pattern search; docs/memory.md explains its formula.
+ *
+ * <p>Every list is filtered before it is cut, so patterns that are superseded or of another type
+ * never crowd out those that are wanted. A view lags behind its collection, so candidates are
+ * filtered once more as they are stored now.
+ */
+record Ranking(MemoryStore store, PatternSearch.Arguments search, @Nullable ArrayNode vector) {
+  static final int CANDIDATES = 25;
+
+  private static final String WORDED =
+      """
+      LET worded = (FOR doc IN @@view SEARCH $WORDS OPTIONS {collections: [@collection]} FILTER $WANTED
+        LET score = BM25(doc) SORT score DESC, doc._key LIMIT @candidates RETURN {key: doc._key, score})
+      """;
+  private static final String NEAR =
+      """
+      LET near = (FOR doc IN @@patterns FILTER $WANTED AND doc.embedding_pending != true
+        $RANKED LIMIT @candidates RETURN doc._key)
+      """;
+  private static final String LINKED =
+      """
+      LET linked = (FOR key IN SLICE(near, 0, 5) LET id = CONCAT(@collection, "/", key)
+        FOR edge IN @@edges FILTER edge._from == id OR edge._to == id
+          LET other = PARSE_IDENTIFIER(edge._from == id ? edge._to : edge._from)
+          FILTER other.collection == @collection AND other.key NOT IN near AND other.key NOT IN worded[*].key
+          RETURN DISTINCT other.key)
+      """;
+  private static final String FUSED =
+      """
+      LET found = (FOR key IN UNION_DISTINCT(near, worded[*].key, linked)
+        LET ranks = [POSITION(near, key, true), POSITION(worded[*].key, key, true)][* FILTER CURRENT >= 0]
+        RETURN {key, score: key IN linked ? 1 / 40 : SUM(ranks[* RETURN 1 / (11 + CURRENT)])})
+      """;
+  private static final String SCORED =
+      """
+      LET best = MAX(found[*].score)
+      FOR hit IN found FOR doc IN @@patterns FILTER doc._key == hit.key AND $WANTED
+        LET relevance = best > 0 ? hit.score / best : 1
+        LET used = doc.last_used || doc.created_at
+        LET recency = IS_DATESTRING(used) ? POW(0.995, MAX([0, @now - DATE_TIMESTAMP(used)]) / 86400000) : 0
+        LET usage = LOG(1 + NOT_NULL(doc.usage_count, 0)) / LOG(11)
+        LET outcomes = NOT_NULL(doc.applied_worked, 0) + NOT_NULL(doc.applied_failed, 0)
+        LET success = outcomes > 0 ? NOT_NULL(doc.applied_worked, 0) / outcomes : 1
+        LET score = relevance * (1 + 0.15 * NOT_NULL(doc.importance, 5) / 10 + 0.10 * recency + 0.05 * usage)
+          * (0.6 + 0.4 * success)
+        SORT score DESC, doc._key LIMIT @limit
+        RETURN MERGE({_key: doc._key, project_id: doc.project_id, project_type: doc.project_type,
+            problem_category: doc.problem_category, problem_description: doc.problem_description,
+            solution_summary: doc.solution_summary, tags: doc.tags, created_at: doc.created_at,
+            source_file: doc.source_file, importance: NOT_NULL(doc.importance, 5),
+            usage_count: NOT_NULL(doc.usage_count, 0), score: ROUND(score * 1000) / 1000,
+            relevance: ROUND(relevance * 1000) / 1000},
+          KEEP(doc, "memory_type", "why", "how_to_apply")$MORE)\
+      """;
+
+  String mode() {
+    if (vector == null) {
+      return "bm25";
+    }
+    return expands() ? "hybrid+graph" : "hybrid";
+  }
+
+  private boolean expands() {
+    return vector != null
+        && search.graphExpand()
+        && store.present().contains(MemoryStore.RELATES_TO);
+  }
+
+  Query query(Instant now) {
+    ObjectNode bindVars =
+        Json.object("@patterns", store.collection(), "collection", store.collection())
+            .put("@view", search.viewName())
+            .put("text", search.queryText())
+            .put("candidates", CANDIDATES)
+            .put("limit", search.limit())
+            .put("now", now.toEpochMilli());
+    String words =
+        AnyWord.condition(
+            new SearchView(store.database(), search.viewName()),
+            store.collection(),
+            MemoryStore.SEARCHED,
+            MemoryStore.ANALYZER,
+            bindVars);
+    String text =
+        WORDED.replace("$WORDS", words)
+            + (vector == null ? "LET found = worded\n" : fusion(vector, bindVars))
+            + SCORED.replace("$MORE", expands() ? ", {via_graph: hit.key IN linked}" : "");
+    return Query.of(text.replace("$WANTED", wanted(bindVars)), bindVars);
+  }
+
+  private String fusion(ArrayNode queryVector, ObjectNode bindVars) {
+    bindVars.set("vector", queryVector);
+    if (expands()) {
+      bindVars.put("@edges", MemoryStore.RELATES_TO);
+    }
+    boolean scan = !VectorIndex.takesFilters(store.database());
+    return NEAR.replace(
+            "$RANKED", store.searchableIndex().orElseThrow().ranking("doc.embedding", null, scan))
+        + (expands() ? LINKED : "LET linked = []\n")
+        + FUSED;
+  }
+
+  /** The condition on {@code doc}. Null sorts before any time, so a missing start is open. */
+  private String wanted(ObjectNode bindVars) {
+    String valid = "doc.superseded != true";
+    if (search.asOf() != null) {
+      bindVars.put("as_of", search.asOf());
+      valid = "doc.valid_from <= @as_of AND (doc.valid_to == null OR @as_of < doc.valid_to)";
+    }
+    if (search.memoryType() == null) {
+      return valid;
+    }
+    bindVars.put("type", search.memoryType());
+    return valid + " AND NOT_NULL(doc.memory_type, \"pattern\") == @type";
+  }
+}

@@ -1,0 +1,85 @@
+package io.arangomcp.tools.memory;
+
+import static io.arangomcp.tools.memory.MemoryTools.filled;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Default;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.tools.memory.MemoryStore.Kind;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one alert for each requirement of a project. */
+record SaveDriftAlert(MemoryTools memory) {
+  record Arguments(
+      String projectId,
+      String reqId,
+      @Nullable String requirement,
+      @Doc("Usually IMPLEMENTED, PARTIAL, MISSING or TEST-ONLY.") @Nullable String classification,
+      @Doc("open or closed.") @Default("open") String status,
+      @Nullable String evidence,
+      @Nullable String gapDescription,
+      @Doc("An ISO time. Omit for now.") @Nullable String detectedAt,
+      @Doc("An ISO time. Omit for now.") @Nullable String closedAt,
+      @Nullable String closedEvidence,
+      @Default(MemoryStore.ALERTS) String collectionName) {}
+
+  Tool<?> tool() {
+    return MemoryTools.declare(
+            "save-drift-alert", Arguments.class, Operation.WRITE, Risk.HIGH, LimitClass.STANDARD)
+        .purpose(
+            "Record or close a gap between a project's requirement and its code. A repeat for the same project_id and req_id updates the fields that it gives.")
+        // Callers may send a token, as the contract allows, though no alert needs one.
+        .confirmedWhen((_, _) -> Optional.empty())
+        .runs(this::run);
+  }
+
+  private JsonNode run(Call call, Arguments arguments) {
+    String author = MemoryTools.author(call);
+    ObjectNode alert =
+        Json.object()
+            .put("project_id", filled("project_id", arguments.projectId()))
+            .put("req_id", filled("req_id", arguments.reqId()))
+            .put("requirement", arguments.requirement())
+            .put("classification", arguments.classification())
+            .put("status", arguments.status())
+            .put("evidence", arguments.evidence())
+            .put("gap_description", arguments.gapDescription())
+            .put(
+                "detected_at",
+                Times.parseOrNow("detected_at", arguments.detectedAt(), memory.clock()))
+            .put("detected_by", author);
+    if (arguments.status().strip().equalsIgnoreCase("closed")) {
+      alert
+          .put("status", "closed")
+          .put("closed_at", Times.parseOrNow("closed_at", arguments.closedAt(), memory.clock()))
+          .put("closed_evidence", arguments.closedEvidence())
+          .put("closed_by", author);
+    }
+    ObjectNode changes = alert.deepCopy().removeNulls();
+    changes.remove(List.of("project_id", "req_id", "detected_by"));
+    if (arguments.detectedAt() == null) {
+      // Closing an alert must not move the time at which it was found.
+      changes.remove("detected_at");
+    }
+    alert.properties().forEach(field -> field.setValue(Json.of(field.getValue().asText(""))));
+
+    MemoryStore store = MemoryStore.openOrCreate(call, Kind.ALERT, arguments.collectionName());
+    ObjectNode saved =
+        memory.write(
+            call,
+            store.forScript(Kind.ALERT),
+            "alert",
+            alert.set("changes", changes),
+            Json.object());
+    return MemoryTools.result(saved.set("status", alert.path("status")));
+  }
+}

@@ -1,0 +1,209 @@
+package io.arangomcp.tools.memory;
+
+import static io.arangomcp.tools.memory.MemoryTools.filled;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Names;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.embedding.Embedder;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Default;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.tools.Missing;
+import io.arangomcp.tools.memory.MemoryStore.Kind;
+import io.arangomcp.tools.search.EmbeddingTools;
+import io.arangomcp.tools.search.VectorIndex;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Stores a pattern among its neighbours, or places one that is stored already. */
+record SavePattern(MemoryTools memory) {
+  static final String RELATED = "The lowest cosine that links two patterns.";
+  static final String SUPERSEDING = "The lowest cosine at which the newer supersedes.";
+  static final String NEIGHBOURS = "How many neighbours to consider, 1 to 10.";
+  private static final String GUIDANCE =
+      "Nothing was saved, because memory holds something very like it. If a candidate says the same, call pattern-applied on it. To replace one, save a merged text with its key as supersedes_key. If this is different, save again with force.";
+
+  record Saving(
+      String problemDescription,
+      String solutionSummary,
+      String problemCategory,
+      String projectId,
+      @Default("other") String projectType,
+      @Doc(MemoryTools.TYPES) @Default("pattern") String memoryType,
+      @Nullable String why,
+      @Nullable String howToApply,
+      @Default("[]") List<String> tags,
+      @Doc("1 to 10.") @Default("5") int importance,
+      @Nullable String sourceFile,
+      @Default("true") boolean worked,
+      @Doc("An ISO time. Omit for now.") @Nullable String createdAt,
+      @Default(MemoryStore.PATTERNS) String collectionName,
+      @Doc(EmbeddingTools.MODEL) @Nullable String model,
+      @Doc(RELATED) @Default("0.3") double relSim,
+      @Doc(SUPERSEDING) @Default("0.9") double supSim,
+      @Doc(NEIGHBOURS) @Default("3") int topK,
+      @Doc("A pattern this near stops the save.") @Default("0.8") double consolidateSim,
+      @Doc("Save even beside a near duplicate, superseding nothing unasked.") @Default("false")
+          boolean force,
+      @Doc("The pattern that this one replaces.") @Nullable String supersedesKey) {}
+
+  record Indexing(
+      String documentKey,
+      @Default(MemoryStore.PATTERNS) String collectionName,
+      @Doc(RELATED) @Default("0.3") double relSim,
+      @Doc(SUPERSEDING) @Default("0.9") double supSim,
+      @Doc(NEIGHBOURS) @Default("3") int topK,
+      @Doc(EmbeddingTools.MODEL) @Nullable String model) {}
+
+  Tool<?> saveTool() {
+    return MemoryTools.declare(
+            "save-pattern", Saving.class, Operation.WRITE, Risk.MEDIUM, LimitClass.EXTERNAL)
+        .purpose(
+            "Remember a solved problem for other assistants and projects. If memory holds a near duplicate, nothing is saved and the result says what to do.")
+        .runs(this::save);
+  }
+
+  Tool<?> indexTool() {
+    return MemoryTools.declare(
+            "pattern-index", Indexing.class, Operation.WRITE, Risk.MEDIUM, LimitClass.CONTROL)
+        .purpose(
+            "Embed a stored pattern that has no vector yet, and link it to its neighbours. Of two near duplicates, the newer supersedes the older.")
+        .runs(this::index);
+  }
+
+  private JsonNode save(Call call, Saving arguments) {
+    ObjectNode pattern = pattern(call, arguments);
+    String replaced = arguments.supersedesKey();
+    MemoryStore store = MemoryStore.openOrCreate(call, Kind.PATTERN, arguments.collectionName());
+    Meaning meaning =
+        Meaning.of(memory.embedder(), store, Meaning.textOf(pattern), arguments.model());
+    ArrayNode vector = meaning.vector();
+    boolean pending = vector == null && store.vectorIndex().isPresent();
+    if (vector != null) {
+      pattern.set(MemoryStore.EMBEDDING, vector);
+    } else if (pending) {
+      // The index refuses a document without a vector.
+      int dimension = store.vectorIndex().orElseThrow().dimension();
+      pattern.set(
+          MemoryStore.EMBEDDING, Json.array(Collections.nCopies(dimension, 1.0 / dimension)));
+      pattern.put("embedding_pending", true);
+    }
+    ObjectNode options =
+        linking(store, arguments.relSim(), arguments.topK())
+            .put("embedded", vector != null)
+            .put("stamp", Times.stamp(memory.clock()))
+            .put("replaces", replaced == null ? null : Names.key(store.collection(), replaced));
+    if (!arguments.force()) {
+      options.put("blockAt", arguments.consolidateSim()).put("supersedeAt", arguments.supSim());
+    }
+
+    ObjectNode saved = memory.write(call, store.forScript(Kind.PATTERN), "save", pattern, options);
+    if (saved.has("candidates")) {
+      return MemoryTools.result(
+          saved.put("consolidation_required", true).put("saved", false).put("guidance", GUIDANCE));
+    }
+    boolean first = saved.remove("first").asBoolean();
+    saved.put("embedded", vector != null).put("embedding_pending", pending);
+    if (vector == null) {
+      saved.put(
+          "note",
+          "Saved for search by keywords only, with no check for duplicates; pattern-index can embed it later. "
+              + meaning.problem());
+    } else if (first && store.vectorIndex().isEmpty() && !call.database().isRehearsing()) {
+      indexFirstVector(call, store, vector.size())
+          .ifPresent(
+              why ->
+                  saved.put(
+                      "note",
+                      "Saved, but search goes by keywords until the store has a vector index: "
+                          + why));
+    }
+    return MemoryTools.result(saved);
+  }
+
+  /** An index can only be trained once there is a vector. The save stands whatever happens. */
+  private static Optional<String> indexFirstVector(Call call, MemoryStore store, int dimension) {
+    if (!MemoryLayout.mayBeDefinedIn(call)) {
+      return Optional.of("you may not create one. " + MemoryStore.RUN_INIT);
+    }
+    try {
+      return MemoryLayout.createVectorIndex(call.database(), store.collection(), dimension, 1);
+    } catch (Failure e) {
+      return Optional.of(e.getMessage());
+    }
+  }
+
+  private ObjectNode pattern(Call call, Saving arguments) {
+    String createdAt = Times.parseOrNow("created_at", arguments.createdAt(), memory.clock());
+    return Json.objectWithoutNulls("why", arguments.why(), "how_to_apply", arguments.howToApply())
+        .put("project_id", filled("project_id", arguments.projectId()))
+        .put("project_type", arguments.projectType())
+        .put("problem_category", filled("problem_category", arguments.problemCategory()))
+        .put("problem_description", filled("problem_description", arguments.problemDescription()))
+        .put("solution_summary", filled("solution_summary", arguments.solutionSummary()))
+        .<ObjectNode>set("tags", Json.array(arguments.tags()))
+        .put("worked", arguments.worked())
+        .put("importance", arguments.importance())
+        .put("source_file", requireNonNullElse(arguments.sourceFile(), ""))
+        .put("memory_type", MemoryTools.memoryType(arguments.memoryType()))
+        .put("created_at", createdAt)
+        .put("saved_by", MemoryTools.author(call))
+        .put("usage_count", 0)
+        .put("last_used", createdAt)
+        .put("valid_from", createdAt)
+        .putNull("valid_to");
+  }
+
+  private JsonNode index(Call call, Indexing arguments) {
+    MemoryStore store = MemoryStore.open(call.database(), Kind.PATTERN, arguments.collectionName());
+    String key = Names.key(store.collection(), arguments.documentKey());
+    JsonNode pattern = Missing.requireDocument(call.database(), store.collection(), key);
+    boolean embeds =
+        pattern.path(MemoryStore.EMBEDDING).isEmpty()
+            || pattern.path("embedding_pending").asBoolean();
+    if (embeds && !memory.embedder().isConfigured()) {
+      return MemoryTools.result(
+          Json.object("embedded", false, "relates_edges", 0, "superseded", null)
+              .put("note", "The pattern is found by keywords only. " + Embedder.NOT_CONFIGURED));
+    }
+    JsonNode vector =
+        embeds
+            ? memory
+                .embedder()
+                .embed(List.of(Meaning.textOf(pattern)), arguments.model(), call.deadline())
+                .first()
+            : pattern.path(MemoryStore.EMBEDDING);
+    store.vectorIndex().ifPresent(index -> index.requireDimension(vector));
+    ObjectNode options =
+        linking(store, arguments.relSim(), arguments.topK())
+            .put("key", key)
+            .put("embedded", embeds)
+            .put("supersedeAt", arguments.supSim());
+    ObjectNode placed =
+        memory.write(
+            call,
+            store.forScript(Kind.PATTERN),
+            "index",
+            Json.object(MemoryStore.EMBEDDING, vector),
+            options);
+    return MemoryTools.result(placed.put("embedded", embeds));
+  }
+
+  private static ObjectNode linking(MemoryStore store, double relateAt, int neighbours) {
+    return Json.object("relateAt", relateAt, "neighbours", Math.clamp(neighbours, 1, 10))
+        .put(
+            "indexed",
+            store.searchableIndex().isPresent() && VectorIndex.takesFilters(store.database()));
+  }
+}

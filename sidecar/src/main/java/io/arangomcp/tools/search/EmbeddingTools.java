@@ -1,0 +1,143 @@
+package io.arangomcp.tools.search;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.DocumentOptions;
+import io.arangomcp.access.Locks;
+import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.Right;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.embedding.Embedder;
+import io.arangomcp.embedding.Embeddings;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.Category;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Scope;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Default;
+import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.tools.FieldPath;
+import io.arangomcp.tools.Missing;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns texts, or a document's fields, into vectors. */
+public record EmbeddingTools(Embedder embedder) {
+  public static final String MODEL = "The embedding model. Omit for the server's.";
+  private static final Set<String> SYSTEM_FIELDS = Set.of("_key", "_id", "_rev", "_from", "_to");
+
+  record TextArguments(List<String> texts, @Doc(MODEL) @Nullable String model) {}
+
+  record DocumentArguments(
+      String collectionName,
+      String documentKey,
+      @Doc("Their values are joined with a line feed.")
+          @Default("[\"problem_description\", \"solution_summary\"]")
+          List<String> sourceFields,
+      @Default("embedding") String targetField,
+      @Doc(MODEL) @Nullable String model) {
+    DocumentArguments {
+      documentKey = Names.key(Names.userCollection(collectionName), documentKey);
+    }
+  }
+
+  public List<Tool<?>> all() {
+    return List.of(
+        Tool.named("embed-text", TextArguments.class)
+            .purpose("Turn texts into vectors, in order. The texts go to the embeddings endpoint.")
+            .policy(Category.SEARCH, Operation.READ, Risk.LOW, Scope.EXTERNAL, LimitClass.EXTERNAL)
+            .wrapsErrors()
+            .runs(this::embedTexts),
+        Tool.named("embed-document", DocumentArguments.class)
+            .purpose(
+                "Embed fields of a document and store the vector in it. Their text goes to the embeddings endpoint.")
+            .policy(Category.SEARCH, Operation.WRITE, Risk.LOW, Scope.EXTERNAL, LimitClass.EXTERNAL)
+            .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
+            .standsFor("update-document")
+            .wrapsErrors()
+            .checks((call, _) -> call.database().rights().require(Right.READ, Right.UPDATE))
+            .runs(this::embedDocument));
+  }
+
+  private JsonNode embedTexts(Call call, TextArguments arguments) {
+    Embeddings made = embedder.embed(arguments.texts(), arguments.model(), call.deadline());
+    return Json.object(
+        "result",
+        summary(made)
+            .put("count", made.vectors().size())
+            .set("embeddings", Json.array(made.vectors())));
+  }
+
+  private JsonNode embedDocument(Call call, DocumentArguments arguments) {
+    Database database = call.database();
+    String collection = arguments.collectionName();
+    JsonNode document = Missing.requireDocument(database, collection, arguments.documentKey());
+    FieldPath target = FieldPath.parse(arguments.targetField());
+    requireFree(document, target);
+    Embeddings made =
+        embedder.embed(
+            List.of(text(document, arguments.sourceFields())), arguments.model(), call.deadline());
+    VectorIndex.on(database, collection, String.join(".", target.names()))
+        .forEach(index -> index.requireDimension(made.first()));
+
+    // With the revision, a vector is never stored beside a text that has changed since.
+    ObjectNode patch = Json.object("_key", document.path("_key"), "_rev", document.path("_rev"));
+    ObjectNode holder = patch;
+    for (String name : target.parent().names()) {
+      holder = holder.putObject(name);
+    }
+    holder.set(target.names().getLast(), made.first());
+    database.writeOnce(
+        Locks.writing(collection),
+        scope ->
+            scope.update(collection, List.of(patch), DocumentOptions.DEFAULT).getFirst().orThrow());
+    return Json.object("result", summary(made).put("ok", true).put("key", arguments.documentKey()));
+  }
+
+  /** A vector replaces only a vector, since this tool is never confirmed. */
+  private static void requireFree(JsonNode document, FieldPath target) {
+    JsonNode value = document;
+    boolean free = !SYSTEM_FIELDS.contains(target.names().getFirst());
+    for (String name : target.names()) {
+      free &= value.isObject() || isAbsent(value);
+      value = value.path(name);
+    }
+    if (!free
+        || !(isAbsent(value)
+            || (value.isArray() && value.valueStream().allMatch(JsonNode::isNumber)))) {
+      throw Failure.ofTool(
+          "target_field would overwrite something that is not a vector. Nothing was changed; name another field.");
+    }
+  }
+
+  private static boolean isAbsent(JsonNode value) {
+    return value.isMissingNode() || value.isNull();
+  }
+
+  private static String text(JsonNode document, List<String> fields) {
+    String text =
+        fields.stream()
+            .map(field -> FieldPath.parse(field).in(document))
+            .filter(value -> !isAbsent(value) && !(value.isContainerNode() && value.isEmpty()))
+            .map(value -> value.isTextual() ? value.asText() : Json.text(value))
+            .filter(value -> !value.isBlank())
+            .collect(Collectors.joining("\n"));
+    if (text.isEmpty()) {
+      throw Failure.ofTool(
+          "The document has no text in %s. Nothing was changed; name its fields in source_fields."
+              .formatted(Json.array(fields)));
+    }
+    return text;
+  }
+
+  private static ObjectNode summary(Embeddings made) {
+    return Json.object("model", made.model(), "dimension", made.dimension());
+  }
+}
