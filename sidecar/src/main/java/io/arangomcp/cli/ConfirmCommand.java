@@ -86,8 +86,7 @@ final class ConfirmCommand implements Callable<Integer> {
       }
       throw new SettingsException("--arguments-json must be a JSON object.", BAD_USAGE);
     } catch (JsonProcessingException e) {
-      throw new SettingsException(
-          "--arguments-json is not JSON: " + e.getOriginalMessage(), BAD_USAGE);
+      throw new SettingsException("--arguments-json is not JSON: " + Json.complaint(e), BAD_USAGE);
     }
   }
 }

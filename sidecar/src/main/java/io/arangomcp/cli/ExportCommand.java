@@ -66,7 +66,7 @@ final class ExportCommand extends FileCommand {
               "format", format,
               "batch_size", batchSize));
     } catch (JsonProcessingException e) {
-      throw new SettingsException("--bind-vars is not JSON: " + e.getOriginalMessage(), BAD_USAGE);
+      throw new SettingsException("--bind-vars is not JSON: " + Json.complaint(e), BAD_USAGE);
     }
   }
 }

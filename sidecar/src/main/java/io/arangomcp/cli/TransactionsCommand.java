@@ -213,7 +213,7 @@ final class TransactionsCommand {
           ? JsonFiles.object(resolve(file))
           : Json.parseInput(text == null ? "{}" : text);
     } catch (JsonProcessingException e) {
-      throw new SettingsException("--params is not JSON: " + e.getOriginalMessage(), BAD_USAGE);
+      throw new SettingsException("--params is not JSON: " + Json.complaint(e), BAD_USAGE);
     }
   }
 

@@ -129,6 +129,18 @@ public final class Json {
     return INPUT.createParser(json);
   }
 
+  /** What is wrong with input, without Jackson's advice to programmers. It may quote the input. */
+  public static String complaint(JsonProcessingException error) {
+    String words = error.getOriginalMessage();
+    if (words.startsWith("Trailing token")) {
+      return "more follows the first value";
+    }
+    return Texts.abbreviate(
+        words.replaceFirst(
+            "(?s)(: enable `| \\(not recognized| \\(start marker| \\(for ).*|, from `[^`]*`", ""),
+        200);
+  }
+
   /** Reads JSON that ArangoDB or the sidecar wrote. */
   public static JsonNode parse(byte[] json) {
     return parse(json, 0, json.length);

@@ -37,6 +37,11 @@ public final class Texts {
     return text.substring(0, end) + "…";
   }
 
+  /** Whether it starts or ends with a space of any kind, or a character that does not show. */
+  public static boolean hasInvisibleEnd(String text) {
+    return text.matches("(?s)[\\p{Z}\\p{Cc}\\p{Cf}].*|.*[\\p{Z}\\p{Cc}\\p{Cf}]");
+  }
+
   /** The name by which an enum constant appears in settings and replies. */
   public static String lowerCase(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);

@@ -39,6 +39,10 @@ final class ConnectionsFile {
   /** The named connection, else the file's default, else nothing. */
   static Map<String, String> read(Path file, Optional<String> name, Consumer<String> warnings) {
     JsonNode content = parse(file);
+    if (!content.path("profiles").isObject()) {
+      throw new SettingsException(
+          file + " must hold an object with the connections under \"profiles\".");
+    }
     String chosen = name.orElse(content.path("default").asText(""));
     if (chosen.isEmpty()) {
       return Map.of();

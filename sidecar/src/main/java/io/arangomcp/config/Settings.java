@@ -210,13 +210,19 @@ public final class Settings {
     }
     String secret;
     try {
-      secret =
-          TextFiles.read(directory.resolve(given.text().strip())).replaceFirst("[\\r\\n]+\\z", "");
+      secret = TextFiles.read(directory.resolve(given.text().strip()));
     } catch (SettingsException e) {
       throw new SettingsException(given.variable() + ": " + e.getMessage());
     }
     if (secret.isBlank()) {
       throw new IllegalArgumentException("a file that is not empty");
+    }
+    // Blank lines after it are no part of it, but a space in its own line may be.
+    secret = secret.replaceFirst("[\\r\\n]\\s*+\\z", "");
+    if (Texts.hasInvisibleEnd(secret)) {
+      warnings.add(
+          "The secret in %s starts or ends with a space or an invisible character, which counts as part of it."
+              .formatted(given.variable()));
     }
     return secret;
   }

@@ -3,15 +3,19 @@ package io.arangomcp.identity;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
 import io.arangomcp.config.IdentitySettings;
 import io.arangomcp.config.Login;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
+import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The database user of each OIDC actor. A token never supplies one. */
 final class CredentialMap {
@@ -69,9 +73,18 @@ final class CredentialMap {
     if (!isFilled(entry.path("username"))) {
       throw refusal(place + " needs a username.");
     }
+    List<String> names = Json.strings(databases);
+    // An actor's name that matches nobody would send its owner to the entry for anyone.
+    if (Stream.concat(Stream.of(actor, entry.path("username").asText()), names.stream())
+        .anyMatch(Texts::hasInvisibleEnd)) {
+      throw refusal(place + " has a name with a space or an invisible character at one end.");
+    }
     return new Entry(
         new Login.Password(entry.path("username").asText(), password(place, entry, settings)),
-        Set.copyOf(Json.strings(databases)));
+        // ArangoDB accepts names in this form only.
+        names.stream()
+            .map(name -> Normalizer.normalize(name, Normalizer.Form.NFC))
+            .collect(Collectors.toUnmodifiableSet()));
   }
 
   private static String password(String place, JsonNode entry, Settings settings) {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.common.Texts;
 import java.io.IOException;
 
 /** Reads one JSON-RPC message, or a batch, from its bytes. */
@@ -35,8 +34,7 @@ public final class Messages {
       JsonNode id = idOf(bytes);
       int code = id.isMissingNode() ? RpcError.PARSE_ERROR : RpcError.INVALID_REQUEST;
       throw new Unreadable(
-          new RpcError(code, "Unreadable message: " + Texts.abbreviate(e.getOriginalMessage(), 200))
-              .response(id));
+          new RpcError(code, "Unreadable message: " + Json.complaint(e)).response(id));
     }
   }
 

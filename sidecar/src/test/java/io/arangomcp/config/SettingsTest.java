@@ -67,6 +67,33 @@ class SettingsTest {
   }
 
   @Test
+  void aSecretFileLosesItsBlankLinesAndWarnsOfAStraySpace() throws IOException {
+    write("lines", "s3cret\r\n  \r\n\t\n");
+    write("space", "s3cret \r\n");
+    Settings lines = load("ARANGO_PASSWORD_FILE", "lines");
+    Settings space = load("ARANGO_PASSWORD_FILE", "space");
+
+    assertThat(lines.get(ConnectionSettings.PASSWORD)).isEqualTo("s3cret");
+    assertThat(lines.warnings()).isEmpty();
+    assertThat(space.get(ConnectionSettings.PASSWORD)).isEqualTo("s3cret ");
+    assertThat(space.warnings())
+        .singleElement()
+        .asString()
+        .contains("ARANGO_PASSWORD_FILE", "a space")
+        .doesNotContain("s3cret");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "[]", "{\"url\": \"http://db:8529\"}"})
+  void aConnectionsFileWithoutConnectionsDoesNotMeanTheDefaultServer(String text)
+      throws IOException {
+    write("c.json", text);
+
+    assertThatThrownBy(() -> load(ConnectionSettings.CONNECTIONS_FILE.name(), "c.json"))
+        .hasMessageContainingAll("c.json", "profiles");
+  }
+
+  @Test
   void everySecretCanComeFromAFile() throws IOException {
     write("secret", "\uFEFFs3cret\r\n");
 

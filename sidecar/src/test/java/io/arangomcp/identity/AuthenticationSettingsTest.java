@@ -83,6 +83,8 @@ class AuthenticationSettingsTest {
       {'a': {'username': 'u', 'password': 'planted', 'databases': ['d'], 'role': 'x'}}        | no keys but
       {'a': {'username': '', 'password': 'planted', 'databases': ['d']}}                      | needs a username
       {'a': {'username': 'u', 'password': 'planted', 'databases': []}}                        | needs databases
+      {'a ': {'username': 'u', 'password': 'planted', 'databases': ['d']}}                    | at one end
+      {'a': {'username': 'u', 'password': 'planted', 'databases': [' d']}}                    | at one end
       {'a': {'username': 'u', 'password': '', 'databases': ['d']}}                            | exactly one
       {'a': {'username': 'u', 'password': 'planted', 'password_env': 'P', 'databases': ['d']}} | exactly one
       {'a': {'username': 'u', 'password_env': 'planted', 'databases': ['d']}}                 | names no variable

@@ -69,12 +69,13 @@ final class RulesFile {
       root = new Yaml(new LoaderOptions()).compose(new StringReader(text));
     } catch (MarkedYAMLException e) {
       throw new SettingsException(
-          "%s, line %d, is not valid YAML: %s%s."
+          "%s, line %d, is not valid YAML: %s%s.%s"
               .formatted(
                   file,
                   e.getProblemMark().getLine() + 1,
                   e.getContext() == null ? "" : e.getContext() + ", ",
-                  e.getProblem()));
+                  e.getProblem(),
+                  noBreakSpace(text)));
     } catch (YAMLException e) {
       throw new SettingsException(file + " is not valid YAML: " + e.getMessage());
     }
@@ -83,6 +84,15 @@ final class RulesFile {
           file + " is empty. To have no rules, write \"version: 1\" in it.");
     }
     return new RulesFile(file, profiles).section(root, TOP_KEYS);
+  }
+
+  /** It looks like a space, YAML takes it for a letter, and the parser blames a later line. */
+  private static String noBreakSpace(String text) {
+    int at = text.indexOf('\u00A0');
+    return at < 0
+        ? ""
+        : " Line %d has a no-break space; type a plain one."
+            .formatted(text.substring(0, at + 1).lines().count());
   }
 
   private Section section(Node node, List<String> keys) {

@@ -89,11 +89,7 @@ public record Parameter(
       return wanted.coerce(sent).orElseThrow(() -> refusal(sent, ""));
     } catch (JsonProcessingException e) {
       boolean meantAsJson = wanted == ValueType.OBJECT || wanted == ValueType.ARRAY;
-      throw refusal(
-          sent,
-          meantAsJson
-              ? " As JSON it is unreadable: " + Texts.abbreviate(e.getOriginalMessage(), 160)
-              : "");
+      throw refusal(sent, meantAsJson ? " As JSON it is unreadable: " + Json.complaint(e) : "");
     }
   }
 

@@ -59,8 +59,7 @@ public final class ServiceZip {
     try {
       manifest = Json.parseInput(files.getOrDefault(found, new byte[0]));
     } catch (JsonProcessingException e) {
-      throw Failure.ofTool(
-          "The manifest.json of " + origin + " is not JSON: " + e.getOriginalMessage());
+      throw Failure.ofTool("The manifest.json of " + origin + " is not JSON: " + Json.complaint(e));
     }
   }
 

@@ -86,6 +86,10 @@ public final class PortedRequest {
         .allMatch(name -> name.isTextual() && !name.asText().matches("_.*|[0-9]*|.*/.*"))) {
       throw Failure.ofTool("collections." + mode + " must name collections, and no system ones.");
     }
+    if (Json.strings(list).stream().anyMatch(Texts::hasInvisibleEnd)) {
+      throw Failure.ofTool(
+          "collections." + mode + " has a name with a space or an invisible character at one end.");
+    }
     collections.set(mode, list);
   }
 

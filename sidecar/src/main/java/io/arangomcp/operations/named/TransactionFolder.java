@@ -95,9 +95,11 @@ public final class TransactionFolder {
     JsonNode definition = parse(DEFINITION, required(DEFINITION));
     require(definition.isObject(), DEFINITION, "it must hold an object");
     require(
-        definition.path("version").equals(Json.of(FORMAT_VERSION)),
+        definition.path("version").doubleValue() == FORMAT_VERSION,
         DEFINITION,
-        "\"version\" must be " + FORMAT_VERSION + "; a higher one needs a later release");
+        "\"version\" must be "
+            + FORMAT_VERSION
+            + ", without quotes; a higher one needs a later release");
     requireOnly(DEFINITION_FIELDS, definition, DEFINITION);
     require(
         definition.path("description").isTextual()
@@ -203,7 +205,7 @@ public final class TransactionFolder {
       return Json.parseInput(text);
     } catch (JsonProcessingException e) {
       String line = e.getLocation() == null ? "" : " in line " + e.getLocation().getLineNr();
-      throw refusal(file, "it is not JSON" + line + ": " + e.getOriginalMessage());
+      throw refusal(file, "it is not JSON" + line + ": " + Json.complaint(e));
     }
   }
 

@@ -129,17 +129,8 @@ final class JsonRows implements RowSource {
             line, "A document is an object, not " + Texts.abbreviate(Json.text(value), 60) + ".");
   }
 
-  /** Jackson's words, without its advice on how to configure it. */
   private static String explain(JsonProcessingException error) {
     JsonLocation at = error.getLocation();
-    String reason =
-        error
-            .getOriginalMessage()
-            .replaceFirst(
-                "(?s)(: enable `|, from `| \\(not recognized| \\(start marker| \\(for | \\(bound as).*",
-                "");
-    return (at == null ? "" : " at column " + at.getColumnNr())
-        + ": "
-        + Texts.abbreviate(reason, 200);
+    return (at == null ? "" : " at column " + at.getColumnNr()) + ": " + Json.complaint(error);
   }
 }

@@ -11,7 +11,6 @@ import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.common.Texts;
 import io.arangomcp.gate.Category;
 import io.arangomcp.gate.Concern;
 import io.arangomcp.gate.LimitClass;
@@ -104,8 +103,7 @@ public final class AnalyzerTools {
         given = Json.parseInput(given.asText());
       } catch (JsonProcessingException e) {
         throw Failure.ofArguments(
-            "Argument properties is unreadable as JSON: "
-                + Texts.abbreviate(e.getOriginalMessage(), 160));
+            "Argument properties is unreadable as JSON: " + Json.complaint(e));
       }
     }
     // Callers of the older server had to send minN and maxN, which ArangoDB does not know.

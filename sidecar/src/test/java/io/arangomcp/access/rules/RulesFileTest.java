@@ -100,6 +100,7 @@ class RulesFileTest {
           hidden_collections: [a b]                | several names
           hidden_collections: [shop/cards]         | no slash
           hidden_collections: [*_old]              | not valid YAML
+          allow:\u00A0[read]~enabled: true        | Line 1 has a no-break space
           hidden_collections: [!secrets a]         | single plain value
           allow: [read]~---~allow: []              | not valid YAML
           """)
