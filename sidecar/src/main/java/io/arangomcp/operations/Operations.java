@@ -32,6 +32,9 @@ public final class Operations {
   /** The field of an operation's result that lists its writes, each as {@code {old, new}}. */
   private static final String REPORT = "$changes";
 
+  /** Long enough for a worker to start. */
+  private static final Duration NAMING_TIME = Duration.ofSeconds(20);
+
   private static final int MAX_ATTEMPTS = 8;
   private static final int FIRST_PAUSE_MILLIS = 10;
 
@@ -66,7 +69,7 @@ public final class Operations {
     for (int attempt = 1; ; attempt++) {
       try {
         Optional<JsonNode> inFoxx =
-            database.allowsCodeOnServer() ? foxx.run(database, script, request) : Optional.empty();
+            database.allowsCodeOnServer() ? runInFoxx(database, script, request) : Optional.empty();
         if (script.writes()) {
           inFoxx.ifPresent(result -> database.committedOnServer(takeReport(script, result)));
         }
@@ -139,6 +142,30 @@ public final class Operations {
   /** The fields for {@code meta} that warn of a commit that is atomic only on each server. */
   public ObjectNode atomicity(Database database) {
     return atomicity.meta(database);
+  }
+
+  private Optional<JsonNode> runInFoxx(Database database, Script script, ObjectNode request) {
+    try {
+      return foxx.run(database, script, request);
+    } catch (Failure e) {
+      throw e.errorNumber() == ErrorNumbers.VALIDATION_FAILED
+          ? namingFields(database, script, request, e)
+          : e;
+    }
+  }
+
+  /**
+   * Only a write that passes through the sidecar has its failing fields named, so the script is
+   * rehearsed in the worker, where it is aborted however it ends.
+   */
+  private Failure namingFields(
+      Database database, Script script, ObjectNode request, Failure inFoxx) {
+    try {
+      runInWorker(database.limitedTo(NAMING_TIME).rehearsing(new Rehearsal()), script, request);
+      return inFoxx;
+    } catch (Failure again) {
+      return again.errorNumber() == ErrorNumbers.VALIDATION_FAILED ? again : inFoxx;
+    }
   }
 
   private JsonNode runInWorker(Database database, Script script, ObjectNode request) {

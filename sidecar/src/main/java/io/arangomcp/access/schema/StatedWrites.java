@@ -1,5 +1,6 @@
 package io.arangomcp.access.schema;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -7,6 +8,7 @@ import io.arangomcp.common.Json;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -14,9 +16,9 @@ import java.util.Set;
  * The documents that a query states in its text and its bind variables, read from ArangoDB's syntax
  * tree.
  *
- * <p>It follows literals, bind variables, attribute accesses, LET, and FOR over a stated array. Any
- * other value is unknown, and nothing is held against it. It ignores FILTER, so a document here is
- * one that the query may write.
+ * <p>It follows literals, bind variables, attribute accesses, a few functions such as MERGE, LET, and FOR over a
+ * stated array. Any other value is unknown, and nothing is held against it. It ignores FILTER, so a
+ * document here is one that the query may write.
  */
 public final class StatedWrites {
   private static final JsonNode UNKNOWN = TextNode.valueOf("\0computed by the query");
@@ -76,8 +78,9 @@ public final class StatedWrites {
         case "insert", "replace" -> add(parts, 2, true);
         case "update" -> add(parts, 2, false);
         case "upsert" -> {
-          add(parts, 3, true);
+          // The patch comes first: what the new document lacks is no fault if one was stored.
           add(parts, 4, false);
+          add(parts, 3, true);
         }
         default -> {}
       }
@@ -113,12 +116,47 @@ public final class StatedWrites {
           value(parts.path(0)).isNumber()
               ? Json.parse(value(parts.path(0)).decimalValue().negate().toString())
               : UNKNOWN;
+      case "function call" -> call(name, parts.path(0).path("subNodes"));
       case "subquery" -> {
         follow(parts, 0);
         yield UNKNOWN;
       }
       default -> UNKNOWN;
     };
+  }
+
+  private JsonNode call(String function, JsonNode arguments) {
+    JsonNode first = value(arguments.path(0));
+    List<JsonNode> rest = arguments.valueStream().skip(1).map(this::value).toList();
+    return switch (function.toUpperCase(Locale.ROOT)) {
+      case "NOOPT" -> first;
+      case "JSON_PARSE" -> parsed(first);
+      case "MERGE" -> merged(first, rest);
+      case "UNSET" ->
+          first instanceof ObjectNode object
+                  && rest.stream().allMatch(name -> name.isTextual() && !name.equals(UNKNOWN))
+              ? Json.object().<ObjectNode>setAll(object).remove(Json.strings(Json.array(rest)))
+              : UNKNOWN;
+      default -> UNKNOWN;
+    };
+  }
+
+  private static JsonNode parsed(JsonNode text) {
+    try {
+      return text.isTextual() ? Json.of(Json.parseInput(text.asText())) : UNKNOWN;
+    } catch (JsonProcessingException e) {
+      return UNKNOWN;
+    }
+  }
+
+  private static JsonNode merged(JsonNode first, List<JsonNode> rest) {
+    if (!first.isObject() || !rest.stream().allMatch(JsonNode::isObject)) {
+      return UNKNOWN;
+    }
+    ObjectNode merged = Json.object();
+    first.forEachEntry(merged::set);
+    rest.forEach(more -> more.forEachEntry(merged::set));
+    return merged;
   }
 
   private JsonNode object(JsonNode elements) {

@@ -1,7 +1,7 @@
 package io.arangomcp.tools.template;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
@@ -70,13 +70,19 @@ record SavedFolder(TemplateFolder folder) {
     if (templates.isEmpty()) {
       Files.deleteIfExists(file);
     } else {
-      replace(file, (json.toPrettyString() + "\n").getBytes(UTF_8));
+      replace(file, Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(json));
     }
   }
 
   private static void replace(Path file, byte[] content) throws IOException {
     if (content.length > TextFiles.MAX_BYTES) {
       throw Failure.ofTool("A category's file may have 1 MiB, so nothing was saved.");
+    }
+    try {
+      Json.parseInput(content);
+    } catch (JsonProcessingException e) {
+      throw Failure.ofTool(
+          "A default is nested too deeply to be read again, so nothing was saved.");
     }
     Path draft = file.resolveSibling("." + Texts.randomId() + ".tmp");
     try {

@@ -67,7 +67,7 @@ final class TemplateFolder {
 
   /** Hidden files, such as editors and mounted volumes leave, are passed over. */
   private List<Path> files() {
-    if (source == Template.Source.SAVED && !Files.exists(folder)) {
+    if (source == Template.Source.SAVED && !Files.isDirectory(folder)) {
       return List.of();
     }
     try (Stream<Path> files = Files.list(folder)) {

@@ -12,7 +12,10 @@ import io.arangomcp.arango.Request;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
+import io.arangomcp.operations.ScriptRuntime;
+import io.arangomcp.testing.InBothRuntimes;
 import io.arangomcp.testing.McpClient;
+import io.arangomcp.testing.Runtimes;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
 import java.time.Duration;
@@ -129,10 +132,35 @@ class CollectionSchemasTest {
             failingFields(query("UPSERT {name: 'Bo'} INSERT {age: 1} UPDATE {} IN people", "{}")))
         .containsExactly("name");
     assertThat(
+            failingFields(
+                query(
+                    "INSERT MERGE({name: 1, age: 1}, UNSET(@more, 'pet')) INTO people",
+                    "{more: {name: 'ok', age: -1, pet: 1}}")))
+        .containsExactly("age");
+    assertThat(
             query("FOR p IN people UPDATE p WITH {age: LOWER(p.name)} IN people", "{}")
                 .error("1620"))
         .contains("validate-document")
         .doesNotContain("field \"");
+    assertOnlyAnnIsStored();
+  }
+
+  @InBothRuntimes
+  void anOperationNamesTheFailingFields(ScriptRuntime runtime) {
+    Runtimes.use(sandbox, runtime);
+
+    ToolReply reply =
+        client.call(
+            "apply-changes",
+            "changes",
+            json(
+                """
+                [{action: 'insert', collection_name: 'people', document_data: {name: 'Bo'}},
+                 {action: 'update', collection_name: 'people', document_key: 'ann', document_data: {age: -1}}]
+                """));
+
+    assertThat(reply.error("1620")).contains("changes[1]", "field \"age\"", "Nothing was changed");
+    assertThat(sandbox.start("rag").call("upsert-entity", "collection_name", "people", "search_fields", json("{age: 3}")).error("1620")).contains("field \"name\"");
     assertOnlyAnnIsStored();
   }
 

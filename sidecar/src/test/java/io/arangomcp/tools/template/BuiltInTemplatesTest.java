@@ -388,7 +388,9 @@ class BuiltInTemplatesTest {
     assertThat(insert("tags", "{label: '#Big'}").error("1620")).contains("label");
     assertThat(insert("tag_edges", "{" + ends + "op: 'NAND', weight: 0}").error("1620"))
         .contains("op", "weight");
-    assertThat(upsert("{key: 'a', doc: {weight: -1}}").error("1620")).isNotEmpty();
+    assertThat(upsert("{key: 'a', doc: {weight: -1}}").error("1620"))
+        .contains("weight")
+        .doesNotContain("title");
     assertThat(table(sandbox.stored("notes"), "_key", "weight")).hasSize(8).startsWith("a 50");
   }
 

@@ -279,6 +279,17 @@ class RunTemplateTest {
   }
 
   @Test
+  void theManualsSettingsLeaveOnlyVettedQueries() {
+    start(
+        "readonly",
+        "MCP_DENIED_CATEGORIES",
+        "aql,cluster,collection,database,document,index,manual");
+
+    assertThat(client.toolNames())
+        .containsExactly("list-templates", "run-template", "shop-by-city", "count-up");
+  }
+
+  @Test
   void aBuiltInTemplateIsDeniedWithItsTwin() {
     start("developer", "MCP_DENIED_TOOLS", "read-document,upsert-document");
 
