@@ -257,8 +257,9 @@ function lookUp(db, ids, filter, returning) {
     known.push(key);
     keys.set(collection, known);
   }
+  const visible = db._collections().map((collection) => collection.name());
   return [...keys]
-    .filter(([collection]) => !collection.startsWith('_') && db._collection(collection))
+    .filter(([collection]) => !collection.startsWith('_') && visible.includes(collection))
     .flatMap(([collection, wanted]) => {
       const q = new Query(db);
       return q.run(`FOR d IN ${q.collection(collection)} FILTER d._key IN ${q.bind(wanted)} ${q.filter(filter)} ${returning(q)}`);

@@ -1,6 +1,7 @@
 package io.arangomcp.demo;
 
 import io.arangomcp.simulator.Simulator;
+import io.arangomcp.testkit.ArangoHttp;
 import io.arangomcp.testkit.SampleData;
 import java.io.IOException;
 import java.util.List;
@@ -43,7 +44,8 @@ public final class Demo {
       product.run("foxx", "install");
 
       Exploring.show(product);
-
+      GraphRag.show(
+          product, ArangoHttp.of(simulator.url(), "root", PASSWORD).database(SampleData.DATABASE));
       SafeWriting.show(product);
       if (options.isEmpty()) {
         System.out.println(

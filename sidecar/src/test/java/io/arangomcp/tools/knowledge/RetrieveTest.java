@@ -196,6 +196,35 @@ class RetrieveTest {
   }
 
   @Test
+  void anUntrainedIndexIsNamedAndScannedPast() {
+    define(
+        "index?collection=notes",
+        "{type: 'vector', fields: ['v'], params: {metric: 'l2', dimension: 2, nLists: 100}}");
+
+    ToolReply reply = retrieve(VECTOR);
+
+    assertThat(keys(reply)).isEqualTo("adebc");
+    assertThat(reply.data().at("/legs/vector/note").asText()).contains("not trained");
+  }
+
+  @InBothRuntimes
+  void aReadOnlyLoginGetsNoNeighbourFromACollectionThatIsClosedToIt(ScriptRuntime runtime) {
+    Runtimes.use(sandbox, runtime);
+    String user = sandbox.user("reader", "ro");
+    sandbox
+        .backend()
+        .http()
+        .put(
+            "/_api/user/%s/database/%s/parts".formatted(user, sandbox.name()),
+            Map.of("grant", "none"))
+        .ok();
+    client = sandbox.start("rag", "ARANGO_ROOT_USERNAME", user, "ARANGO_ROOT_PASSWORD", user);
+
+    assertThat(each(Runtimes.dataFrom(runtime, retrieve(ALL_LEGS)).path("results"), "_id"))
+        .containsExactly("notes/a", "notes/c", "notes/d", "notes/e", "notes/b");
+  }
+
+  @Test
   void aScanIsBoundedAndAVectorThatCannotFitIsNamed() {
     client = sandbox.start("rag", "MCP_MAX_SCAN_DOCUMENTS", "4");
     String notes = "collection_name: 'notes', filters: {tenant: 1}";
@@ -303,7 +332,7 @@ class RetrieveTest {
 
   @Test
   void noLegGetsAroundADenialOrAHiddenCollection() {
-    for (String denied : List.of("text-search", "graph-traverse")) {
+    for (String denied : List.of("vector-search", "text-search", "graph-traverse")) {
       client = sandbox.start("rag", "MCP_DENIED_TOOLS", denied);
       assertThat(retrieve(ALL_LEGS).error("tool_error")).contains(denied);
     }
