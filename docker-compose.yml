@@ -22,6 +22,14 @@ x-account: &account
   ARANGO_PASSWORD: ${ARANGO_PASSWORD:?choose a password for the database user of the sidecar; see docs/deploying.md}
   MCP_PROFILE: ${MCP_PROFILE:-readonly}
 
+# Paths on the host, if .env names them. Without one, /dev/null is mounted and nothing reads it.
+x-rules: &rules
+  {type: bind, source: "${MCP_POLICY_FILE:-/dev/null}", target: /etc/arangodb-mcp/rules.yaml, read_only: true}
+x-transactions: &transactions
+  {type: bind, source: "${MCP_TRANSACTIONS_DIR:-/dev/null}", target: /etc/arangodb-mcp/transactions, read_only: true}
+x-templates: &templates
+  {type: bind, source: "${MCP_TEMPLATES_DIR:-/dev/null}", target: /etc/arangodb-mcp/templates, read_only: true}
+
 services:
   arangodb:
     image: arangodb:3.12
@@ -58,6 +66,8 @@ services:
       <<: *database
       ARANGO_USERNAME: root
       ARANGO_PASSWORD: *root-password
+      MCP_TRANSACTIONS_DIR: &transactions-dir ${MCP_TRANSACTIONS_DIR:+/etc/arangodb-mcp/transactions}
+    volumes: [*transactions]
     depends_on:
       provision: {condition: service_completed_successfully}
 
@@ -69,19 +79,34 @@ services:
       MCP_TRANSPORT: streamable-http
       MCP_AUTH_TOKEN: ${MCP_AUTH_TOKEN:?choose a bearer token; see docs/deploying.md}
       MCP_ALLOWED_HOSTS: ${MCP_ALLOWED_HOSTS:-127.0.0.1:*,localhost:*,mcp:*}
+      MCP_POLICY_FILE: ${MCP_POLICY_FILE:+/etc/arangodb-mcp/rules.yaml}
+      MCP_TRANSACTIONS_DIR: *transactions-dir
+      MCP_TEMPLATES_DIR: ${MCP_TEMPLATES_DIR:+/etc/arangodb-mcp/templates}
       MCP_TOOLSETS:
       MCP_DENIED_TOOLS:
       MCP_DENIED_CATEGORIES:
       MCP_SURFACE:
       MCP_CONFIRMATION_MODE:
       MCP_CONFIRMATION_SECRET:
+      MCP_APPROVAL_SECONDS:
       MCP_MAX_CHANGES:
+      MCP_UNDO_LIFETIME_SECONDS:
+      MCP_CONSOLE_URL: ${MCP_CONSOLE_URL:-http://127.0.0.1:${MCP_HTTP_PORT:-8000}/console}
+      MCP_CONSOLE_SECRET:
+      MCP_CONSOLE_OIDC_ISSUER:
+      MCP_CONSOLE_OIDC_CLIENT_ID:
+      MCP_CONSOLE_OIDC_CLIENT_SECRET:
+      MCP_CONSOLE_OIDC_SCOPES:
+      MCP_CONSOLE_ROLE:
+      MCP_CONSOLE_ROLE_CLAIM:
       ENABLE_JS_TRANSACTIONS:
+      JS_TRANSACTION_RUNTIME:
       OPENAI_API_KEY:
       OPENAI_BASE_URL:
       EMBEDDING_MODEL:
       LOG_LEVEL:
       LOG_FORMAT:
+    volumes: [*rules, *transactions, *templates]
     ports: ["127.0.0.1:${MCP_HTTP_PORT:-8000}:8000"]
     healthcheck:
       test: [CMD, /opt/arangodb-mcp/bin/ready]

@@ -36,6 +36,8 @@ secrets:
     authToken: mcp-auth-token
     oidcCredentials: mcp-arango-credentials-json
     confirmationSecret: mcp-confirmation-secret
+    consoleSecret: mcp-console-secret
+    consoleClientSecret: mcp-console-oidc-client-secret
     statePassword: mcp-state-password
     stateSecret: mcp-state-secret
     otelHeaders: otel-exporter-otlp-headers
@@ -50,6 +52,8 @@ secrets:
     authToken: ""
     oidcCredentials: ""
     confirmationSecret: ""
+    consoleSecret: ""
+    consoleClientSecret: ""
     statePassword: ""
     stateSecret: ""
     otelHeaders: ""
@@ -105,12 +109,15 @@ policy:
   toolsets: ""
   deniedTools: ""
   deniedCategories: ""
-  surface: "" # MCP_SURFACE
+  surface: full # Or compact: five tools, through which the rest are found and run.
   confirmationMode: "" # client, console or token; token if empty.
+  approvalSeconds: 300
   confirmationSecretEnabled: false
   maxChanges: 0 # The most documents that one write may change; 0 sets no ceiling.
+  undoLifetimeSeconds: 3600 # 0 keeps no earlier documents.
   resultContract: v3
   enableJsTransactions: false
+  jsTransactionRuntime: auto # Or server, or sidecar, which is the only sandbox.
   defaultAqlMaxRuntime: 30
   logAqlQueries: false
   actorRateLimitPerMinute: 600
@@ -118,6 +125,20 @@ policy:
   globalMaxConcurrency: 64
   classConcurrencyLimits: standard=32,query=16,bulk=8,control=4,external=8
   limiterRetryAfterMs: 250
+
+# The page at /console, where operators approve calls and undo changes.
+console:
+  enabled: false
+  signIn: secret # One secret that operators share, or oidc.
+  # Where browsers reach it. If empty: the Ingress's first host, that of auth.oidc.resourceUrl, or
+  # http://127.0.0.1:8000/console, for kubectl port-forward.
+  url: ""
+  oidc:
+    clientId: ""
+    issuer: "" # auth.oidc.issuer if empty.
+    scopes: profile
+    role: mcp-operator
+    roleClaim: groups
 
 # Access rules: the file's content, or a ConfigMap with the key rules.yaml. They reload by themselves.
 accessRules:
@@ -127,7 +148,7 @@ accessRules:
 # Named transactions, each {files: {FILE: TEXT}} or {existingConfigMap: NAME}.
 transactions: {}
 
-# Query templates: files by name, or a ConfigMap of them.
+# Query templates: files by name, or a ConfigMap of them. They need template in policy.toolsets.
 templates:
   files: {}
   existingConfigMap: ""

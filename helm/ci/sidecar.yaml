@@ -2,7 +2,7 @@
 mode: sidecar
 secrets:
   create: {enabled: true, adminPassword: admin-of-the-tests, arangoPassword: user-of-the-tests, authToken: token-of-the-tests}
-policy: {profile: developer}
+policy: {profile: developer, toolsets: template, confirmationMode: client}
 arangodb: {upgradeData: true}
 setup: {databases: [archive]}
 networkPolicy: {enabled: true}
@@ -16,6 +16,10 @@ transactions:
         {"version": 1, "description": "Count the things.", "parameters": {"type": "object"}, "confirmation": false}
       transaction.js: |
         module.exports = { collections: () => ({ read: 'things' }), run: (db) => db.things.count() };
+templates:
+  files:
+    stock.json: |
+      {"category": "stock", "templates": {"count": {"description": "Count the things.", "query": "RETURN COUNT(things)", "expose": true}}}
 foxx:
   services:
     - mount: /greeter

@@ -7,7 +7,13 @@ arango:
   database: shop
   caSecret: arangodb-ca
 state: {enabled: true}
-policy: {profile: developer, confirmationSecretEnabled: true, actorRateLimitPerMinute: 1000000}
+policy:
+  profile: developer
+  confirmationMode: console
+  confirmationSecretEnabled: true
+  maxChanges: 10
+  actorRateLimitPerMinute: 1000000
+console: {enabled: true}
 ingress:
   enabled: true
   hosts: [{host: mcp.example.com}]

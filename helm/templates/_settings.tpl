@@ -21,6 +21,11 @@ MCP_ARANGO_CREDENTIALS_JSON: oidcCredentials
 {{- if .Values.policy.confirmationSecretEnabled }}
 MCP_CONFIRMATION_SECRET: confirmationSecret
 {{- end }}
+{{- if and .Values.console.enabled (eq .Values.console.signIn "oidc") }}
+MCP_CONSOLE_OIDC_CLIENT_SECRET: consoleClientSecret
+{{- else if .Values.console.enabled }}
+MCP_CONSOLE_SECRET: consoleSecret
+{{- end }}
 {{- if .Values.observability.tracing.headersSecretEnabled }}
 OTEL_EXPORTER_OTLP_HEADERS: otelHeaders
 {{- end }}
@@ -51,6 +56,14 @@ MCP_STATE_USERNAME: {{ .Values.state.username | quote }}
 {{- end }}
 {{- end }}
 
+{{/* Empty where the sidecar's own default is right. */}}
+{{- define "mcp.consoleUrl" -}}
+{{- if not .Values.console.enabled }}
+{{- else if .Values.console.url }}{{ .Values.console.url }}
+{{- else if .Values.ingress.enabled }}https://{{ (first .Values.ingress.hosts).host }}/console
+{{- end }}
+{{- end }}
+
 {{- define "mcp.allowedHosts" -}}
 {{- $name := include "mcp.fullname" . }}
 {{- $service := include "mcp.serviceHost" . }}
@@ -58,7 +71,8 @@ MCP_STATE_USERNAME: {{ .Values.state.username | quote }}
 {{- if .Values.ingress.enabled }}
 {{- range .Values.ingress.hosts }}{{ $hosts = append $hosts .host }}{{ end }}
 {{- end }}
-{{- join ":*," $hosts }}:*{{ with .Values.server.allowedHosts }},{{ . }}{{ end }}
+{{- with include "mcp.consoleUrl" . }}{{ $hosts = append $hosts (urlParse .).hostname }}{{ end }}
+{{- uniq $hosts | join ":*," }}:*{{ with .Values.server.allowedHosts }},{{ . }}{{ end }}
 {{- end }}
 
 {{- define "mcp.settings" -}}
@@ -108,11 +122,14 @@ MCP_DENIED_TOOLS: {{ .deniedTools | quote }}
 MCP_DENIED_CATEGORIES: {{ .deniedCategories | quote }}
 MCP_SURFACE: {{ .surface | quote }}
 MCP_CONFIRMATION_MODE: {{ .confirmationMode | quote }}
+MCP_APPROVAL_SECONDS: {{ int64 .approvalSeconds | quote }}
+MCP_UNDO_LIFETIME_SECONDS: {{ int64 .undoLifetimeSeconds | quote }}
 {{- with .maxChanges }}
 MCP_MAX_CHANGES: {{ int64 . | quote }}
 {{- end }}
 MCP_RESULT_CONTRACT: {{ .resultContract }}
 ENABLE_JS_TRANSACTIONS: {{ .enableJsTransactions }}
+JS_TRANSACTION_RUNTIME: {{ .jsTransactionRuntime }}
 DEFAULT_AQL_MAX_RUNTIME: {{ .defaultAqlMaxRuntime }}
 LOG_AQL_QUERIES: {{ .logAqlQueries }}
 MCP_ACTOR_RATE_LIMIT_PER_MINUTE: {{ int64 .actorRateLimitPerMinute | quote }}
@@ -120,6 +137,16 @@ MCP_ACTOR_RATE_LIMIT_BURST: {{ .actorRateLimitBurst }}
 MCP_GLOBAL_MAX_CONCURRENCY: {{ .globalMaxConcurrency }}
 MCP_CLASS_CONCURRENCY_LIMITS: {{ .classConcurrencyLimits | quote }}
 MCP_LIMITER_RETRY_AFTER_MS: {{ .limiterRetryAfterMs }}
+{{- end }}
+MCP_CONSOLE_URL: {{ include "mcp.consoleUrl" . | quote }}
+{{- if and .Values.console.enabled (eq .Values.console.signIn "oidc") }}
+{{- with .Values.console.oidc }}
+MCP_CONSOLE_OIDC_CLIENT_ID: {{ .clientId | quote }}
+MCP_CONSOLE_OIDC_ISSUER: {{ .issuer | quote }}
+MCP_CONSOLE_OIDC_SCOPES: {{ .scopes | quote }}
+MCP_CONSOLE_ROLE: {{ .role | quote }}
+MCP_CONSOLE_ROLE_CLAIM: {{ .roleClaim | quote }}
+{{- end }}
 {{- end }}
 {{- if include "mcp.rulesConfigMap" . }}
 MCP_POLICY_FILE: /etc/arangodb-mcp/rules/rules.yaml

@@ -12,3 +12,8 @@
 {{- if and (ne .Values.mode "standalone") (has (int .Values.service.targetPort) (list 8107 8108 8109 8529 8530 8999 9101)) }}
 {{- fail "service.targetPort is a port that ArangoDB's pod uses." }}
 {{- end }}
+{{- with .Values.secrets }}
+{{- if or (eq .keys.consoleSecret .keys.authToken) (and .create.consoleSecret (eq .create.consoleSecret .create.authToken)) }}
+{{- fail "consoleSecret must differ from authToken, or an assistant could approve its own calls." }}
+{{- end }}
+{{- end }}

@@ -14,13 +14,15 @@ spec:
   {{- with .Values.ingress.tls }}
   tls: {{ toJson . }}
   {{- end }}
+  {{- /* By default not the metrics, which need no login. */}}
+  {{- $paths := list (dict "path" "/mcp") (dict "path" "/.well-known" "pathType" "ImplementationSpecific") }}
+  {{- if .Values.console.enabled }}{{ $paths = append $paths (dict "path" "/console") }}{{ end }}
   rules:
     {{- range .Values.ingress.hosts }}
     - host: {{ quote .host }}
       http:
         paths:
-          {{- /* By default not the metrics, which need no login. */}}
-          {{- range .paths | default (list (dict "path" "/mcp") (dict "path" "/.well-known" "pathType" "ImplementationSpecific")) }}
+          {{- range .paths | default $paths }}
           - path: {{ quote .path }}
             pathType: {{ .pathType | default "Prefix" }}
             backend:

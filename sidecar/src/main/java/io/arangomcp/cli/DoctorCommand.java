@@ -16,6 +16,7 @@ import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
 import io.arangomcp.operations.foxx.OwnService;
 import io.arangomcp.operations.foxx.Services;
+import io.arangomcp.telemetry.Logs;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -71,6 +72,7 @@ final class DoctorCommand implements Callable<Integer> {
           "--remote-certificate goes with --remote, and --self-test without it.", BAD_USAGE);
     }
     Settings settings = environment.settings(flags.get());
+    Logs.configure(settings, environment.err());
     Report report = new Report(environment.out());
     settings
         .warnings()

@@ -120,7 +120,7 @@ final class InitCommand implements Runnable {
     variables.put(PolicySettings.PROFILE.name(), Texts.lowerCase(profile));
     variables.put(ConnectionSettings.DATABASE.name(), settings.get(ConnectionSettings.DATABASE));
     if (profile.allows(Operation.WRITE)) {
-      variables.putIfAbsent("MCP_CONFIRMATION_MODE", "client");
+      variables.putIfAbsent(PolicySettings.CONFIRMATION_MODE.name(), "client");
     }
     advise(portable);
     return Optional.ofNullable(image)

@@ -31,6 +31,14 @@ class ChartTest {
           auth.mode=oidc                                             | /auth/oidc/issuer
           auth.oidc.algorithms=HS256                                 | /auth/oidc/algorithms
           policy.confirmationMode=token                              | /policy/confirmationSecretEnabled
+          policy.confirmationMode=console                            | /console/enabled
+          console.enabled=true,console.signIn=oidc                   | /console/oidc/clientId
+          console.enabled=true,console.signIn=oidc,console.oidc.clientId=c | /console/oidc/issuer
+          console.url=http://mcp.example.com/console                 | /console/url
+          secrets.keys.consoleSecret=mcp-auth-token                  | approve its own calls
+          secrets.create.consoleSecret=short                         | /secrets/create/consoleSecret
+          templates.existingConfigMap=templates                      | /policy/toolsets
+          replicaCount=2,state.enabled=true,server.protocolMode=legacy | /server/protocolMode
           policy.profil=admin                                        | profil
           policy.profile=developer                                   | an administrator
           ingress.enabled=true,ingress.hosts[0].host=a.example       | /ingress/tls
@@ -81,9 +89,9 @@ class ChartTest {
   }
 
   @Test
-  void theServiceAndIngressNamesAreAllowedHosts() {
+  void theNamesOfServiceIngressAndConsoleAreAllowedHosts() {
     JsonNode variables =
-        Release.of("standalone", "server.allowedHosts=extra:1")
+        Release.of("standalone", "server.allowedHosts=extra:1,console.url=https://ops:8443/console")
             .pod("Deployment")
             .at("/containers/0/env");
 
@@ -94,6 +102,7 @@ class ChartTest {
             "mcp.ns.svc:*",
             "mcp.ns.svc.cluster.local:*",
             "mcp.example.com:*",
+            "ops:*",
             "extra:1");
   }
 

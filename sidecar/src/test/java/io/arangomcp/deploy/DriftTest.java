@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.simulator.Simulator;
+import io.arangomcp.testing.CommandResult;
 import io.arangomcp.testing.HttpSidecar;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Sandbox;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +33,13 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class DriftTest {
   private static final String ADMIN = "admin-of-the-tests";
   private static final String USER = "user-of-the-tests";
+  private static final String CONSOLE = "console-of-the-tests";
   private static final String SIDECAR = "arangodb-mcp";
+  private static final List<String> COMPOSE_SECRETS =
+      List.of(
+          "ARANGO_ROOT_PASSWORD=" + ADMIN,
+          "ARANGO_PASSWORD=" + USER,
+          "MCP_AUTH_TOKEN=" + HttpSidecar.TOKEN);
 
   @RegisterExtension final Sandbox sandbox = new Sandbox();
 
@@ -45,6 +53,10 @@ class DriftTest {
               HttpSidecar.TOKEN,
               "mcp-confirmation-secret",
               McpClient.SECRET,
+              "mcp-console-secret",
+              CONSOLE,
+              "mcp-console-oidc-client-secret",
+              "client-of-the-tests",
               "mcp-state-password",
               "state-of-the-tests",
               "mcp-state-secret",
@@ -168,11 +180,18 @@ class DriftTest {
 
     assertThat(user(at(first).client())).isEqualTo("mcp");
     workInTurn(at(first).client(), at(second).client(), "shop");
+    McpClient client = at(first).client();
+    client
+        .confirmed("execute-aql-query", "aql_query", "FOR i IN 1..11 INSERT {} INTO things")
+        .error("max_changes_exceeded");
+    assertThat(client.call("execute-aql-query", "aql_query", "INSERT {} INTO things").text())
+        .contains("https://mcp.example.com/console");
+    assertThat(release.only("Ingress").findValuesAsText("path")).contains("/console");
     assertThat(helmTest(release, second)).contains("tools are listed");
   }
 
   @Test
-  void sidecarWithRulesTransactionsAndAServiceOfTheOperators() {
+  void sidecarWithRulesTransactionsTemplatesAndAServiceOfTheOperators() {
     Release release = Release.of("sidecar");
     node.store(
         "configMap",
@@ -205,6 +224,7 @@ class DriftTest {
                 .path("result")
                 .toString())
         .isEqualTo("0");
+    assertThat(client.call("stock-count").data().path("results").toString()).isEqualTo("[0]");
     client.call("create-collection", "collection_name", "old", "database_name", "archive").data();
     assertThat(app.get("/greeter/greeting").ok().asText()).isEqualTo("Ahoy");
     assertThat(app.post("/_api/foxx/download?mount=/greeter", null).text())
@@ -276,25 +296,17 @@ class DriftTest {
         TestIssuer.bearer(
             issuer.claims("alice").set("arangodb_databases", Json.array(List.of("_system"))));
     assertThat(user(at(port).client("alice", bearer))).isEqualTo("mcp");
+    assertThat(at(port).get("/console/sign-in").statusCode()).isEqualTo(200);
   }
 
   @Test
   void compose() throws IOException {
-    Path variables = sandbox.directory().resolve("compose.env");
-    List<String> config =
-        List.of("docker-compose", "--env-file=" + variables, "config", "--format=json");
-    List<String> secrets =
-        List.of(
-            "ARANGO_ROOT_PASSWORD=" + ADMIN,
-            "ARANGO_PASSWORD=" + USER,
-            "MCP_AUTH_TOKEN=" + HttpSidecar.TOKEN);
-    for (String missing : secrets) {
-      Files.write(variables, secrets.stream().filter(line -> !line.equals(missing)).toList());
-      assertThat(Programs.run(config).err())
+    for (String missing : COMPOSE_SECRETS) {
+      List<String> others = COMPOSE_SECRETS.stream().filter(line -> !line.equals(missing)).toList();
+      assertThat(composeConfig(others).err())
           .contains("required variable " + missing.replaceFirst("=.*", ""));
     }
-    Files.write(variables, secrets);
-    JsonNode services = Json.parse(Programs.run(config).ok()).path("services");
+    JsonNode services = Json.parse(composeConfig(COMPOSE_SECRETS).ok()).path("services");
     assertThat(services.findValuesAsText("host_ip")).containsExactly("127.0.0.1", "127.0.0.1");
 
     node.complete(service(services.path("provision")));
@@ -306,6 +318,44 @@ class DriftTest {
     assertThat(client.call("describe-schema").meta().path("runtime").asText()).isEqualTo("foxx");
   }
 
+  @Test
+  void composeWithRulesTemplatesAndTheConsole() throws IOException {
+    Path rules =
+        Files.writeString(
+            sandbox.directory().resolve("rules.yaml"), "allow: [read, insert, schema]");
+    Path templates = Files.createDirectory(sandbox.directory().resolve("templates"));
+    Files.writeString(
+        templates.resolve("own.json"),
+        """
+        {"category": "own", "templates": {"answer": {"description": "Answer.", "query": "RETURN 42", "expose": true}}}
+        """);
+    List<String> lines = new ArrayList<>(COMPOSE_SECRETS);
+    lines.addAll(
+        List.of(
+            "MCP_PROFILE=developer",
+            "MCP_TOOLSETS=template",
+            "MCP_POLICY_FILE=" + rules,
+            "MCP_TEMPLATES_DIR=" + templates,
+            "MCP_HTTP_PORT=9000",
+            "MCP_CONFIRMATION_MODE=console",
+            "MCP_CONSOLE_SECRET=" + CONSOLE));
+    JsonNode services = Json.parse(composeConfig(lines).ok()).path("services");
+
+    node.complete(service(services.path("provision")));
+    McpClient client = at(node.serve(service(services.path("mcp")))).client();
+
+    assertThat(client.call("own-answer").data().path("results").toString()).isEqualTo("[42]");
+    client.call("create-collection", "collection_name", "things").data();
+    client.call("execute-aql-query", "aql_query", "REMOVE 'a' IN things").error("access_denied");
+    assertThat(client.call("execute-aql-query", "aql_query", "INSERT {} INTO things").text())
+        .contains("http://127.0.0.1:9000/console");
+  }
+
+  private CommandResult composeConfig(List<String> variables) throws IOException {
+    Path file = Files.write(sandbox.directory().resolve("compose.env"), variables);
+    return Programs.run(List.of("docker-compose", "--env-file=" + file, "config", "--format=json"));
+  }
+
   private static Node.Container service(JsonNode service) {
     Map<String, String> variables = new HashMap<>();
     service
@@ -313,6 +363,11 @@ class DriftTest {
         .propertyStream()
         .filter(variable -> variable.getValue().isTextual())
         .forEach(variable -> variables.put(variable.getKey(), variable.getValue().asText()));
+    for (JsonNode mount : service.path("volumes")) {
+      variables.replaceAll(
+          (_, value) ->
+              value.equals(mount.path("target").asText()) ? mount.path("source").asText() : value);
+    }
     return new Node.Container(variables, Json.strings(service.path("command")));
   }
 }
