@@ -11,15 +11,18 @@ import java.util.Optional;
 
 /** An MCP client, and the shape of its settings file. */
 enum ClientApp {
-  CLAUDE_CODE(".mcp.json in your project"),
-  CLAUDE_DESKTOP("claude_desktop_config.json (Settings > Developer > Edit Config)"),
-  CURSOR("~/.cursor/mcp.json, or .cursor/mcp.json in your project"),
-  VSCODE(".vscode/mcp.json in your project"),
-  ANTIGRAVITY("mcp_config.json (Manage MCP Servers > View raw config)");
+  CLAUDE_CODE("Claude Code", ".mcp.json in your project"),
+  CLAUDE_DESKTOP(
+      "Claude Desktop", "claude_desktop_config.json (Settings > Developer > Edit Config)"),
+  CURSOR("Cursor", "~/.cursor/mcp.json, or .cursor/mcp.json in your project"),
+  VSCODE("VS Code", ".vscode/mcp.json in your project"),
+  ANTIGRAVITY("Antigravity", "mcp_config.json (Manage MCP Servers > View raw config)");
 
+  final String title;
   final String file;
 
-  ClientApp(String file) {
+  ClientApp(String title, String file) {
+    this.title = title;
     this.file = file;
   }
 

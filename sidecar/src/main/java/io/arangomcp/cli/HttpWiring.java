@@ -18,6 +18,7 @@ import io.arangomcp.transport.http.StreamableEndpoint;
 import io.arangomcp.transport.http.TransactionEndpoint;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.logging.Logger;
 
 /** Chooses what is served over HTTP. */
@@ -46,6 +47,8 @@ final class HttpWiring {
     if (authenticator instanceof OidcBearer oidc) {
       endpoints.add(new ResourceMetadata(oidc.metadataPaths(), oidc.metadata()));
     }
+    Optional<Endpoint> console = sidecar.console.endpoint(authenticator);
+    console.ifPresent(endpoints::add);
     if (settings.get(TelemetrySettings.METRICS)) {
       String path = settings.get(TelemetrySettings.METRICS_PATH);
       if (endpoints.stream().anyMatch(endpoint -> endpoint.serves(path))) {
@@ -55,6 +58,7 @@ final class HttpWiring {
       endpoints.add(new MetricsEndpoint(path, sidecar.telemetry, sidecar.admission::load));
     }
     HttpListener listener = new HttpListener(settings, endpoints, sidecar.telemetry);
+    sidecar.console.listensOn(listener.port());
     LOG.info(
         () ->
             "Listening on %s://%s:%d%s"
@@ -63,6 +67,7 @@ final class HttpWiring {
                     settings.get(ServerSettings.HOST),
                     listener.port(),
                     sse ? "/sse" : "/mcp"));
+    console.ifPresent(_ -> LOG.info("The console is at " + sidecar.console.address()));
     return listener;
   }
 }

@@ -27,6 +27,7 @@ public final class Serving implements AutoCloseable {
   /** Starts serving on the configured transport. */
   public Serving(Settings settings, Environment environment) {
     sidecar = new Sidecar(settings, environment);
+    sidecar.console.requireSound();
     dispatcher = new Dispatcher(sidecar.offering(), settings, sidecar.telemetry);
     boolean onStdio = settings.get(ServerSettings.TRANSPORT) == ServerSettings.Transport.STDIO;
     listener = onStdio ? null : HttpWiring.listen(sidecar, dispatcher);

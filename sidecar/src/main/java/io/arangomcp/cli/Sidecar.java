@@ -76,6 +76,8 @@ public final class Sidecar implements AutoCloseable {
   final Templates templates;
   final Exposure exposure;
   final ResultFormat format;
+  final AuditLog audit;
+  final ConsoleWiring console;
   final Gate gate;
 
   private final ScheduledExecutorService upkeep =
@@ -110,16 +112,17 @@ public final class Sidecar implements AutoCloseable {
     List<String> toolNames = exposure.all().stream().map(Tool::name).toList();
     namedTransactions.requireKnownTools(toolNames);
     templates.requireKnownTools(toolNames);
+    audit = new AuditLog(settings, environment.directory(), environment.err());
+    console = new ConsoleWiring(this);
     gate =
         new Gate(
             exposure,
             admission,
-            new Confirmations(settings, store, clock, Optional.empty()),
+            new Confirmations(settings, store, clock, console.approver()),
             databases,
             transactions,
             new SafeWrites(undoLog, settings),
-            new CallRecorder(
-                telemetry, new AuditLog(settings, environment.directory(), environment.err())));
+            new CallRecorder(telemetry, audit));
   }
 
   private StateStore stateStore(Clock clock) {
@@ -180,6 +183,7 @@ public final class Sidecar implements AutoCloseable {
             transactions::keepAlive,
             pages::closeExpired,
             undoLog::trim,
+            console::sweep,
             store::sweep)) {
       try {
         chore.run();
@@ -219,6 +223,7 @@ public final class Sidecar implements AutoCloseable {
   @Override
   public void close() {
     upkeep.shutdownNow();
+    console.close();
     Optional.ofNullable(firstConnection).ifPresent(FirstConnection::close);
     // Behind HTTP, another replica can take over what callers hold open.
     if (!store.isShared()

@@ -15,12 +15,17 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Small things done to text in messages and handles. */
 public final class Texts {
+  private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+
   private Texts() {}
 
   private static final class Entropy {
@@ -40,6 +45,20 @@ public final class Texts {
   /** Whether it starts or ends with a space of any kind, or a character that does not show. */
   public static boolean hasInvisibleEnd(String text) {
     return text.matches("(?s)[\\p{Z}\\p{Cc}\\p{Cf}].*|.*[\\p{Z}\\p{Cc}\\p{Cf}]");
+  }
+
+  /** The text with an escape in place of each character that could hide, break or reverse it. */
+  public static String visible(String text) {
+    return INVISIBLE
+        .matcher(text)
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    found
+                        .group()
+                        .chars()
+                        .mapToObj(unit -> "\\u%04x".formatted(unit))
+                        .collect(Collectors.joining())));
   }
 
   /** The name by which an enum constant appears in settings and replies. */

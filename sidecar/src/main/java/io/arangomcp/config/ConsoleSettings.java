@@ -1,7 +1,6 @@
 package io.arangomcp.config;
 
 import java.net.URI;
-import java.time.Duration;
 import java.util.List;
 
 /** The operators' page, and who may sign in to it. */
@@ -55,12 +54,6 @@ public final class ConsoleSettings {
           null,
           ConsoleSettings::url,
           "The console's public URL, such as https://mcp.example.com/console. Without it, the host of MCP_RESOURCE_URL, or else loopback.");
-  public static final Setting<Duration> REQUEST_LIFETIME =
-      GROUP.add(
-          "MCP_CONSOLE_REQUEST_SECONDS",
-          "900",
-          Parsers.seconds(10, 86_400),
-          "Seconds within which a request must be approved and its call repeated.");
 
   private ConsoleSettings() {}
 

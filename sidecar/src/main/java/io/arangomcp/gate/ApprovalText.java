@@ -3,11 +3,9 @@ package io.arangomcp.gate;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.Preview;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * What a person reads before approving a call.
@@ -20,7 +18,6 @@ final class ApprovalText {
   private static final int LONGEST_ARGUMENT = 2000;
   private static final int LONGEST_VALUE = 200;
   private static final int MOST_FIELDS = 8;
-  private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
   private final List<String> lines = new ArrayList<>();
 
@@ -113,16 +110,6 @@ final class ApprovalText {
   }
 
   private void add(String line) {
-    lines.add(
-        INVISIBLE
-            .matcher(line)
-            .replaceAll(
-                found ->
-                    Matcher.quoteReplacement(
-                        found
-                            .group()
-                            .chars()
-                            .mapToObj(unit -> "\\u%04x".formatted(unit))
-                            .collect(Collectors.joining()))));
+    lines.add(Texts.visible(line));
   }
 }

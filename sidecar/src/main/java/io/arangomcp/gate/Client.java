@@ -8,8 +8,22 @@ import java.util.OptionalLong;
 public interface Client {
   /** For a caller that is not told of progress and never goes away. */
   static Client silent() {
+    return quiet(Optional.empty());
+  }
+
+  /** For an operator in the console, who confirms their own call in every mode. */
+  static Client approvedBy(Approver operator) {
+    return quiet(Optional.of(operator));
+  }
+
+  private static Client quiet(Optional<Approver> operator) {
     Cancellation never = new Cancellation();
     return new Client() {
+      @Override
+      public Optional<Approver> operator() {
+        return operator;
+      }
+
       @Override
       public Cancellation cancellation() {
         return never;
@@ -24,6 +38,11 @@ public interface Client {
 
   /** Empty unless the client can put a question to its user. */
   default Optional<Person> person() {
+    return Optional.empty();
+  }
+
+  /** Empty for every MCP client. */
+  default Optional<Approver> operator() {
     return Optional.empty();
   }
 

@@ -54,12 +54,16 @@ public final class Confirmations {
    *     alone, so it needs none.
    */
   Confirmed confirm(Call call, Tool.Bound<?> bound, Concern concern, Supplier<Preview> preview) {
+    ApprovalRequest request = new ApprovalRequest(call, bound, concern, preview);
+    Optional<Approver> operator = call.client().operator();
+    if (operator.isPresent()) {
+      return operator.get().approve(request);
+    }
     boolean hasToken =
         tokens.isPresent() && bound.shared(SharedArgument.CONFIRMATION_TOKEN).isPresent();
     if (mode == ConfirmationMode.TOKEN || hasToken) {
       return byToken(call, bound, concern);
     }
-    ApprovalRequest request = new ApprovalRequest(call, bound, concern, preview);
     return call.client()
         .person()
         .filter(_ -> mode == ConfirmationMode.CLIENT)

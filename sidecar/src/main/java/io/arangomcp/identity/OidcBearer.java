@@ -3,6 +3,7 @@ package io.arangomcp.identity;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.IdentitySettings;
+import io.arangomcp.config.Login;
 import io.arangomcp.config.Settings;
 import io.arangomcp.telemetry.RequestIds;
 import io.helidon.security.AuthenticationResponse;
@@ -20,6 +21,7 @@ public final class OidcBearer implements Authenticator {
   private static final String METADATA_PATH = "/.well-known/oauth-protected-resource";
 
   private final Security security;
+  private final CredentialMap credentials;
   private final URI resource;
   private final String issuerName;
 
@@ -30,10 +32,11 @@ public final class OidcBearer implements Authenticator {
     Issuer issuer = new Issuer(settings);
     issuerName = issuer.name();
     resource = SecureUrls.of(settings, IdentitySettings.RESOURCE_URL);
+    credentials = new CredentialMap(settings);
     OidcProvider provider =
         new OidcProvider(
             new TokenVerifier(issuer, settings, clock),
-            new CredentialMap(settings),
+            credentials,
             resource.resolve(metadataPath()).toASCIIString());
     security =
         Security.builder()
@@ -62,6 +65,11 @@ public final class OidcBearer implements Authenticator {
         .user()
         .flatMap(subject -> subject.privateCredential(Caller.class))
         .orElseThrow();
+  }
+
+  /** The database user that this actor's calls run as. */
+  public Optional<Login> loginOf(String actor) {
+    return credentials.of(actor).map(CredentialMap.Entry::login);
   }
 
   private String metadataPath() {

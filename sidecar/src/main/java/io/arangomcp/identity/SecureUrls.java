@@ -8,7 +8,7 @@ import java.net.InetAddress;
 import java.net.URI;
 
 /** Which URLs tokens and keys may travel by. */
-final class SecureUrls {
+public final class SecureUrls {
   private SecureUrls() {}
 
   static boolean isAcceptable(URI url, boolean allowLocalHttp) {
@@ -34,7 +34,7 @@ final class SecureUrls {
   /**
    * @throws SettingsException if the setting is missing, or its URL is not acceptable
    */
-  static URI of(Settings settings, Setting<URI> setting) {
+  public static URI of(Settings settings, Setting<URI> setting) {
     URI url = settings.get(setting);
     if (!isAcceptable(url, settings.get(IdentitySettings.ALLOW_HTTP))) {
       throw new SettingsException(

@@ -11,6 +11,9 @@ public interface StateStore {
   enum Kind {
     SPENT_CONFIRMATION,
     QUESTION,
+    APPROVAL_REQUEST,
+    APPROVAL_DECISION,
+    CONSOLE_SESSION,
     CURSOR,
     TRANSACTION,
     TRANSACTION_TURN,

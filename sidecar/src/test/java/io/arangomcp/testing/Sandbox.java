@@ -244,6 +244,8 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
                 "1000000",
                 "MCP_ACTOR_RATE_LIMIT_BURST",
                 "100000",
+                "BROWSER",
+                "none",
                 "CONNECT_MAX_RETRIES",
                 "0"));
     for (int i = 0; i < settings.length; i += 2) {

@@ -16,6 +16,11 @@ public interface Endpoint {
     return false;
   }
 
+  /** Whether it has pages, whose own forms send an Origin, and so judges that header itself. */
+  default boolean checksOrigin() {
+    return false;
+  }
+
   /** May throw {@link HttpRefusal} as long as it has sent nothing. */
   void serve(ServerRequest request, ServerResponse response) throws IOException;
 }

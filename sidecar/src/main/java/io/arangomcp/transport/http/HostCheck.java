@@ -22,7 +22,14 @@ final class HostCheck {
     origins = settings.get(ServerSettings.ALLOWED_ORIGINS);
   }
 
-  void check(ServerRequest request) {
+  /** Accepts 127.0.0.1 alone, whatever the settings say of the main port. */
+  HostCheck() {
+    enabled = true;
+    hosts = List.of("127.0.0.1:*");
+    origins = List.of();
+  }
+
+  void check(ServerRequest request, Endpoint endpoint) {
     if (!enabled) {
       return;
     }
@@ -35,7 +42,8 @@ final class HostCheck {
               "error_description",
               "The Host header is not in MCP_ALLOWED_HOSTS."));
     }
-    if (Http.header(request, "Origin").filter(origin -> !isAmong(origin, origins)).isPresent()) {
+    if (!endpoint.checksOrigin()
+        && Http.header(request, "Origin").filter(origin -> !isAmong(origin, origins)).isPresent()) {
       throw new HttpRefusal(
           403,
           Json.object(

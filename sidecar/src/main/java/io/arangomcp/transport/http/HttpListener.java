@@ -33,12 +33,31 @@ public final class HttpListener implements AutoCloseable {
 
   /** Starts listening. */
   public HttpListener(Settings settings, List<Endpoint> endpoints, Telemetry telemetry) {
+    this(
+        settings.get(ServerSettings.HOST),
+        settings.get(ServerSettings.PORT),
+        ListenerTls.of(settings),
+        new HostCheck(settings),
+        endpoints,
+        telemetry);
+  }
+
+  /** Starts listening on a free port of 127.0.0.1. */
+  public static HttpListener onLoopback(List<Endpoint> endpoints, Telemetry telemetry) {
+    return new HttpListener(
+        "127.0.0.1", 0, Optional.empty(), new HostCheck(), endpoints, telemetry);
+  }
+
+  private HttpListener(
+      String host,
+      int port,
+      Optional<ListenerTls> tls,
+      HostCheck hostCheck,
+      List<Endpoint> endpoints,
+      Telemetry telemetry) {
     this.telemetry = telemetry;
     this.endpoints = endpoints;
-    this.hostCheck = new HostCheck(settings);
-    String host = settings.get(ServerSettings.HOST);
-    int port = settings.get(ServerSettings.PORT);
-    Optional<ListenerTls> tls = ListenerTls.of(settings);
+    this.hostCheck = hostCheck;
     WebServerConfig.Builder builder = WebServer.builder();
     tls.map(ListenerTls::load).ifPresent(builder::tls);
     try {
@@ -105,7 +124,7 @@ public final class HttpListener implements AutoCloseable {
     // Any other path is the caller's own text.
     span.attribute("url.path", path);
     if (!endpoint.isPublic()) {
-      hostCheck.check(request);
+      hostCheck.check(request, endpoint);
     }
     endpoint.serve(request, response);
   }

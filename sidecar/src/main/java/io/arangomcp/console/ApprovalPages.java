@@ -1,0 +1,225 @@
+package io.arangomcp.console;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.config.PolicySettings;
+import io.arangomcp.console.Sessions.Session;
+import io.arangomcp.telemetry.Verdict;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** The requests, each with what it would change, and the operator's answer to one. */
+final class ApprovalPages {
+  private static final int MOST_SHOWN = 30;
+  private static final int LONGEST_NOTE = 500;
+
+  private final Installation installation;
+  private final Approvals approvals;
+
+  ApprovalPages(Installation installation) {
+    this.installation = installation;
+    this.approvals = installation.approvals();
+  }
+
+  Page list(Session session) {
+    List<Approval> all = approvals.all();
+    List<Approval> waiting = all.stream().filter(Approval::isWaiting).toList();
+    List<Approval> answered = all.stream().filter(each -> !each.isWaiting()).toList();
+    Html body =
+        Html.of(
+            "{}{}{}{}",
+            waiting.isEmpty() ? nothingWaiting() : Html.NONE,
+            waiting.stream().limit(MOST_SHOWN).map(request -> card(request, session)),
+            table("Also waiting", waiting.stream().skip(MOST_SHOWN).toList()),
+            table("Answered", answered.reversed()));
+    // A page with buttons never reloads, so nothing can slip under a click.
+    return new Page(200, Page.Section.APPROVALS, body, waiting.isEmpty());
+  }
+
+  private Html nothingWaiting() {
+    return Parts.empty(
+        "Nothing is waiting",
+        installation.settings().get(PolicySettings.CONFIRMATION_MODE)
+                == PolicySettings.ConfirmationMode.TOKEN
+            ? "Calls are confirmed with tokens. Set MCP_CONFIRMATION_MODE=console to have them come here."
+            : "When an assistant makes a call that needs approval, it appears here.");
+  }
+
+  Page one(Visit visit, Session session) {
+    return approvals
+        .find(visit.query("id"))
+        .map(request -> new Page(Page.Section.APPROVALS, card(request, session)))
+        .orElseGet(
+            () ->
+                new Page(
+                    404,
+                    Page.Section.APPROVALS,
+                    Parts.empty(
+                        "This request is closed",
+                        "Its approval was used, or it expired or was withdrawn. Repeating the call asks again."),
+                    false));
+  }
+
+  void answer(Visit visit, Session session) {
+    Approval request =
+        approvals
+            .find(visit.field("id"))
+            .filter(found -> found.nonce().equals(visit.field("nonce")))
+            .orElseThrow(ApprovalPages::overtaken);
+    Operator operator = session.operator();
+    String answer = visit.field("answer");
+    if (answer.equals("approve") && operator.is(request.actor())) {
+      record(operator, answer, request, Verdict.DENIED);
+      throw new Refusal(403, "This is your own request", "Another operator must approve it.");
+    }
+    String note = Texts.abbreviate(visit.field("note").strip(), LONGEST_NOTE);
+    boolean done =
+        switch (answer) {
+          case "approve" -> approvals.decide(request, true, operator.name(), note);
+          case "deny" -> approvals.decide(request, false, operator.name(), note);
+          case "withdraw" -> approvals.remove(request);
+          default -> throw new Refusal(400, "That is no answer", "Nothing was done.");
+        };
+    if (!done) {
+      throw overtaken();
+    }
+    record(operator, answer, request, Verdict.SUCCESS);
+    visit.redirect(answer.equals("withdraw") ? Routes.HOME : request.path());
+  }
+
+  private static Refusal overtaken() {
+    return new Refusal(
+        409,
+        "This request has moved on",
+        "It was answered, used or replaced after the page was loaded, or it expired. Your answer was not recorded.");
+  }
+
+  private void record(Operator operator, String answer, Approval request, Verdict verdict) {
+    new Trail(installation.audit())
+        .record(
+            operator,
+            answer,
+            Json.objectWithoutNulls(
+                "requested_by", request.actor(),
+                "tool", request.tool(),
+                "database_name", request.database().orElse(null)),
+            verdict);
+  }
+
+  private Html card(Approval request, Session session) {
+    Instant now = installation.clock().instant();
+    JsonNode content = request.content();
+    return Html.of(
+        """
+        <article class="card request">
+        <header><h2><code>{}</code></h2>{}<span class="when">Asked {} · expires {}</span></header>
+        <p class="why"><b>{}</b> asks to run this{}. It needs approval because {}.</p>
+        {}
+        <details{}><summary>Arguments</summary><dl class="facts">{}</dl></details>
+        <footer>{}</footer>
+        </article>""",
+        request.tool(),
+        state(request),
+        Parts.time(request.askedAt(), now),
+        Parts.time(request.expiresAt(), now),
+        request.actor(),
+        request.database().map(name -> Html.of(" in <b>{}</b>", name)),
+        content.path("reason"),
+        content.has("preview")
+            ? Differences.of(content.get("preview"))
+            : Parts.notice(
+                "warn", "There is no preview, because " + content.path("noPreview").asText() + "."),
+        Html.when(!samplesTellAll(content.path("preview")), " open"),
+        content.path("arguments").propertyStream().map(ApprovalPages::argument),
+        Frame.form(
+            session,
+            Routes.REQUEST,
+            Html.of(
+                "{}{}{}",
+                Parts.hidden("id", request.id()),
+                Parts.hidden("nonce", request.nonce()),
+                request
+                    .decision()
+                    .map(ApprovalPages::decided)
+                    .orElseGet(() -> buttons(session.operator().is(request.actor()))))));
+  }
+
+  private static boolean samplesTellAll(JsonNode preview) {
+    return preview.has("sample")
+        && !preview.has("would_lose")
+        && preview.path("sample").size() >= preview.path("would_change").asLong();
+  }
+
+  private static Html argument(Map.Entry<String, JsonNode> argument) {
+    long omitted = argument.getValue().path("omitted").asLong();
+    return Html.of(
+        "<dt>{}</dt><dd><pre>{}</pre>{}</dd>",
+        argument.getKey(),
+        argument.getValue().path("text"),
+        omitted == 0
+            ? Html.NONE
+            : Parts.notice(
+                "bad",
+                "This is cut short. Approving also covers %s that you cannot see."
+                    .formatted(Parts.counted(omitted, "more character"))));
+  }
+
+  /** Deny comes first, so that Enter in the note never approves. */
+  private static Html buttons(boolean isOwn) {
+    return Html.of(
+        """
+        <input name="note" maxlength="{}" autocomplete="off" aria-label="Reason for denying" placeholder="If you deny it, tell the assistant why (optional)">
+        <button name="answer" value="deny">Deny</button>{}""",
+        LONGEST_NOTE,
+        isOwn
+            ? Html.of(
+                "<span class=\"muted\">Your own request: another operator must approve it.</span>")
+            : Html.of(
+                "<button class=\"primary\" name=\"answer\" value=\"approve\">Approve</button>"));
+  }
+
+  private static Html decided(Approval.Decision decision) {
+    return Html.of(
+        "<p role=\"status\"><b>{} by {}.</b> {}</p><button name=\"answer\" value=\"withdraw\">{}</button>",
+        decision.approved() ? "Approved" : "Denied",
+        decision.operator(),
+        decision.approved()
+            ? "It runs once, when the assistant repeats the call."
+            : decision.note(),
+        decision.approved() ? "Withdraw approval" : "Let it ask again");
+  }
+
+  private static Html state(Approval request) {
+    return request
+        .decision()
+        .map(
+            decision ->
+                decision.approved()
+                    ? Parts.badge("good", "approved")
+                    : Parts.badge("bad", "denied"))
+        .orElseGet(() -> Parts.badge("plain", "waiting"));
+  }
+
+  private Html table(String title, List<Approval> requests) {
+    Instant now = installation.clock().instant();
+    return Html.when(
+        !requests.isEmpty(),
+        """
+        <section class="card"><h2>{}</h2><table class="list">
+        <thead><tr><th>Call</th><th>Actor</th><th>State</th><th>Expires</th></tr></thead>
+        <tbody>{}</tbody></table></section>""",
+        title,
+        requests.stream()
+            .map(
+                request ->
+                    Html.of(
+                        "<tr><td><a href=\"{}\"><code>{}</code></a></td><td>{}</td><td>{}</td><td>{}</td></tr>",
+                        request.path(),
+                        request.tool(),
+                        request.actor(),
+                        state(request),
+                        Parts.time(request.expiresAt(), now))));
+  }
+}

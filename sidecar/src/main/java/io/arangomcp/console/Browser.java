@@ -1,0 +1,76 @@
+package io.arangomcp.console;
+
+import io.arangomcp.config.Settings;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/** The program that opens an address on the person's screen. */
+public final class Browser {
+  /** An opener fails at once; a browser that is still running by then has started. */
+  private static final int PATIENCE_MILLIS = 1500;
+
+  private final String program;
+  private final Map<String, String> variables;
+
+  private Browser(String program, Map<String, String> variables) {
+    this.program = program;
+    this.variables = variables;
+  }
+
+  /**
+   * The program in BROWSER, or else the desktop's opener; empty without a desktop, and for {@code
+   * BROWSER=none}. It is no setting, since a project's {@code .env} must not name a program to run.
+   */
+  public static Optional<Browser> of(Map<String, String> variables) {
+    String program = variables.getOrDefault("BROWSER", "").strip();
+    if (program.isEmpty() && System.getProperty("os.name", "").startsWith("Mac")) {
+      program = "open";
+    } else if (program.isEmpty()
+        && (variables.containsKey("DISPLAY") || variables.containsKey("WAYLAND_DISPLAY"))) {
+      program = "xdg-open";
+    }
+    return program.isEmpty() || program.equals("none")
+        ? Optional.empty()
+        : Optional.of(new Browser(program, variables));
+  }
+
+  /** False if the program is missing or fails. */
+  boolean open(URI address) {
+    // Our own standard streams are the protocol's, and what a browser prints may hold the address.
+    ProcessBuilder builder =
+        new ProcessBuilder(program, address.toString())
+            .redirectOutput(Redirect.DISCARD)
+            .redirectError(Redirect.DISCARD);
+    builder.environment().clear();
+    builder.environment().putAll(withoutSettings());
+    try {
+      Process process = builder.start();
+      process.getOutputStream().close();
+      return !process.waitFor(PATIENCE_MILLIS, TimeUnit.MILLISECONDS) || process.exitValue() == 0;
+    } catch (IOException e) {
+      return false;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  /** A browser has no use for the database's password. */
+  private Map<String, String> withoutSettings() {
+    Map<String, String> passed = new HashMap<>(variables);
+    Settings.GROUPS.stream()
+        .flatMap(group -> group.settings().stream())
+        .forEach(
+            setting ->
+                passed
+                    .keySet()
+                    .removeIf(name -> setting.spellings().contains(name.toUpperCase(Locale.ROOT))));
+    return passed;
+  }
+}

@@ -1,0 +1,184 @@
+package io.arangomcp.console;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.UndoLog.Change;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.config.WriteSettings;
+import io.arangomcp.console.Sessions.Session;
+import io.arangomcp.gate.Approver;
+import io.arangomcp.gate.Client;
+import io.arangomcp.gate.Confirmed;
+import io.arangomcp.telemetry.Verdict;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Recent changes, and their undo.
+ *
+ * <p>An undo is the change's own actor calling {@code undo-change}, so the profile, the access
+ * rules and the cap hold for it. Where that call needs confirming, the operator's click does it.
+ */
+final class ChangePages {
+  private static final int MOST_SHOWN = 200;
+
+  private final Installation installation;
+
+  ChangePages(Installation installation) {
+    this.installation = installation;
+  }
+
+  private List<Change> changes() {
+    return installation.undoLog().listAll().stream()
+        .filter(change -> installation.callers().apply(change.actor()).isPresent())
+        .toList();
+  }
+
+  Page list(Session session) {
+    List<Change> changes = changes();
+    if (changes.isEmpty()) {
+      Duration kept = installation.settings().get(WriteSettings.UNDO_LIFETIME);
+      return new Page(
+          Page.Section.CHANGES,
+          Parts.empty(
+              "No recent changes",
+              kept.isZero()
+                  ? "Undo is switched off."
+                  : "A write that can be undone stays here for " + Parts.span(kept) + "."));
+    }
+    return new Page(
+        Page.Section.CHANGES,
+        Html.of(
+            """
+            <section class="card"><table class="list">
+            <thead><tr><th>When</th><th>Actor</th><th>Call</th><th>Database</th><th>Documents</th><td></td></tr></thead>
+            <tbody>{}</tbody></table>{}</section>""",
+            changes.stream().limit(MOST_SHOWN).map(change -> row(change, session)),
+            Html.when(
+                changes.size() > MOST_SHOWN,
+                "<p class=\"muted\">These are the newest {} of {}.</p>",
+                MOST_SHOWN,
+                Parts.number(changes.size()))));
+  }
+
+  private Html row(Change change, Session session) {
+    return Html.of(
+        "<tr><td>{}</td><td>{}</td><td><code>{}</code></td><td>{}</td><td>{}</td><td class=\"end\">{}</td></tr>",
+        madeAt(change),
+        change.actor(),
+        change.summary().path("tool"),
+        change.database(),
+        Differences.collections(change.summary()),
+        change.summary().has("undone_by")
+            ? Parts.badge("plain", "undone")
+            : Frame.form(
+                session,
+                Routes.UNDO_PREVIEW,
+                Html.of("{}<button>Undo…</button>", Parts.hidden("id", change.id()))));
+  }
+
+  private Html madeAt(Change change) {
+    return Parts.time(
+        Instant.parse(change.summary().path("at").asText()), installation.clock().instant());
+  }
+
+  /** A form leads here and not a link, since a preview takes the locks of its write. */
+  Page preview(Visit visit, Session session) {
+    Change change = named(visit);
+    JsonNode preview;
+    try {
+      preview = undo(change, Client.silent(), Json.object("dry_run", true));
+    } catch (Failure e) {
+      throw cannotUndo(e);
+    }
+    return new Page(
+        Page.Section.CHANGES,
+        Html.of(
+            """
+            <article class="card request">
+            <header><h2>Undo <code>{}</code></h2><span class="when">Made {}</span></header>
+            <p class="why">This takes back a write of <b>{}</b> in <b>{}</b>, all or nothing.</p>
+            {}
+            <footer>{}</footer>
+            </article>""",
+            change.summary().path("tool"),
+            madeAt(change),
+            change.actor(),
+            change.database(),
+            Differences.of(preview),
+            Frame.form(
+                session,
+                Routes.UNDO,
+                Html.of(
+                    "{}<a class=\"button\" href=\"{}\">Cancel</a><button class=\"primary\">Undo this change</button>",
+                    Parts.hidden("id", change.id()),
+                    Routes.CHANGES))));
+  }
+
+  void undo(Visit visit, Session session) {
+    Change change = named(visit);
+    Verdict verdict = Verdict.ERROR;
+    try {
+      undo(change, Client.approvedBy(consentOf(session.operator())), Json.object());
+      verdict = Verdict.SUCCESS;
+    } catch (Failure e) {
+      verdict = Verdict.of(e);
+      throw cannotUndo(e);
+    } finally {
+      new Trail(installation.audit())
+          .record(
+              session.operator(),
+              "undo",
+              Json.object(
+                  "change_id", change.id(),
+                  "made_by", change.actor(),
+                  "database_name", change.database()),
+              verdict);
+    }
+    visit.redirect(Routes.CHANGES);
+  }
+
+  /** It needs no binding: an undo refuses by itself if a document has changed. */
+  private Approver consentOf(Operator operator) {
+    return call -> {
+      if (operator.is(call.caller().actor())) {
+        throw new Failure(
+            FailureCode.CONFIRMATION_REQUIRED,
+            "This change is your own, so another operator must undo it, because %s."
+                .formatted(call.reason()));
+      }
+      return new Confirmed(installation.clock().instant(), Optional.empty());
+    };
+  }
+
+  private JsonNode undo(Change change, Client client, ObjectNode arguments) {
+    return Calls.success(
+            installation.gate(),
+            installation.callers().apply(change.actor()).orElseThrow(),
+            client,
+            "undo-change",
+            arguments.put("change_id", change.id()))
+        .data();
+  }
+
+  private static Refusal cannotUndo(Failure cause) {
+    return new Refusal(
+        409,
+        cause.code() == FailureCode.WRITE_OUTCOME_UNKNOWN
+            ? "The undo got no answer"
+            : "This change was not undone",
+        cause.getMessage());
+  }
+
+  private Change named(Visit visit) {
+    return changes().stream()
+        .filter(change -> change.id().equals(visit.field("id")))
+        .findFirst()
+        .orElseThrow(
+            () -> new Refusal(404, "This change is no longer kept", "It cannot be undone."));
+  }
+}

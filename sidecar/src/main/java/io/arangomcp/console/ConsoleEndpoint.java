@@ -1,0 +1,184 @@
+package io.arangomcp.console;
+
+import static java.util.Objects.requireNonNull;
+
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Texts;
+import io.arangomcp.config.ConsoleSettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.console.Sessions.Session;
+import io.arangomcp.transport.http.Endpoint;
+import io.arangomcp.transport.http.Http;
+import io.helidon.webserver.http.ServerRequest;
+import io.helidon.webserver.http.ServerResponse;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Everything under {@code /console}.
+ *
+ * <p>Only a POST acts. It must come from the console's own origin and, once signed in, carry the
+ * session's form token. No page may be framed, cached, or load anything from elsewhere.
+ */
+public final class ConsoleEndpoint implements Endpoint {
+  private static final Map<String, String> HEADERS =
+      Map.of(
+          "Content-Security-Policy",
+          "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+          "X-Content-Type-Options",
+          "nosniff",
+          "Referrer-Policy",
+          "same-origin",
+          "Cross-Origin-Resource-Policy",
+          "same-origin",
+          "Cache-Control",
+          "no-store");
+
+  /** By path, then by method. */
+  private final Map<String, Map<String, Consumer<Visit>>> routes = new HashMap<>();
+
+  private final Supplier<URI> address;
+  private final Approvals approvals;
+  private final Door door;
+
+  /**
+   * The console on the sidecar's own port.
+   *
+   * @param publicUrl where browsers reach it, if the settings say
+   * @throws io.arangomcp.config.SettingsException if the settings for OIDC are incomplete
+   */
+  public static ConsoleEndpoint of(
+      Installation installation, Supplier<URI> address, Optional<URI> publicUrl) {
+    Settings settings = installation.settings();
+    Optional<OidcSignIn> oidc =
+        settings.find(ConsoleSettings.CLIENT_ID).map(_ -> new OidcSignIn(settings, publicUrl));
+    return new ConsoleEndpoint(installation, address, oidc, Optional.empty());
+  }
+
+  ConsoleEndpoint(
+      Installation installation,
+      Supplier<URI> address,
+      Optional<OidcSignIn> oidc,
+      Optional<Invitations> invitations) {
+    this.address = address;
+    this.approvals = installation.approvals();
+    this.door = new Door(installation, oidc, invitations);
+
+    file(Routes.STYLE, "text/css");
+    file(Routes.SCRIPT, "text/javascript");
+    file(Routes.ICON, "image/svg+xml");
+    open("GET", Routes.HOME + "/", visit -> visit.redirect(Routes.HOME));
+    open("GET", Routes.SIGN_IN, door::show);
+    open("POST", Routes.SIGN_IN, door::bySecret);
+    if (oidc.isPresent()) {
+      open("GET", Routes.OIDC_START, door::toIssuer);
+      open("GET", Routes.OIDC_CALLBACK, door::fromIssuer);
+    }
+    if (invitations.isPresent()) {
+      open("GET", Routes.ENTER, door::byTicket);
+      open("POST", Routes.REOPEN, visit -> door.reopen(visit, address.get()));
+    }
+
+    ApprovalPages requests = new ApprovalPages(installation);
+    ChangePages changes = new ChangePages(installation);
+    SchemaPage schema = new SchemaPage(installation);
+    StatusPages status = new StatusPages(installation);
+    page("GET", Routes.HOME, (_, session) -> requests.list(session));
+    page("GET", Routes.REQUEST, requests::one);
+    page("GET", Routes.CHANGES, (_, session) -> changes.list(session));
+    page("POST", Routes.UNDO_PREVIEW, changes::preview);
+    page("GET", Routes.SCHEMA, (visit, _) -> schema.of(visit));
+    page("GET", Routes.STATUS, (_, _) -> status.status());
+    page("GET", Routes.CONNECT, (_, _) -> status.connect(address.get()));
+    signedIn("POST", Routes.REQUEST, requests::answer);
+    signedIn("POST", Routes.UNDO, changes::undo);
+    signedIn("POST", Routes.SIGN_OUT, (visit, _) -> door.signOut(visit));
+  }
+
+  private void open(String method, String path, Consumer<Visit> handler) {
+    routes.computeIfAbsent(path, _ -> new HashMap<>()).put(method, handler);
+  }
+
+  private void file(String path, String type) {
+    open("GET", path, visit -> visit.send(200, type, Texts.resource(path)));
+  }
+
+  private void signedIn(String method, String path, BiConsumer<Visit, Session> handler) {
+    open(
+        method,
+        path,
+        visit -> {
+          Session session = door.session(visit).orElse(null);
+          if (session == null) {
+            door.turnAway(visit);
+          } else if (visit.isPost() && !Door.isSame(visit.field("token"), session.formToken())) {
+            throw foreignForm();
+          } else {
+            handler.accept(visit, session);
+          }
+        });
+  }
+
+  private void page(String method, String path, BiFunction<Visit, Session, Page> maker) {
+    signedIn(
+        method,
+        path,
+        (visit, session) -> {
+          Page page = maker.apply(visit, session);
+          long waiting = approvals.all().stream().filter(Approval::isWaiting).count();
+          visit.send(page.status(), Frame.around(page, session, waiting));
+        });
+  }
+
+  private static Refusal foreignForm() {
+    return new Refusal(
+        403,
+        "That form was not accepted",
+        "It came from another site, or from an earlier session. Nothing was done.");
+  }
+
+  @Override
+  public boolean serves(String path) {
+    return routes.containsKey(path);
+  }
+
+  @Override
+  public boolean checksOrigin() {
+    return true;
+  }
+
+  @Override
+  public void serve(ServerRequest request, ServerResponse response) {
+    HEADERS.forEach(response::header);
+    Visit visit = new Visit(request, response, address.get());
+    Map<String, Consumer<Visit>> methods = requireNonNull(routes.get(visit.path()));
+    Http.requireMethod(request, methods.keySet().stream().sorted().toArray(String[]::new));
+    try {
+      if (visit.isPost() && visit.isFromAnotherSite()) {
+        throw foreignForm();
+      }
+      requireNonNull(methods.get(Http.method(request))).accept(visit);
+    } catch (Refusal refusal) {
+      explain(visit, refusal);
+    } catch (Failure failure) {
+      explain(visit, new Refusal(503, "The console cannot answer", failure.getMessage()));
+    }
+  }
+
+  private static void explain(Visit visit, Refusal refusal) {
+    visit.send(
+        refusal.status,
+        Frame.bare(
+            refusal.title,
+            Html.of(
+                "<p>{}</p><a class=\"button\" href=\"{}\">Back to the console</a>",
+                refusal.explanation,
+                visit.path().startsWith(Routes.UNDO) ? Routes.CHANGES : Routes.HOME)));
+  }
+}

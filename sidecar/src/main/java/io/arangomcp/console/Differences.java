@@ -1,0 +1,125 @@
+package io.arangomcp.console;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A preview as a person reads it: how much changes, and each sampled field before and after. */
+final class Differences {
+  private static final int LONGEST_LINE = 80;
+
+  private Differences() {}
+
+  /** As JSON, so that the text "1" does not look like the number. */
+  static String written(JsonNode value) {
+    String compact = Json.text(value);
+    return compact.length() <= LONGEST_LINE ? compact : value.toPrettyString();
+  }
+
+  static Html of(JsonNode preview) {
+    long total = preview.path("would_change").asLong();
+    JsonNode loss = preview.path("would_lose");
+    JsonNode sample = preview.path("sample");
+    return Html.of(
+        "<div class=\"effect\"><strong>{} would change</strong>{}{}</div>{}{}{}{}{}",
+        Parts.counted(total, "document"),
+        Stream.of("inserted", "updated", "removed")
+            .filter(kind -> preview.path(kind).asLong() > 0)
+            .map(kind -> kind(kind, Parts.number(preview.path(kind).asLong()) + " " + kind)),
+        Stream.of(preview, loss).map(Differences::collections),
+        Html.when(
+            loss.isObject(),
+            "<p class=\"notice bad\">This would {} <code>{}</code>, and lose {}.</p>",
+            loss.path("action"),
+            loss.path("name"),
+            Parts.counted(loss.path("documents").asLong(), "document")),
+        Html.when(
+            preview.has("would_fail"),
+            "<p class=\"notice warn\">Some items would fail: {}</p>",
+            preview.at("/would_fail/message")),
+        Html.when(
+            preview.has("not_undoable"),
+            "<p class=\"notice warn\">It cannot be undone, because {}.</p>",
+            preview.path("not_undoable")),
+        sample.valueStream().map(Differences::document),
+        Html.when(
+            !sample.isEmpty() && sample.size() < total,
+            "<p class=\"muted\">These are the first {} of {}.</p>",
+            sample.size(),
+            Parts.number(total)));
+  }
+
+  /** How many documents in each collection, from anything that has counts. */
+  static Html collections(JsonNode counts) {
+    Stream<Map.Entry<String, JsonNode>> shared =
+        counts
+            .path("shared")
+            .valueStream()
+            .map(
+                group ->
+                    Map.entry(
+                        String.join(" + ", Json.strings(group.path("collections"))),
+                        group.path("total")));
+    return Html.of(
+        "{}",
+        Stream.concat(counts.path("collections").propertyStream(), shared)
+            .map(
+                each ->
+                    Html.of(
+                        "<span class=\"chip\"><code>{}</code> {}</span>",
+                        each.getKey(),
+                        Parts.number(each.getValue().asLong()))));
+  }
+
+  private static Html kind(String kind, String label) {
+    return Parts.badge(
+        switch (kind) {
+          case "inserted" -> "good";
+          case "removed" -> "bad";
+          default -> "warn";
+        },
+        label);
+  }
+
+  private static Html document(JsonNode change) {
+    JsonNode before = change.path("before");
+    JsonNode after = change.path("after");
+    List<String> fields =
+        change.has("fields")
+            ? Json.strings(change.get("fields"))
+            : (after.isObject() ? after : before)
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .filter(name -> !name.equals("_key"))
+                .toList();
+    return Html.of(
+        """
+        <table class="diff">
+        <caption>{} <code>{}</code></caption>
+        <thead><tr><th scope="col">Field</th><th scope="col">Before</th><th scope="col">After</th></tr></thead>
+        <tbody>{}</tbody>
+        </table>""",
+        kind(change.path("change").asText(), change.path("change").asText()),
+        change.path("id"),
+        fields.stream().map(field -> row(field, before.path(field), after.path(field))));
+  }
+
+  private static Html row(String field, JsonNode before, JsonNode after) {
+    if (before.equals(after)) {
+      return Html.of(
+          "<tr><th scope=\"row\">{}</th><td colspan=\"2\" class=\"muted\">differs in a part that is too large to show</td></tr>",
+          field);
+    }
+    return Html.of(
+        "<tr><th scope=\"row\">{}</th>{}{}</tr>",
+        field,
+        before.isMissingNode()
+            ? Html.of("<td></td>")
+            : Html.of("<td class=\"old\"><del>{}</del></td>", written(before)),
+        after.isMissingNode()
+            ? Html.of("<td></td>")
+            : Html.of("<td class=\"new\"><ins>{}</ins></td>", written(after)));
+  }
+}

@@ -1,0 +1,145 @@
+package io.arangomcp.console;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Product;
+import io.arangomcp.common.Texts;
+import io.arangomcp.config.ConnectionSettings;
+import io.arangomcp.config.PolicySettings;
+import io.arangomcp.config.Settings;
+import io.arangomcp.config.StateSettings;
+import io.arangomcp.config.WriteSettings;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The state of things, and how to connect. Neither page shows a secret. */
+final class StatusPages {
+  private final Installation installation;
+  private final Settings settings;
+
+  StatusPages(Installation installation) {
+    this.installation = installation;
+    this.settings = installation.settings();
+  }
+
+  Page status() {
+    Optional<String> version = installation.arangoVersion().get();
+    String database = settings.get(ConnectionSettings.DATABASE);
+    return new Page(
+        Page.Section.STATUS,
+        Html.of(
+            """
+            <div class="tiles">{}{}{}</div>
+            <section class="card"><h2>Policy</h2><dl class="facts">{}</dl></section>
+            <section class="card"><h2>Access rules</h2>{}</section>""",
+            version.isPresent()
+                ? tile("ArangoDB", "good", version.get(), "Database " + database + " answers.")
+                : tile(
+                    "ArangoDB",
+                    "bad",
+                    "Not ready",
+                    "Database " + database + " does not answer. arangodb-mcp doctor says why."),
+            version.isPresent() ? foxx() : tile("Foxx", "plain", "Unknown", "It needs ArangoDB."),
+            tile(
+                Product.NAME,
+                "good",
+                Product.VERSION,
+                settings
+                    .find(StateSettings.DATABASE)
+                    .map(name -> "Its records are in database " + name + ".")
+                    .orElse("Its records are in memory, and end with the process.")),
+            policy(),
+            rules()));
+  }
+
+  private Html foxx() {
+    try {
+      String status = installation.foxxStatus().get();
+      boolean inUse = status.contains("scripts run in Foxx");
+      return tile(
+          "Foxx",
+          inUse ? "good" : "plain",
+          inUse ? "In use" : "Worker in use",
+          Character.toUpperCase(status.charAt(0))
+              + status.substring(1).replaceAll("\\s*\n\\s*", "; ")
+              + ".");
+    } catch (Failure e) {
+      return tile("Foxx", "plain", "Unknown", e.getMessage());
+    }
+  }
+
+  private static Html tile(String title, String tone, String value, String text) {
+    return Html.of(
+        "<section class=\"card tile\"><h2>{}</h2><strong><i class=\"dot {}\"></i>{}</strong><p>{}</p></section>",
+        title,
+        tone,
+        value,
+        text);
+  }
+
+  private List<Html> policy() {
+    JsonNode policy = installation.gate().exposure().summary(installation.viewer());
+    Duration undo = settings.get(WriteSettings.UNDO_LIFETIME);
+    return List.of(
+        fact("Profile", policy.path("profile").asText()),
+        fact("Extra toolsets", listed(policy.path("toolsets"))),
+        fact("Denied tools", listed(policy.path("denied_tools"))),
+        fact("Denied categories", listed(policy.path("denied_categories"))),
+        fact("Confirmation mode", Texts.lowerCase(settings.get(PolicySettings.CONFIRMATION_MODE))),
+        fact(
+            "Cap on one write",
+            settings
+                .find(WriteSettings.MAX_CHANGES)
+                .map(most -> Parts.counted(most, "document"))
+                .orElse("none")),
+        fact("Undo", undo.isZero() ? "off" : "for " + Parts.span(undo)));
+  }
+
+  private static Html fact(String name, String value) {
+    return Html.of("<dt>{}</dt><dd>{}</dd>", name, value);
+  }
+
+  private static String listed(JsonNode names) {
+    return names.isEmpty() ? "none" : String.join(", ", Json.strings(names));
+  }
+
+  private Html rules() {
+    if (settings.find(PolicySettings.RULES_FILE).isEmpty()) {
+      return Html.of(
+          "<p class=\"muted\">None. <code>{}</code> names a file of rules for actors, databases and collections.</p>",
+          PolicySettings.RULES_FILE.name());
+    }
+    return Html.of(
+        "{}<pre>{}</pre>",
+        installation
+            .rules()
+            .problem()
+            .map(
+                problem ->
+                    Parts.notice(
+                        "bad", "The latest edit was refused, so these stay in force. " + problem)),
+        installation.rules().text());
+  }
+
+  Page connect(URI address) {
+    return new Page(
+        Page.Section.CONNECT,
+        Html.of(
+            "{}",
+            installation.clients().apply(address).stream()
+                .map(
+                    client ->
+                        Html.of(
+                            """
+                            <section class="card snippet">
+                            <header><h2>{}</h2><span class="muted">{}</span><button type="button" data-copy hidden>Copy</button></header>
+                            <pre>{}</pre>
+                            </section>""",
+                            client.client(),
+                            client.file(),
+                            client.text()))));
+  }
+}

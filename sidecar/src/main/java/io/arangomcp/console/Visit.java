@@ -1,0 +1,127 @@
+package io.arangomcp.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.arangomcp.common.Lazy;
+import io.arangomcp.transport.http.Http;
+import io.helidon.common.uri.UriQuery;
+import io.helidon.http.SetCookie;
+import io.helidon.webserver.http.ServerRequest;
+import io.helidon.webserver.http.ServerResponse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** One request of a browser, and its answer. */
+final class Visit {
+  private static final int LARGEST_FORM = 16_384;
+
+  final ServerRequest request;
+  final ServerResponse response;
+  private final URI address;
+  private final Supplier<UriQuery> form = new Lazy<>(this::readForm);
+
+  /**
+   * @param address the console's public one
+   */
+  Visit(ServerRequest request, ServerResponse response, URI address) {
+    this.request = request;
+    this.response = response;
+    this.address = address;
+  }
+
+  String path() {
+    return request.prologue().uriPath().rawPath();
+  }
+
+  boolean isPost() {
+    return Http.method(request).equals("POST");
+  }
+
+  /** Empty if it is missing. */
+  String query(String name) {
+    return first(request.query(), name);
+  }
+
+  /** Empty if it is missing. */
+  String field(String name) {
+    return first(form.get(), name);
+  }
+
+  private static String first(UriQuery values, String name) {
+    try {
+      return values.contains(name) ? values.all(name).stream().findFirst().orElse("") : "";
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      throw new Refusal(400, "That request is garbled", "Nothing was done.");
+    }
+  }
+
+  private UriQuery readForm() {
+    try {
+      byte[] body =
+          request.content().hasEntity()
+              ? request.content().inputStream().readNBytes(LARGEST_FORM + 1)
+              : new byte[0];
+      if (body.length > LARGEST_FORM) {
+        throw new Refusal(413, "That form is too large", "Nothing was done.");
+      }
+      return UriQuery.create(new String(body, UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** By the browser's own word, which no page can forge. Another port counts as another site. */
+  boolean isFromAnotherSite() {
+    String host = Http.header(request, "Host").orElse("");
+    return Http.header(request, "Sec-Fetch-Site")
+        .map(site -> !site.equals("same-origin"))
+        .or(
+            () ->
+                Http.header(request, "Origin")
+                    .map(origin -> origin.replaceFirst("^https?://", ""))
+                    .map(site -> !site.equals(host) && !site.equals(address.getRawAuthority())))
+        .orElse(false);
+  }
+
+  /** Browsers share cookies between ports, and one machine may have several consoles. */
+  private String cookieName() {
+    return "arangodb_mcp_console" + (address.getPort() < 0 ? "" : "_" + address.getPort());
+  }
+
+  Optional<String> cookie() {
+    return request.headers().cookies().first(cookieName()).filter(value -> !value.isEmpty());
+  }
+
+  void setCookie(String value, Duration lifetime) {
+    response
+        .headers()
+        .addCookie(
+            SetCookie.builder(cookieName(), value)
+                .path(Routes.HOME)
+                .httpOnly(true)
+                // Strict would sign out everyone who follows a link from their chat.
+                .sameSite(SetCookie.SameSite.LAX)
+                .secure(request.isSecure() || address.getScheme().equals("https"))
+                .maxAge(lifetime)
+                .build());
+  }
+
+  void redirect(String location) {
+    response.status(303).header("Location", location).send();
+  }
+
+  void send(int status, Html page) {
+    send(status, "text/html", page.toString());
+  }
+
+  void send(int status, String type, String text) {
+    response
+        .status(status)
+        .header("Content-Type", type + "; charset=utf-8")
+        .send(text.getBytes(UTF_8));
+  }
+}

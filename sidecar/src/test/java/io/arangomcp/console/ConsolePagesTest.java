@@ -1,0 +1,181 @@
+package io.arangomcp.console;
+
+import static io.arangomcp.console.Visitor.addressIn;
+import static io.arangomcp.testing.TestJson.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.arangomcp.console.Placement.Box;
+import io.arangomcp.console.Placement.Link;
+import io.arangomcp.console.Visitor.Shown;
+import io.arangomcp.testing.HttpSidecar;
+import io.arangomcp.testing.McpClient;
+import io.arangomcp.testing.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Changes and undo, the drawing, the status and the client settings. */
+@Tag("no-foxx")
+class ConsolePagesTest {
+  @RegisterExtension final Sandbox sandbox = new Sandbox();
+  private HttpSidecar sidecar;
+  private McpClient assistant;
+
+  private void start(String... more) {
+    sidecar =
+        sandbox.startHttp(
+            "developer",
+            Stream.concat(
+                    Stream.of("MCP_CONSOLE_SECRET", Visitor.SECRET, "MCP_PREVIEW_SECONDS", "60"),
+                    Stream.of(more))
+                .toArray(String[]::new));
+    assistant = sidecar.client();
+  }
+
+  private Shown open(String path) {
+    return Visitor.signedIn(sidecar, "operator").open(sidecar.url(path));
+  }
+
+  private void insert(Map<String, Object> document) {
+    assistant.call("create-document", "collection_name", "notes", "document_data", document).data();
+  }
+
+  private void writeRules(String rules) throws IOException {
+    Files.writeString(sandbox.directory().resolve("rules.yaml"), rules);
+  }
+
+  private void changeRules(String rules) throws IOException {
+    writeRules(rules);
+    sandbox.sidecar().keepUp();
+    sandbox.sidecar().keepUp();
+  }
+
+  @Test
+  void anOperatorSeesAnUndoBeforeItRunsAndOnlyAnotherMayConfirmADelete() {
+    sandbox.collection("notes");
+    start();
+    insert(Map.of("_key", "a", "text", "new"));
+
+    Shown own = Visitor.signedIn(sidecar, "legacy-http").open(sidecar.url(Routes.CHANGES));
+    assertThat(own.press("Undo…").press("Undo this change").text())
+        .contains("another operator must undo it");
+    Shown preview = open(Routes.CHANGES).press("Undo…");
+    assertThat(preview.text()).contains("removed notes/a", "\"new\"");
+    assertThat(sandbox.stored("notes")).hasSize(1);
+
+    assertThat(preview.press("Undo this change").text()).contains("undo-change", "undone");
+    assertThat(sandbox.stored("notes")).isEmpty();
+    assertThat(preview.press("Undo this change").status()).isEqualTo(409);
+    assertThat(sandbox.auditEvents())
+        .filteredOn(
+            event -> event.path("outcome").asText().equals("success") && !event.has("dry_run"))
+        .extracting(event -> event.path("actor").asText() + " " + event.path("action").asText())
+        .endsWith("legacy-http undo-change", "operator console-undo");
+  }
+
+  @Test
+  void anUndoIsHeldToLaterWritesTheRulesAndTheDenylist() throws IOException {
+    sandbox.collection("notes");
+    writeRules("enabled: true");
+    start("MCP_POLICY_FILE", "rules.yaml");
+    insert(Map.of("_key", "a"));
+    Shown preview = open(Routes.CHANGES).press("Undo…");
+
+    changeRules("hidden_collections: [notes]");
+    assertThat(preview.press("Undo this change").status()).isEqualTo(409);
+    changeRules("enabled: true");
+    sandbox.db().put("/_api/document/notes/a", Map.of("text", "later")).ok();
+    assertThat(preview.press("Undo this change").text()).contains("changed since", "notes/a");
+    assertThat(sandbox.stored("notes")).isEqualTo(json("[{_key: 'a', text: 'later'}]"));
+
+    start("MCP_DENIED_TOOLS", "delete-document");
+    insert(Map.of("_key", "b"));
+    assertThat(open(Routes.CHANGES).press("Undo…").text()).contains("delete-document");
+    assertThat(sandbox.stored("notes")).hasSize(2);
+  }
+
+  @Test
+  void drawsWhatTheRulesLeaveAndShowsThoseRules() throws IOException {
+    sandbox.collection("people", "{_key: 'a'}", "{_key: 'b'}");
+    sandbox.collection("payroll");
+    sandbox.collection("loose");
+    sandbox.edgeCollection("knows", "{_from: 'people/a', _to: 'people/b'}");
+    writeRules("hidden_collections: [payroll]");
+    start("MCP_POLICY_FILE", "rules.yaml", "MCP_MAX_CHANGES", "1500");
+
+    Shown schema = open(Routes.SCHEMA);
+    assertThat(schema.html())
+        .contains("<title>people: 2 documents</title>", "<title>knows: 1 edge</title>")
+        .contains("<title>loose: 0 documents</title>", "people → people")
+        .doesNotContain("payroll");
+    assertThat(schema.html().split("class=\"link\"", -1)).hasSize(3);
+    assertThat(schema.open(Routes.SCHEMA + "?database=absent").html())
+        .contains("notice bad")
+        .doesNotContain("class=\"drawing\"");
+
+    changeRules("hidden_collections: [");
+    assertThat(schema.open(Routes.STATUS).text())
+        .contains("Database " + sandbox.name() + " answers", "Worker in use", "developer")
+        .contains("1,500 documents", "hidden_collections: [payroll]", "latest edit was refused");
+    assertThat(schema.open(Routes.CONNECT).text())
+        .contains(sidecar.url("/mcp").toString(), "Bearer &lt;MCP_AUTH_TOKEN&gt;", "VS Code")
+        .doesNotContain(HttpSidecar.TOKEN, Visitor.SECRET);
+  }
+
+  @Test
+  void theStatusSaysWhenTheDatabaseDoesNotAnswer() {
+    start("ARANGO_ROOT_PASSWORD", "wrong");
+
+    assertThat(open(Routes.STATUS).text()).contains("Not ready", "does not answer");
+  }
+
+  @Test
+  void storedTextStaysText() {
+    String markup = "\"'><img src=x>{}\u202e&amp;";
+    sandbox.collection("notes");
+    start("MCP_CONFIRMATION_MODE", "console", "MCP_LEGACY_ACTOR_ID", markup);
+    insert(Map.of("_key", "a'b", markup, markup));
+    Visitor operator = Visitor.signedIn(sidecar, markup + "!");
+
+    Shown request =
+        operator.open(
+            addressIn(
+                assistant.call(
+                    "delete-document", "collection_name", "notes", "document_key_or_id", "a'b")));
+
+    for (Shown page :
+        List.of(request, request.press("Deny", "note", markup), request.open(Routes.CHANGES))) {
+      assertThat(page.html())
+          .contains("&quot;&#39;&gt;&lt;img src=x&gt;{}\\u202e&amp;amp;")
+          .doesNotContain("<img src=x", "\u202e");
+    }
+  }
+
+  @Test
+  void noTwoBoxesOverlapInAnyDrawing() {
+    Random random = new Random(1);
+    for (int count : List.of(0, 1, 2, 3, 7, 20, 50)) {
+      List<Box> boxes =
+          random.ints(count, 40, 240).mapToObj(width -> new Box(0, 0, width, 54)).toList();
+      List<Link> links =
+          Stream.generate(() -> new Link(random.nextInt(1 + count / 8), random.nextInt(count)))
+              .limit(count)
+              .filter(link -> link.from() != link.to())
+              .toList();
+
+      List<Box> placed = Placement.of(boxes, links);
+
+      assertThat(placed).hasSize(count).isEqualTo(Placement.of(boxes, links));
+      for (Box box : placed) {
+        assertThat(box.x() - box.width() / 2).isBetween(-0.01, 5000.0);
+        assertThat(placed).filteredOn(box::overlaps).containsExactly(box);
+      }
+    }
+  }
+}
