@@ -175,6 +175,21 @@ public final class Database {
     return new Listings(this).filter(request, client().send(name, request, deadline));
   }
 
+  /** Refuses now what the access rules would refuse when it is sent. */
+  public void requirePermitted(Request request) {
+    check(request);
+  }
+
+  /**
+   * The server's OpenAPI document, which it gives to anyone, whatever the status. Before it had a
+   * route of its own, the web interface served it.
+   */
+  public Reply apiDescription() {
+    Reply reply = uncheckedClient().send("", Request.get("openapi.json"), deadline);
+    Request older = Request.get("_admin", "aardvark", "api", "swagger.json");
+    return reply.status() == 200 ? reply : uncheckedClient().send(name, older, deadline);
+  }
+
   void check(Request request) {
     new RouteRules(this, shared.rules, request).check();
   }
@@ -270,7 +285,11 @@ public final class Database {
       throw Losses.of(this, request)
           .map(loss -> rehearsal.stopBefore(this, loss, new Changes()))
           .orElseGet(
-              () -> rehearsal.obstruct("it changes a definition, which no abort could take back"));
+              () ->
+                  rehearsal.obstruct(
+                      RouteRules.writesDocuments(request)
+                          ? "it is sent outside any transaction"
+                          : "it changes a definition, which no abort could take back"));
     }
     if (terms.areBound()) {
       Losses.of(this, request).ifPresent(loss -> terms.requireApproved(loss, new Changes()));

@@ -38,6 +38,7 @@ import io.arangomcp.state.MemoryStateStore;
 import io.arangomcp.state.StateStore;
 import io.arangomcp.telemetry.AuditLog;
 import io.arangomcp.telemetry.Telemetry;
+import io.arangomcp.tools.api.OperationTools;
 import io.arangomcp.tools.manual.Instructions;
 import io.arangomcp.tools.template.Templates;
 import java.time.Clock;
@@ -108,7 +109,7 @@ public final class Sidecar implements AutoCloseable {
     undoLog = new UndoLog(store, settings, clock);
     embedder = new Embedder(settings, telemetry, clock);
     format = new ResultFormat(settings, clock);
-    exposure = new Exposure(Toolbox.tools(this), settings, rules);
+    exposure = new Exposure(Toolbox.tools(this), settings, rules, OperationTools::isRawOperation);
     List<String> toolNames = exposure.all().stream().map(Tool::name).toList();
     namedTransactions.requireKnownTools(toolNames);
     templates.requireKnownTools(toolNames);
@@ -153,7 +154,7 @@ public final class Sidecar implements AutoCloseable {
         format,
         Toolbox.resources(this),
         Toolbox.prompts(),
-        Instructions.of(exposure.profile(), databases.defaultName()));
+        Instructions.of(exposure, databases.defaultName()));
   }
 
   /** Starts what a server does in the background. */

@@ -4,6 +4,8 @@ import io.arangomcp.gate.Prompt;
 import io.arangomcp.gate.Resource;
 import io.arangomcp.gate.Tool;
 import io.arangomcp.operations.AdHocTransactions;
+import io.arangomcp.tools.api.ApiDocument;
+import io.arangomcp.tools.api.OperationTools;
 import io.arangomcp.tools.aql.CompareAqlQueries;
 import io.arangomcp.tools.aql.ExecuteAqlQuery;
 import io.arangomcp.tools.aql.ProfileAqlQuery;
@@ -132,6 +134,12 @@ final class Toolbox {
     tools.add(ListTemplates.tool(sidecar.templates));
     tools.addAll(new RunTemplate(sidecar.templates, sidecar.pages).all());
     tools.addAll(new SaveTemplate(sidecar.templates).all());
+
+    tools.addAll(
+        OperationTools.all(
+            sidecar.templates,
+            sidecar.namedTransactions,
+            new ApiDocument(sidecar.settings, sidecar.environment.clock())));
 
     return tools;
   }

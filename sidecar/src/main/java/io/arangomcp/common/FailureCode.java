@@ -15,6 +15,8 @@ public enum FailureCode {
   DATABASE_ACCESS_DENIED,
   /** The access rules forbid it. */
   ACCESS_DENIED,
+  /** The catalogue has no such operation for this caller. */
+  OPERATION_DENIED,
 
   CONFIRMATION_NOT_CONFIGURED,
   CONFIRMATION_REQUIRED,

@@ -8,6 +8,11 @@ import java.util.List;
 public final class PolicySettings {
   static final SettingGroup GROUP = new SettingGroup("Tools and confirmations");
 
+  public enum Surface {
+    FULL,
+    COMPACT
+  }
+
   public enum ResultContract {
     V3,
     LEGACY
@@ -28,8 +33,24 @@ public final class PolicySettings {
           "",
           Parsers::list,
           "Categories to add to the profile's, such as graph or search. They never add the right to write.");
+  public static final Setting<Surface> SURFACE =
+      GROUP.add(
+          "MCP_SURFACE",
+          "full",
+          Parsers.choice(Surface.class),
+          "full lists every tool; compact lists five, through which the rest are found and run. See compact-surface.md.");
+  public static final Setting<Path> OPENAPI_FILE =
+      GROUP.add(
+          "MCP_OPENAPI_FILE",
+          null,
+          Path::of,
+          "ArangoDB's OpenAPI document, as JSON, for toolset api. Without it the server's own is used.");
   public static final Setting<List<String>> DENIED_TOOLS =
-      GROUP.add("MCP_DENIED_TOOLS", "", Parsers::list, "Tools to hide and refuse.");
+      GROUP.add(
+          "MCP_DENIED_TOOLS",
+          "",
+          Parsers::list,
+          "Tools, or raw operations of the HTTP API, to hide and refuse.");
   public static final Setting<List<String>> DENIED_CATEGORIES =
       GROUP.add("MCP_DENIED_CATEGORIES", "", Parsers::list, "Categories to hide and refuse.");
   public static final Setting<Path> RULES_FILE =

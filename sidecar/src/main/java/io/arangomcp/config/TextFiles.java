@@ -14,9 +14,15 @@ public final class TextFiles {
 
   /** The file's UTF-8 text, without a byte-order mark; a {@link SettingsException} says why not. */
   public static String read(Path file) {
+    return read(file, MAX_BYTES >> 20);
+  }
+
+  /** As above, for a file that may be larger than 1 MiB. */
+  public static String read(Path file, int mostMebibytes) {
     try {
-      if (Files.size(file) > MAX_BYTES) {
-        throw new SettingsException(file + " is larger than the limit of 1 MiB.");
+      if (Files.size(file) > (long) mostMebibytes << 20) {
+        throw new SettingsException(
+            file + " is larger than the limit of " + mostMebibytes + " MiB.");
       }
       String text = Files.readString(file);
       if (text.indexOf(0) >= 0) {

@@ -10,6 +10,7 @@ import io.arangomcp.telemetry.Span;
 import io.arangomcp.telemetry.Telemetry;
 import io.arangomcp.telemetry.Verdict;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,19 @@ public final class CallRecorder {
           "transaction_id",
           "change_id",
           "template_id",
-          "backup_id");
+          "backup_id",
+          "name");
+
+  /** The same things, as ArangoDB's HTTP API names them. */
+  private static final Map<String, String> API_TARGETS =
+      Map.of(
+          "collection", "collection_name",
+          "collection-name", "collection_name",
+          "graph", "graph_name",
+          "view-name", "view_name",
+          "user", "username",
+          "vertex", "document_key",
+          "edge", "document_key");
 
   private static final int LONGEST_TARGET = 256;
 
@@ -115,10 +128,13 @@ public final class CallRecorder {
             tool.policy().scope().wireName(),
             "category",
             Texts.lowerCase(tool.policy().category()));
-    for (String name : TARGETS) {
+    for (Map.Entry<String, JsonNode> argument : attempt.invocation().arguments().properties()) {
+      String name = API_TARGETS.getOrDefault(argument.getKey(), argument.getKey());
       // A whole number is accepted where text is wanted, so it can name a target too.
-      JsonNode value = attempt.invocation().arguments().path(name);
-      if ((value.isTextual() || value.isIntegralNumber()) && !value.asText().isEmpty()) {
+      JsonNode value = argument.getValue();
+      if (TARGETS.contains(name)
+          && (value.isTextual() || value.isIntegralNumber())
+          && !value.asText().isEmpty()) {
         target.put(name, cut(value.asText()));
       }
     }

@@ -18,24 +18,34 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /**
  * The first step, visible: which tools a caller has. What is not listed here cannot be called by
  * any road.
  */
 public final class Exposure {
+  private static final Set<String> COMPACT_READERS = Set.of("describe-schema", "read-aql-query");
+
   private final Map<String, Tool<?>> tools = new LinkedHashMap<>();
   private final AccessRules rules;
   private final Profile profile;
   private final Set<Category> toolsets;
+  private final boolean compact;
+
+  /** The toolsets, and what the surface adds to them. */
+  private final Set<Category> added;
+
   private final Set<String> deniedTools;
   private final Set<Category> deniedCategories;
 
   /**
+   * @param isOperation knows the names that may be denied though they are not tools'
    * @throws SettingsException if a setting names a profile, toolset, tool or category that does not
    *     exist
    */
-  public Exposure(List<Tool<?>> all, Settings settings, AccessRules rules) {
+  public Exposure(
+      List<Tool<?>> all, Settings settings, AccessRules rules, Predicate<String> isOperation) {
     this.rules = rules;
     for (Tool<?> tool : all) {
       if (tools.put(tool.name(), tool) != null) {
@@ -44,6 +54,11 @@ public final class Exposure {
     }
     profile = profileOf(settings);
     toolsets = chooseAll(settings, PolicySettings.TOOLSETS, byName(Profile.TOOLSETS));
+    compact = settings.get(PolicySettings.SURFACE) == PolicySettings.Surface.COMPACT;
+    added = new LinkedHashSet<>(toolsets);
+    if (compact) {
+      added.add(Category.API);
+    }
     deniedCategories =
         chooseAll(
             settings,
@@ -51,8 +66,12 @@ public final class Exposure {
             byName(EnumSet.complementOf(EnumSet.of(Category.SERVER))));
     deniedTools =
         new TreeSet<>(
-            chooseAll(settings, PolicySettings.DENIED_TOOLS, tools).stream()
-                .map(Tool::name)
+            settings.get(PolicySettings.DENIED_TOOLS).stream()
+                .map(
+                    name ->
+                        !tools.containsKey(name) && isOperation.test(name)
+                            ? name
+                            : choose(PolicySettings.DENIED_TOOLS, name, tools).name())
                 .toList());
   }
 
@@ -109,8 +128,8 @@ public final class Exposure {
 
   /** Whether the caller would have the tool, given a token with every scope. */
   public boolean isActive(Caller caller, Tool<?> tool) {
-    return profile.has(tool, toolsets)
-        && ActorRules.leave(rules, caller, tool, toolsets)
+    return profile.has(tool, added)
+        && ActorRules.leave(rules, caller, tool, added)
         && !isDenied(tool)
         && tool.twins().stream().flatMap(twin -> find(twin).stream()).noneMatch(this::isDenied);
   }
@@ -130,6 +149,28 @@ public final class Exposure {
 
   public List<Tool<?>> toolsOf(Caller caller) {
     return tools.values().stream().filter(tool -> allows(caller, tool)).toList();
+  }
+
+  /**
+   * Those of the caller's tools that a client is told of. The others can be called all the same.
+   */
+  List<Tool<?>> listedTo(Caller caller) {
+    return toolsOf(caller).stream().filter(this::isListed).toList();
+  }
+
+  private boolean isListed(Tool<?> tool) {
+    return !compact
+        || tool.policy().category() == Category.API
+        || COMPACT_READERS.contains(tool.name());
+  }
+
+  public boolean isCompact() {
+    return compact;
+  }
+
+  /** The compact surface brings the tools of toolset api, but not this. */
+  public boolean offersHttpApi() {
+    return toolsets.contains(Category.API);
   }
 
   /** The policy in force, as this caller sees it. */

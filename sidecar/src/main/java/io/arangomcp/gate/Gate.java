@@ -99,7 +99,7 @@ public final class Gate {
 
   private Outcome pass(Attempt attempt, Client client) {
     Tool.Bound<?> bound = visibleAndValid(attempt);
-    admission.spendRate(attempt.caller(), bound.tool());
+    admission.spendRate(attempt.caller(), bound.admittedAs(exposure));
     try {
       return admitAndRun(attempt, client, bound);
     } catch (MustAsk question) {
@@ -112,7 +112,7 @@ public final class Gate {
   private Outcome admitAndRun(Attempt attempt, Client client, Tool.Bound<?> called) {
     Tool.Bound<?> bound = called;
     while (bound.delegates()) {
-      try (var _ = admission.enter(bound.tool())) {
+      try (var _ = admission.enter(bound.admittedAs(exposure))) {
         Call reading =
             open(
                 attempt,

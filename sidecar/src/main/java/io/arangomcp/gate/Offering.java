@@ -42,7 +42,7 @@ public final class Offering {
   }
 
   public List<ObjectNode> tools(Caller caller) {
-    return exposure.toolsOf(caller).stream()
+    return exposure.listedTo(caller).stream()
         .map(tool -> ToolListing.describe(tool, exposure, caller, format))
         .toList();
   }
@@ -150,6 +150,9 @@ public final class Offering {
                       .apply(
                           Signature.bind(prompt.parameters(), arguments),
                           tool -> exposure.allows(caller, tool));
+              if (exposure.isCompact()) {
+                text += "\nRun a tool that you do not have with execute-operation, under its name.";
+              }
               return Json.object(
                   "description",
                   prompt.description(),

@@ -57,9 +57,10 @@ final class TokenGrants {
     }
   }
 
-  /** A cursor or a transaction brings its own database, and so may a resource's address. */
+  /** A cursor, a transaction or a delegate brings its own database, and so may a resource. */
   private static boolean usesDefault(Tool.Bound<?> bound) {
-    return !bound.checked().has("cursor")
+    return !bound.delegates()
+        && !bound.checked().has("cursor")
         && !bound.checked().has("change_id")
         && SharedArgument.TRANSACTION_ID.textIn(bound.checked()).isEmpty()
         && (bound.tool().takes(SharedArgument.DATABASE_NAME)

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -162,6 +163,14 @@ public final class Tool<A> {
       return value(SharedArgument.DRY_RUN).asBoolean();
     }
 
+    /** Naming a tool that is always admitted is as good as calling it. */
+    Tool<?> admittedAs(Exposure exposure) {
+      return Optional.ofNullable(tool.declared.forwardsTo)
+          .flatMap(name -> exposure.find(name.apply(arguments)))
+          .filter(Tool::isAlwaysAdmitted)
+          .orElse(tool);
+    }
+
     boolean delegates() {
       return tool.declared.delegate != null;
     }
@@ -200,6 +209,7 @@ public final class Tool<A> {
     private boolean wrapsErrors;
     private @Nullable BiFunction<Call, A, JsonNode> action;
     private @Nullable BiFunction<Call, A, Invocation> delegate;
+    private @Nullable Function<A, String> forwardsTo;
 
     private Builder(String name, Signature<A> signature) {
       this.name = name;
@@ -297,6 +307,12 @@ public final class Tool<A> {
      */
     public Builder<A> wrapsErrors() {
       wrapsErrors = true;
+      return this;
+    }
+
+    /** Its arguments may hold the name of the tool that it delegates to. */
+    public Builder<A> forwardsTo(Function<A, String> toolName) {
+      forwardsTo = toolName;
       return this;
     }
 

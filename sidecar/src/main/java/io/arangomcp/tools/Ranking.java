@@ -1,5 +1,7 @@
 package io.arangomcp.tools;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -65,6 +67,9 @@ public final class Ranking {
     }
   }
 
+  private static final LoadingCache<Description, Indexed> INDEXED =
+      Caffeine.newBuilder().maximumSize(2000).executor(Runnable::run).build(Indexed::of);
+
   private final List<Indexed> all;
   private final List<String> asked;
   private final Map<String, Double> rarities = new HashMap<>();
@@ -79,7 +84,7 @@ public final class Ranking {
       String request, Collection<T> items, Function<T, Description> describe) {
     List<T> given = List.copyOf(items);
     List<Description> descriptions = given.stream().map(describe).toList();
-    Ranking ranking = new Ranking(descriptions.stream().map(Indexed::of).toList(), request);
+    Ranking ranking = new Ranking(descriptions.stream().map(INDEXED::get).toList(), request);
     double[] scores =
         IntStream.range(0, given.size())
             .mapToDouble(

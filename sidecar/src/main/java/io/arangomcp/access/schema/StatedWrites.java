@@ -16,9 +16,9 @@ import java.util.Set;
  * The documents that a query states in its text and its bind variables, read from ArangoDB's syntax
  * tree.
  *
- * <p>It follows literals, bind variables, attribute accesses, a few functions such as MERGE, LET, and FOR over a
- * stated array. Any other value is unknown, and nothing is held against it. It ignores FILTER, so a
- * document here is one that the query may write.
+ * <p>It follows literals, bind variables, attribute accesses, a few functions such as MERGE, LET,
+ * and FOR over a stated array. Any other value is unknown, and nothing is held against it. It
+ * ignores FILTER, so a document here is one that the query may write.
  */
 public final class StatedWrites {
   private static final JsonNode UNKNOWN = TextNode.valueOf("\0computed by the query");

@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The JSON type of an argument, and the habits of clients that are accepted for it. */
 public enum ValueType {
@@ -22,6 +24,14 @@ public enum ValueType {
 
   ValueType(String description) {
     this.description = description;
+  }
+
+  /** The type that a JSON Schema states; any, if it states none or several. */
+  public static ValueType of(JsonNode schema) {
+    return Stream.of(values())
+        .filter(type -> Texts.lowerCase(type).equals(schema.path("type").textValue()))
+        .findFirst()
+        .orElse(ANY);
   }
 
   String description() {

@@ -1,14 +1,14 @@
 package io.arangomcp.tools.manual;
 
 import io.arangomcp.common.Json;
+import io.arangomcp.gate.Exposure;
 import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Profile;
 
 /** What a model is told when it connects. */
 public final class Instructions {
   private Instructions() {}
 
-  public static String of(Profile profile, String defaultDatabase) {
+  public static String of(Exposure exposure, String defaultDatabase) {
     String start =
         """
         This server gives access to ArangoDB. The default database is %s; database_name chooses another.
@@ -17,7 +17,10 @@ public final class Instructions {
         """
             .formatted(Json.quote(defaultDatabase));
     return start
-        + (profile.allows(Operation.WRITE)
+        + (exposure.isCompact()
+            ? "For anything else, use search-operations, then describe-operation and execute-operation. Every tool that a message or prompt names is such an operation.\n"
+            : "")
+        + (exposure.profile().allows(Operation.WRITE)
             ? "Destructive calls need a person's confirmation. Make the call, show your user what the refusal asks for, and never look for a way round it."
             : "The server is read-only. To enable writes, your user sets MCP_PROFILE=developer (and MCP_CONFIRMATION_SECRET for deletes) in its settings and restarts it.");
   }

@@ -3,7 +3,6 @@ package io.arangomcp.tools.transaction;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.common.Texts;
 import io.arangomcp.gate.Call;
 import io.arangomcp.gate.Category;
 import io.arangomcp.gate.Concern;
@@ -25,7 +24,6 @@ import io.arangomcp.operations.named.NamedTransactions;
 import io.arangomcp.tools.DeniedWork;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Reviewed transactions, which need no {@code ENABLE_JS_TRANSACTIONS}. */
 public final class NamedTransactionTools {
@@ -115,27 +113,20 @@ public final class NamedTransactionTools {
         schema
             .path("properties")
             .propertyStream()
-            .filter(property -> typeOf(property.getValue()) != ValueType.ANY)
+            .filter(property -> ValueType.of(property.getValue()) != ValueType.ANY)
             .map(
                 property ->
                     new Parameter(
                         property.getKey(),
-                        typeOf(property.getValue()),
-                        typeOf(property.getValue().path("items")),
+                        ValueType.of(property.getValue()),
+                        ValueType.of(property.getValue().path("items")),
                         Json.strings(schema.path("required")).contains(property.getKey()),
                         Json.object(),
-                        typeOf(property.getValue()) == ValueType.STRING
+                        ValueType.of(property.getValue()) == ValueType.STRING
                             && !property.getValue().has("minLength")))
             .toList();
     List<String> names = typed.stream().map(Parameter::name).toList();
     ObjectNode others = sent.deepCopy().remove(names);
     return others.setAll(Signature.bind(typed, sent.deepCopy().retain(names)));
-  }
-
-  private static ValueType typeOf(JsonNode schema) {
-    return Stream.of(ValueType.values())
-        .filter(type -> Texts.lowerCase(type).equals(schema.path("type").textValue()))
-        .findFirst()
-        .orElse(ValueType.ANY);
   }
 }

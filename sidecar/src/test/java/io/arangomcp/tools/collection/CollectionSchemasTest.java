@@ -160,7 +160,13 @@ class CollectionSchemasTest {
                 """));
 
     assertThat(reply.error("1620")).contains("changes[1]", "field \"age\"", "Nothing was changed");
-    assertThat(sandbox.start("rag").call("upsert-entity", "collection_name", "people", "search_fields", json("{age: 3}")).error("1620")).contains("field \"name\"");
+    assertThat(
+            sandbox
+                .start("rag")
+                .call(
+                    "upsert-entity", "collection_name", "people", "search_fields", json("{age: 3}"))
+                .error("1620"))
+        .contains("field \"name\"");
     assertOnlyAnnIsStored();
   }
 

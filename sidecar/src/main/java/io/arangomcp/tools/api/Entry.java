@@ -1,0 +1,83 @@
+package io.arangomcp.tools.api;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.Invocation;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.ToolListing;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * One operation of the catalogue, as one caller sees it.
+ *
+ * @param usable whether to show it. Whether it may run is for the gate to say.
+ * @param contract its {@code policy} and {@code input_schema}, and whatever else is known of it
+ * @param invocation turns its arguments into the call that the gate is to pass
+ */
+record Entry(
+    String name,
+    String kind,
+    String summary,
+    String details,
+    boolean usable,
+    Supplier<ObjectNode> contract,
+    Function<ObjectNode, Invocation> invocation) {
+
+  private static final List<String> SHARED =
+      Stream.of(SharedArgument.values()).map(SharedArgument::wireName).toList();
+
+  static Entry of(Call call, Tool<?> tool) {
+    return new Entry(
+        tool.name(),
+        "tool",
+        tool.purpose(),
+        String.join(
+            " ",
+            tool.parameters().stream()
+                .filter(parameter -> !SHARED.contains(parameter.name()))
+                .map(found -> found.name() + " " + found.keywords().path("description").asText())
+                .toList()),
+        call.exposure().allows(call.caller(), tool),
+        () -> contractOf(call, tool),
+        arguments -> new Invocation(tool, arguments));
+  }
+
+  static ObjectNode contractOf(Call call, Tool<?> tool) {
+    return Json.object(
+        "policy",
+        ToolListing.policy(tool),
+        "input_schema",
+        ToolListing.inputSchema(tool, call.exposure(), call.caller()));
+  }
+
+  /**
+   * The contract of something that a tool runs by name: its own schema, with the shared arguments
+   * and these others of the tool's.
+   */
+  static ObjectNode contractOf(Call call, Tool<?> runner, ObjectNode ownSchema, String... others) {
+    ObjectNode contract = contractOf(call, runner);
+    ObjectNode schema = ownSchema.deepCopy();
+    ObjectNode offered = contract.withObject("/input_schema/properties");
+    schema.withObjectProperty("properties").setAll(offered.retain(runners(ownSchema, others)));
+    return contract.set("input_schema", schema);
+  }
+
+  /** The arguments for such a tool: those that are its own, and the rest under {@code params}. */
+  static ObjectNode withParams(ObjectNode arguments, ObjectNode ownSchema, String... others) {
+    List<String> runners = runners(ownSchema, others);
+    ObjectNode params = Json.object().setAll(arguments);
+    ObjectNode outer = Json.object().setAll(arguments);
+    return outer.retain(runners).set("params", params.remove(runners));
+  }
+
+  private static List<String> runners(ObjectNode ownSchema, String... others) {
+    return Stream.concat(SHARED.stream(), Stream.of(others))
+        .filter(name -> !ownSchema.path("properties").has(name))
+        .toList();
+  }
+}

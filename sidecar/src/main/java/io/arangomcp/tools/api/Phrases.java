@@ -1,0 +1,35 @@
+package io.arangomcp.tools.api;
+
+import io.arangomcp.common.Texts;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Other ways to ask for an operation: {@code search/phrases.txt}, and ArangoDB's names for it. */
+final class Phrases {
+  private static final Map<String, List<String>> BY_OPERATION = read();
+
+  private Phrases() {}
+
+  static List<String> of(String operation) {
+    return BY_OPERATION.getOrDefault(operation, List.of());
+  }
+
+  private static Map<String, List<String>> read() {
+    Map<String, List<String>> phrases = new HashMap<>();
+    Texts.resource("/search/phrases.txt")
+        .lines()
+        .filter(line -> !line.isBlank() && !line.startsWith("#"))
+        .map(line -> line.split(" \\| ", 2))
+        .forEach(row -> phrases.put(row[0], new ArrayList<>(List.of(row[1].split(", ")))));
+    for (Route route : Route.all()) {
+      if (route.handling() != Route.Handling.RAW) {
+        route
+            .tools()
+            .forEach(tool -> phrases.computeIfAbsent(tool, _ -> new ArrayList<>()).add(route.id()));
+      }
+    }
+    return phrases;
+  }
+}

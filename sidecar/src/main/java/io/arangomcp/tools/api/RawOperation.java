@@ -1,0 +1,233 @@
+package io.arangomcp.tools.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.Locks;
+import io.arangomcp.access.Names;
+import io.arangomcp.access.Query;
+import io.arangomcp.arango.Reply;
+import io.arangomcp.arango.Request;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.Concern;
+import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Risk;
+import io.arangomcp.gate.Scope;
+import io.arangomcp.gate.SharedArgument;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.arguments.Parameter;
+import io.arangomcp.gate.arguments.Signature;
+import io.arangomcp.gate.arguments.ValueType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * An operation of the HTTP API that no tool does, declared as a tool so that the gate treats it as
+ * any other.
+ *
+ * <p>The request is built from the table alone: its method, its path with one checked segment for
+ * each parameter, and the parameters that it permits. No argument becomes a header, and none names
+ * a system collection.
+ */
+record RawOperation(Route route, Described described) {
+  private static final String TRUNCATE = "truncateCollection";
+  private static final String IMPORT = "importData";
+  private static final List<String> NAMING_COLLECTIONS =
+      List.of("collection", "collection-name", "name", "from", "to");
+
+  Tool<ObjectNode> tool() {
+    Tool.Builder<ObjectNode> tool =
+        Tool.named(route.id(), Signature.of(parameters()))
+            .purpose(described.summary())
+            .policy(route.category(), route.operation(), risk(), scope(), limits())
+            .standsFor(route.tools().toArray(String[]::new))
+            .checks(this::check);
+    if (!route.serverWide()) {
+      tool.takes(SharedArgument.DATABASE_NAME);
+    }
+    if (route.id().equals(TRUNCATE)) {
+      tool.takes(SharedArgument.MAX_CHANGES);
+    }
+    if (route.confirmation().contains("always")) {
+      tool.confirmed(Concern.lasting("it sends " + route.method() + " " + route.path()));
+    } else if (!route.confirmation().isEmpty()) {
+      tool.confirmedWhen((_, arguments) -> concern(arguments));
+    }
+    return tool.runs(this::run);
+  }
+
+  private List<Parameter> parameters() {
+    Map<String, Parameter> parameters = new LinkedHashMap<>();
+    Stream.concat(
+            route.pathParameters().stream().map(described::inPath),
+            route.parameters().stream().flatMap(permitted -> parameter(permitted).stream()))
+        .forEach(parameter -> parameters.putIfAbsent(parameter.name(), parameter));
+    return List.copyOf(parameters.values());
+  }
+
+  private Optional<Parameter> parameter(String permitted) {
+    if (permitted.startsWith("?")) {
+      return described.inQuery(permitted.substring(1));
+    }
+    if (!permitted.equals(Route.BODY)) {
+      return described.inBody(permitted);
+    }
+    // Of the formats that an import takes, the table fixes one.
+    return Optional.of(
+        route.id().equals(IMPORT)
+            ? Parameter.required(Route.BODY, ValueType.ARRAY, "The documents.")
+            : described.wholeBody(true));
+  }
+
+  private Risk risk() {
+    if (!route.confirmation().isEmpty()) {
+      return Risk.HIGH;
+    }
+    return isHarmless() ? Risk.LOW : Risk.MEDIUM;
+  }
+
+  private Scope scope() {
+    if (route.serverWide()) {
+      return Scope.SERVER;
+    }
+    if (route.pathParameters().contains("graph")) {
+      return Scope.GRAPH;
+    }
+    return route.path().contains("{collection") ? Scope.COLLECTION : Scope.DATABASE;
+  }
+
+  private LimitClass limits() {
+    if (isHarmless()) {
+      return LimitClass.QUERY;
+    }
+    return route.operation() == Operation.ADMIN ? LimitClass.CONTROL : LimitClass.BULK;
+  }
+
+  private boolean isHarmless() {
+    return route.operation() == Operation.READ || route.method().equals("GET");
+  }
+
+  /** For a rule of the form "unless parameter value...". */
+  private Optional<Concern> concern(ObjectNode arguments) {
+    List<String> rule = route.confirmation();
+    JsonNode given = arguments.path(rule.get(1));
+    return given.isMissingNode() || rule.subList(2, rule.size()).contains(given.asText())
+        ? Optional.empty()
+        : Optional.of(
+            Concern.lasting(
+                "with %s %s it overwrites stored documents".formatted(rule.get(1), given)));
+  }
+
+  private void check(Call call, ObjectNode arguments) {
+    for (String name : NAMING_COLLECTIONS) {
+      JsonNode value = arguments.path(name);
+      if (!value.isMissingNode()) {
+        (value.isArray() ? value : Json.array().add(value))
+            .forEach(collection -> Names.userCollection(collection.asText()));
+      }
+    }
+    Database database = database(call);
+    database.requirePermitted(request(arguments));
+    for (JsonNode computed : arguments.path("computedValues")) {
+      Query expression = Query.of(computed.path("expression").asText()).bind("doc", Json.object());
+      database.classify(expression).requireRead();
+    }
+  }
+
+  private Database database(Call call) {
+    return route.serverWide() ? call.database("_system") : call.database();
+  }
+
+  private Request request(ObjectNode arguments) {
+    Request request = Request.of(route.method(), segments(arguments).toArray(String[]::new));
+    ObjectNode fields = Json.object();
+    for (String permitted : route.parameters()) {
+      if (permitted.startsWith("?") && arguments.has(permitted.substring(1))) {
+        request.parameter(permitted.substring(1), arguments.path(permitted.substring(1)).asText());
+      } else if (arguments.has(permitted)) {
+        fields.set(permitted, arguments.get(permitted));
+      }
+    }
+    route.fixed().forEach(request::parameter);
+    if (route.parameters().stream().anyMatch(permitted -> !permitted.startsWith("?"))) {
+      request.body(fields.has(Route.BODY) ? fields.path(Route.BODY) : fields);
+    }
+    return isHarmless() ? request.harmless() : request;
+  }
+
+  private List<String> segments(ObjectNode arguments) {
+    List<String> segments = new ArrayList<>();
+    for (String segment : route.segments()) {
+      segments.addAll(
+          Route.parameterIn(segment)
+              .map(name -> filled(name, arguments.path(name).asText()))
+              .orElse(List.of(segment)));
+    }
+    return segments;
+  }
+
+  private static List<String> filled(String parameter, String value) {
+    if (parameter.equals("index-id")) {
+      return indexId(value);
+    }
+    // A word in the place of a query's id, such as "slow", would be another route.
+    if (parameter.equals("query-id") && !value.matches("[0-9]+")) {
+      throw Failure.ofArguments("Argument query-id takes an id from listAqlQueries.");
+    }
+    return List.of(Names.checked(parameter.replace("-name", ""), value));
+  }
+
+  /** The collection and the index. */
+  static List<String> indexId(String id) {
+    String[] parts = id.split("/", -1);
+    if (parts.length != 2) {
+      throw Failure.ofArguments("Argument index-id takes collection/index, such as orders/1234.");
+    }
+    return List.of(Names.userCollection(parts[0]), parts[1]);
+  }
+
+  private JsonNode run(Call call, ObjectNode arguments) {
+    Database database = database(call);
+    if (route.id().equals(TRUNCATE)) {
+      return truncate(database, arguments.path("collection-name").asText());
+    }
+    Request request = request(arguments);
+    JsonNode answer =
+        isHarmless() ? body(database.fetch(request).orThrow()) : database.administer(request);
+    if (route.id().equals(IMPORT) && answer.path("errors").asLong() > 0) {
+      Failure partial =
+          new Failure(
+              FailureCode.PARTIAL_FAILURE,
+              "ArangoDB refused %s of the documents. The others were written."
+                  .formatted(answer.path("errors")));
+      throw partial.with("result", answer);
+    }
+    return answer.isObject() ? answer : Json.objectWithoutNulls("result", answer);
+  }
+
+  /** In a write scope, it can be previewed and capped. */
+  private static JsonNode truncate(Database database, String collection) {
+    return database.writeOnce(
+        Locks.writing(collection),
+        scope -> {
+          scope.truncate(collection);
+          return Json.object("name", collection, "removed", scope.changed());
+        });
+  }
+
+  private static JsonNode body(Reply reply) {
+    return reply.header("content-type").orElse("").startsWith("text/")
+        ? Json.of(new String(reply.bytes(), UTF_8))
+        : reply.json();
+  }
+}

@@ -1,0 +1,137 @@
+package io.arangomcp.tools.api;
+
+import io.arangomcp.common.Lazy;
+import io.arangomcp.common.Texts;
+import io.arangomcp.gate.Category;
+import io.arangomcp.gate.Operation;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * One row of {@code api/operations.txt}, whose head explains the columns.
+ *
+ * @param path without the database, and with {@code {name}} for a parameter
+ * @param fixed the query parameters that every request has
+ * @param serverWide whether it is sent to {@code _system}, and so needs rights there
+ */
+record Route(
+    String id,
+    String method,
+    String path,
+    Map<String, String> fixed,
+    boolean serverWide,
+    List<String> classes,
+    List<String> confirmation,
+    List<String> relation,
+    List<String> parameters) {
+  static final String BODY = "_body";
+
+  private static final String SYSTEM = "/_db/_system";
+  private static final Lazy<Map<String, Route>> TABLE = new Lazy<>(Route::readTable);
+
+  enum Handling {
+    RAW,
+    TWIN,
+    REFUSED
+  }
+
+  static Collection<Route> all() {
+    return TABLE.get().values();
+  }
+
+  static Optional<Route> find(String id) {
+    return Optional.ofNullable(TABLE.get().get(id));
+  }
+
+  Handling handling() {
+    if (classes.getFirst().equals("refused")) {
+      return Handling.REFUSED;
+    }
+    return relation.contains("as") ? Handling.TWIN : Handling.RAW;
+  }
+
+  /** Its twin, the tools whose work it does, or those to use in its place. */
+  List<String> tools() {
+    return relation.stream().skip(1).toList();
+  }
+
+  /** Not for one that is refused. */
+  Operation operation() {
+    return Operation.valueOf(classes.getFirst().toUpperCase(Locale.ROOT));
+  }
+
+  /** Only for a raw one. */
+  Category category() {
+    return Category.valueOf(classes.getLast().toUpperCase(Locale.ROOT));
+  }
+
+  /** Only for one that is refused. It completes "because ...". */
+  String refusal() {
+    return switch (classes.getLast()) {
+      case "secrets" -> "it handles or can reveal secrets";
+      case "code" -> "it concerns code that runs on the server";
+      case "foxx" -> "Foxx services run code on the server and hold secrets";
+      case "cursor" -> "queries are classified, limited and paged by the AQL tools";
+      case "transaction" -> "a transaction belongs to the caller who began it with the tools";
+      case "job" -> "jobs and batches carry requests that could not be checked";
+      case "replication" -> "replication gives out data past every rule";
+      case "host" -> "it is for those who run the server";
+      case "resets" -> "it resets whatever is left out, the password included";
+      case "obsolete" -> "ArangoDB has retired it";
+      default -> throw new IllegalStateException(id + " is refused for no known reason.");
+    };
+  }
+
+  List<String> segments() {
+    return List.of(path.substring(1).split("/"));
+  }
+
+  List<String> pathParameters() {
+    return segments().stream().flatMap(segment -> parameterIn(segment).stream()).toList();
+  }
+
+  static Optional<String> parameterIn(String segment) {
+    return segment.startsWith("{")
+        ? Optional.of(segment.substring(1, segment.length() - 1))
+        : Optional.empty();
+  }
+
+  private static Map<String, Route> readTable() {
+    Map<String, Route> routes = new LinkedHashMap<>();
+    Texts.resource("/api/operations.txt")
+        .lines()
+        .filter(line -> !line.isBlank() && !line.startsWith("#"))
+        .map(Route::parse)
+        .forEach(route -> routes.put(route.id(), route));
+    return Collections.unmodifiableMap(routes);
+  }
+
+  private static Route parse(String line) {
+    List<List<String>> columns =
+        Stream.of((line + "|||").split("\\|", -1))
+            .map(column -> Stream.of(column.split(" ")).filter(word -> !word.isEmpty()).toList())
+            .toList();
+    List<String> address = List.of(columns.get(1).getLast().split("[?&]"));
+    Map<String, String> fixed = new LinkedHashMap<>();
+    address.stream()
+        .skip(1)
+        .map(pair -> pair.split("=", 2))
+        .forEach(pair -> fixed.put(pair[0], pair[1]));
+    return new Route(
+        columns.get(0).getFirst(),
+        columns.get(1).getFirst(),
+        address.getFirst().replace(SYSTEM, ""),
+        fixed,
+        address.getFirst().startsWith(SYSTEM),
+        columns.get(2),
+        columns.get(3),
+        columns.get(4),
+        columns.get(5));
+  }
+}

@@ -1,0 +1,58 @@
+package io.arangomcp.tools.api;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Texts;
+import io.arangomcp.gate.Call;
+import io.arangomcp.gate.Invocation;
+import io.arangomcp.gate.Tool;
+import io.arangomcp.operations.named.NamedTransaction;
+import io.arangomcp.operations.named.NamedTransactions;
+import io.arangomcp.tools.DeniedWork;
+import java.util.List;
+import java.util.Optional;
+
+/** Named transactions, as {@code transaction:name}. */
+record TransactionSource(NamedTransactions transactions) implements Source {
+  private static final String PREFIX = "transaction:";
+
+  @Override
+  public List<Entry> entries(Call call) {
+    return transactions.all().stream().map(transaction -> entry(call, transaction)).toList();
+  }
+
+  @Override
+  public Optional<Entry> find(Call call, String name) {
+    return Optional.of(name)
+        .filter(_ -> name.startsWith(PREFIX))
+        .map(_ -> name.substring(PREFIX.length()))
+        .filter(transactions::has)
+        .map(own -> entry(call, transactions.get(own)));
+  }
+
+  private static Entry entry(Call call, NamedTransaction transaction) {
+    Tool<?> runner = call.exposure().find("run-named-transaction").orElseThrow();
+    ObjectNode schema = transaction.parameters().json();
+    return new Entry(
+        PREFIX + transaction.name(),
+        "transaction",
+        transaction.description(),
+        String.join(" ", schema.findValuesAsText("description")),
+        call.exposure().allows(call.caller(), runner)
+            && DeniedWork.among(call, transaction.standsFor()).isEmpty(),
+        () -> contract(transaction, Entry.contractOf(call, runner, schema)),
+        arguments ->
+            new Invocation(
+                runner, Entry.withParams(arguments, schema).put("name", transaction.name())));
+  }
+
+  private static ObjectNode contract(NamedTransaction transaction, ObjectNode contract) {
+    Tool.Confirmation confirmation =
+        transaction.needsConfirmation() ? Tool.Confirmation.HUMAN : Tool.Confirmation.NONE;
+    contract.withObjectProperty("policy").put("confirmation", Texts.lowerCase(confirmation));
+    transaction.examples().stream()
+        .filter(example -> example.error() == null)
+        .findFirst()
+        .ifPresent(example -> contract.set("example", example.params()));
+    return contract.put("runs_as", "run-named-transaction");
+  }
+}

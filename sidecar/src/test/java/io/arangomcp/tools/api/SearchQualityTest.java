@@ -1,0 +1,95 @@
+package io.arangomcp.tools.api;
+
+import static io.arangomcp.testing.TestJson.each;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.arangomcp.common.Texts;
+import io.arangomcp.testing.McpClient;
+import io.arangomcp.testing.Sandbox;
+import io.arangomcp.testkit.Recordings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** How often a search puts the right operation first, with the whole catalogue to choose from. */
+class SearchQualityTest {
+  @RegisterExtension final Sandbox sandbox = new Sandbox();
+
+  private record Task(List<String> right, String words) {}
+
+  private record Score(int tasks, int first, int inFirstFive, List<String> misses) {
+    double share() {
+      return (double) first / tasks;
+    }
+  }
+
+  @Test
+  void findsTheRightToolWithoutTheHttpApi() {
+    McpClient client =
+        sandbox.start("admin", "MCP_SURFACE", "compact", "MCP_TOOLSETS", "template,files");
+    List<Task> tasks =
+        tasks("held-out").stream()
+            .filter(task -> task.right().stream().anyMatch(name -> name.contains("-")))
+            .toList();
+
+    Score score = score(client, "held-out, tools only", tasks);
+
+    assertThat(score.tasks()).isGreaterThanOrEqualTo(100);
+    assertThat(score.share()).isGreaterThanOrEqualTo(0.9);
+  }
+
+  @Test
+  void findsTheRightOperationAmongAll() {
+    Optional<Path> document = Recordings.openApi(3);
+    assumeTrue(document.isPresent(), "ARANGODB_RECORDINGS is not set");
+    McpClient client =
+        sandbox.start(
+            "admin",
+            "MCP_TOOLSETS",
+            "api,template,files",
+            "MCP_OPENAPI_FILE",
+            document.get().toString());
+
+    Score tuned = score(client, "tuning", tasks("tuning"));
+    Score heldOut = score(client, "held-out", tasks("held-out"));
+
+    // Seeing the held-out misses would be the first step to fitting them.
+    tuned.misses().forEach(System.out::println);
+    assertThat(tuned.share()).isGreaterThanOrEqualTo(0.9);
+    assertThat(heldOut.share()).isGreaterThanOrEqualTo(0.9);
+  }
+
+  private static List<Task> tasks(String set) {
+    return Texts.resource("/search/" + set + ".txt")
+        .lines()
+        .filter(line -> !line.startsWith("#"))
+        .map(line -> line.split(" \\| ", 2))
+        .map(row -> new Task(List.of(row[0].split(" ")), row[1]))
+        .toList();
+  }
+
+  private static Score score(McpClient client, String title, List<Task> tasks) {
+    int inFirstFive = 0;
+    List<String> misses = new ArrayList<>();
+    for (Task task : tasks) {
+      List<String> found =
+          each(
+              client.call("search-operations", "query", task.words()).data().path("operations"),
+              "operation");
+      if (found.isEmpty() || !task.right().contains(found.getFirst())) {
+        misses.add(task.words() + ": wanted " + task.right() + ", found " + found);
+      }
+      inFirstFive += Collections.disjoint(found, task.right()) ? 0 : 1;
+    }
+    Score score = new Score(tasks.size(), tasks.size() - misses.size(), inFirstFive, misses);
+    System.out.printf(
+        "Search, %s: of %d tasks, %d right first and %d in the first five%n",
+        title, score.tasks(), score.first(), score.inFirstFive());
+    return score;
+  }
+}
