@@ -18,6 +18,10 @@ export default [
     languageOptions: { sourceType: 'commonjs', globals: { Buffer: 'readonly', console: 'readonly' } },
   },
   {
+    files: ['sidecar/src/main/resources/console/*.js'],
+    languageOptions: { sourceType: 'script', globals: globals.browser },
+  },
+  {
     files: ['**/*.mjs', 'testkit/clients/**/*.js'],
     languageOptions: { sourceType: 'module', globals: globals.node },
   },
