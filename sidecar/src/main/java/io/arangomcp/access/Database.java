@@ -1,7 +1,5 @@
 package io.arangomcp.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,17 +9,13 @@ import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Reply;
 import io.arangomcp.arango.Request;
-import io.arangomcp.arango.Rows;
-import io.arangomcp.arango.ServerCursor;
 import io.arangomcp.arango.ServerJob;
 import io.arangomcp.arango.ServerTransaction;
 import io.arangomcp.arango.ServerVersion;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.common.Texts;
 import io.arangomcp.config.LimitSettings;
-import io.arangomcp.config.LogSettings;
 import io.arangomcp.identity.Caller;
 import java.time.Duration;
 import java.util.Collection;
@@ -30,21 +24,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One database as one call may use it.
  *
  * <p>Every method names the kind of access and the collection concerned, and all requests leave
- * through this class or its {@link WriteScope}. So a call of class read cannot write whatever its
- * tool does, reads join the call's transaction, and no query runs without a time and memory limit.
+ * through this class, its {@link Cursors} or its {@link WriteScope}. So a call of class read cannot
+ * write whatever its tool does, reads join the call's transaction, and no query runs without a time
+ * and memory limit.
  */
 public final class Database {
-  private static final Logger LOG = Logger.getLogger(Database.class.getName());
-
   private final Databases shared;
   private final Caller caller;
   private final String name;
@@ -403,12 +393,12 @@ public final class Database {
    * maxRows}.
    */
   public QueryResult query(Query query, int maxRows) {
-    return run(query, maxRows, false);
+    return cursors().read(query, maxRows, false);
   }
 
   /** As {@link #query}. Outside a transaction, it is stopped if it reaches a system collection. */
   public QueryResult queryUserData(Query query, int maxRows) {
-    return run(cursorFor(query, true), query, maxRows, false);
+    return cursors().read(query, maxRows, true);
   }
 
   /**
@@ -430,32 +420,14 @@ public final class Database {
     classification.requireUserCollections();
     // The margin lets the call's own limit come first, with the better message.
     Duration lifetime = deadline.remaining().plusSeconds(5);
-    return stream(
+    return cursors().stream(
         query, batchSize, lifetime, classification.readsByComputedName(), lifetime, lifetime);
   }
 
   /** With {@code fenced}, ArangoDB stops the query if it reaches a system collection. */
   RowStream stream(Query query, int batchSize, Duration lifetime, boolean fenced) {
-    return stream(query, batchSize, lifetime, fenced, runtime(query), configuredRuntime());
-  }
-
-  private RowStream stream(
-      Query query,
-      int batchSize,
-      Duration lifetime,
-      boolean fenced,
-      Duration firstFetch,
-      Duration laterFetch) {
-    ObjectNode body = cursorRequest(query, batchSize, lifetime).put("ttl", lifetime.toSeconds());
-    body.withObjectProperty("options").put("stream", true);
-    ServerCursor cursor = cursorFor(query, fenced);
-    JsonNode first =
-        batchOf(
-            cursor,
-            () ->
-                cursor.open(
-                    query.text(), body, transactionId(), false, deadline.atMost(firstFetch)));
-    return new RowStream(this, cursor, first, laterFetch);
+    return cursors().stream(
+        query, batchSize, lifetime, fenced, runtime(query), configuredRuntime());
   }
 
   /**
@@ -498,79 +470,8 @@ public final class Database {
     return shared.settings.get(LimitSettings.QUERY_RUNTIME);
   }
 
-  QueryResult run(Query query, int maxRows, boolean writes) {
-    return run(cursorFor(query, false), query, maxRows, writes);
-  }
-
-  private QueryResult run(ServerCursor cursor, Query query, int maxRows, boolean writes) {
-    ObjectNode body = cursorRequest(query, maxRows, runtime(query)).put("count", true);
-    // A write within a transaction is undone by the abort, so its outcome is never in doubt.
-    JsonNode batch =
-        batchOf(
-            cursor,
-            () ->
-                cursor.open(
-                    query.text(), body, transactionId(), writes && transaction == null, deadline));
-    release(cursor);
-    return new QueryResult(Rows.of(batch), batch.path("count").asLong(), batch.path("extra"));
-  }
-
-  private ServerCursor cursorFor(Query query, boolean fenced) {
-    if (rights.narrowed()) {
-      classify(query);
-    }
-    ServerCursor cursor = ServerCursor.unopened(client(), name);
-    if (transaction == null && (fenced || rights.hidesCollections())) {
-      cursor.own(Fence.begin(this, Locks.writing(), Json.object()));
-    }
-    return cursor;
-  }
-
-  JsonNode batchOf(ServerCursor cursor, Supplier<JsonNode> batch) {
-    boolean fenced = cursor.ownsTransaction();
-    try {
-      return batch.get();
-    } catch (Failure e) {
-      throw QueryRules.explain(rights, e, fenced);
-    }
-  }
-
-  /** An open cursor blocks its transaction, so there the call waits for it to go. */
-  void release(ServerCursor cursor) {
-    if (transaction == null || deadline.isOver()) {
-      cursor.closeLater();
-    } else {
-      cursor.close(deadline);
-    }
-  }
-
-  private ObjectNode cursorRequest(Query query, int batchSize, Duration runtime) {
-    LOG.log(
-        shared.settings.get(LogSettings.QUERIES) ? Level.INFO : Level.FINE,
-        () -> "AQL " + loggable(query.text()));
-    ObjectNode options =
-        Json.object("maxRuntime", runtime.toMillis() / 1000.0).setAll(query.options());
-    if (rights.hidesCollections()) {
-      // A cached result was not made under this caller's rules.
-      options.put("cache", false);
-    }
-    long memoryLimit = shared.settings.get(LimitSettings.QUERY_MEMORY_MB) * 1024L * 1024;
-    return Json.object(
-        "bindVars",
-        query.bindVars(),
-        "batchSize",
-        batchSize,
-        "memoryLimit",
-        memoryLimit,
-        "options",
-        options);
-  }
-
-  private String loggable(String text) {
-    return shared.settings.get(LogSettings.QUERIES)
-        ? Texts.abbreviate(text, 100)
-        : "<redacted len=%d sha256=%s>"
-            .formatted(text.length(), Texts.sha256(text.getBytes(UTF_8)).substring(0, 12));
+  Cursors cursors() {
+    return new Cursors(this, shared.settings);
   }
 
   void requireWritable() {

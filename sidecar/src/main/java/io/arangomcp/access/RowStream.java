@@ -33,7 +33,10 @@ public final class RowStream implements Iterator<JsonNode>, AutoCloseable {
   @Override
   public boolean hasNext() {
     while (fetched.isEmpty() && cursor.hasMore()) {
-      take(database.batchOf(cursor, () -> cursor.next(database.deadline().atMost(fetchTime))));
+      take(
+          database
+              .cursors()
+              .batchOf(cursor, () -> cursor.next(database.deadline().atMost(fetchTime))));
     }
     return !fetched.isEmpty();
   }
@@ -72,6 +75,6 @@ public final class RowStream implements Iterator<JsonNode>, AutoCloseable {
 
   @Override
   public void close() {
-    database.release(cursor);
+    database.cursors().release(cursor);
   }
 }

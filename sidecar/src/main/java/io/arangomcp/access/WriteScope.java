@@ -120,7 +120,7 @@ public final class WriteScope {
     Set<String> written = isWatched() || terms.areStrict() ? examine(query) : Set.of();
     QueryResult result;
     try {
-      result = database.run(query, maxRows, true);
+      result = database.cursors().write(query, maxRows);
     } catch (Failure e) {
       throw SchemaFailures.explain(database, query, e);
     }

@@ -11,7 +11,7 @@ public final class ErrorNumbers {
   public static final int UNIQUE_CONSTRAINT_VIOLATED = 1210;
   public static final int DATABASE_NOT_FOUND = 1228;
   public static final int QUERY_KILLED = 1500;
-  public static final int QUERY_SYNTAX = 1501;
+
   public static final int COLLECTION_NOT_IN_WITH = 1521;
   public static final int CURSOR_NOT_FOUND = 1600;
   public static final int UNREGISTERED_COLLECTION = 1652;

@@ -5,7 +5,6 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.identity.Caller;
-import java.util.List;
 
 /** How a tool is described to a client. */
 public final class ToolListing {
@@ -51,22 +50,13 @@ public final class ToolListing {
 
   /** It leaves out the shared arguments that this caller could make no use of. */
   public static ObjectNode inputSchema(Tool<?> tool, Exposure exposure, Caller caller) {
-    ObjectNode properties = Json.object();
-    tool.parameters().forEach(parameter -> properties.set(parameter.name(), parameter.schema()));
+    ObjectNode schema = Parameter.schemaOf(tool.parameters());
     for (SharedArgument argument : SharedArgument.values()) {
       if (tool.takes(argument) && !isUseful(argument, exposure, caller)) {
-        properties.remove(argument.wireName());
+        schema.withObjectProperty("properties").remove(argument.wireName());
       }
     }
-    List<String> required =
-        tool.parameters().stream().filter(Parameter::required).map(Parameter::name).toList();
-    return Json.objectWithoutNulls(
-        "type",
-        "object",
-        "properties",
-        properties,
-        "required",
-        required.isEmpty() ? null : required);
+    return schema;
   }
 
   private static boolean isUseful(SharedArgument argument, Exposure exposure, Caller caller) {

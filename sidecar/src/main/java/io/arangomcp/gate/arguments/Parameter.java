@@ -7,6 +7,7 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -32,6 +33,21 @@ public record Parameter(
   public static Parameter required(String name, ValueType type, String description) {
     return new Parameter(
         name, type, ValueType.ANY, true, Json.object("description", description), false);
+  }
+
+  /** The JSON Schema of an object that has these parameters. */
+  public static ObjectNode schemaOf(List<Parameter> parameters) {
+    ObjectNode properties = Json.object();
+    parameters.forEach(parameter -> properties.set(parameter.name(), parameter.schema()));
+    List<String> required =
+        parameters.stream().filter(Parameter::required).map(Parameter::name).toList();
+    return Json.objectWithoutNulls(
+        "type",
+        "object",
+        "properties",
+        properties,
+        "required",
+        required.isEmpty() ? null : required);
   }
 
   /** It has no references, unions or type arrays, which some clients and models reject. */

@@ -115,17 +115,7 @@ public final class Template {
 
   /** The JSON Schema of {@code params}. */
   public ObjectNode parameterSchema() {
-    ObjectNode properties = Json.object();
-    parameters.forEach(parameter -> properties.set(parameter.name(), parameter.schema()));
-    List<String> required =
-        parameters.stream().filter(Parameter::required).map(Parameter::name).toList();
-    return Json.objectWithoutNulls(
-        "type",
-        "object",
-        "properties",
-        properties,
-        "required",
-        required.isEmpty() ? null : required);
+    return Parameter.schemaOf(parameters);
   }
 
   /** What a caller needs in order to choose and run it. */
