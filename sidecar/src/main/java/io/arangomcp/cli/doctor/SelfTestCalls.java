@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Makes the calls in {@code self-test.json}, each of which has a {@code tool} and may have:
+ * Makes the calls in {@code self-test.json}, each of which names a tool and may have:
  *
  * <ul>
  *   <li>{@code title}: what the call shows;
