@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What each user may do in each database and collection. */
 public final class PermissionTools {
-  private static final String DATABASE = "A database, or * for the default of all.";
-  private static final String COLLECTION =
+  static final String DATABASE = "A database, or * for the default of all.";
+  static final String COLLECTION =
       "A collection, or * for the default of all. Omit for the database itself.";
 
   record Target(
