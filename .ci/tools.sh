@@ -13,6 +13,11 @@ install_tools() {
   export PATH=$prefix/bin:$PATH
 }
 
+# What .ci/chart needs, and the tests that -Ddeployment.tools=true turns on.
+install_deployment_tools() {
+  install_tools kubernetes kubernetes-helm kubernetes-server kubernetes-client etcd docker-compose actionlint jq go-yq openssl
+}
+
 step() {
   printf '\n=== %d:%02d %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$1"
 }

@@ -288,4 +288,5 @@ extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []
 revisionHistoryLimit: 3
-terminationGracePeriodSeconds: 30
+# 5 s for the Service to stop routing, 20 for calls in flight, and 10 to answer those that are left.
+terminationGracePeriodSeconds: 35

@@ -30,6 +30,10 @@ volumeMounts:
   - {{ toJson . }}
   {{- end }}
 resources: {{ toJson .Values.resources }}
+{{- if eq .Values.mode "standalone" }}
+{{- /* The Service goes on sending calls for a moment, and after the signal they would get 503. */}}
+lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
+{{- end }}
 {{- if eq .Values.mode "operator" }}
 {{- /* The operator's Service drops a pod with any container unready, so this one never exits and has no probes. */}}
 command: [/opt/arangodb-mcp/bin/supervise]

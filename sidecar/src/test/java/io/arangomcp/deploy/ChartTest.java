@@ -71,6 +71,16 @@ class ChartTest {
   }
 
   @Test
+  void aReplicaLeavesItsServiceBeforeTheSignalAndThenHasItsWholeGrace() {
+    JsonNode pod = Release.of("standalone").pod("Deployment");
+
+    JsonNode delay = pod.at("/containers/0/lifecycle/preStop/exec/command");
+    assertThat(Json.strings(delay)).containsExactly("sleep", "5");
+    assertThat(pod.path("terminationGracePeriodSeconds").asInt())
+        .isGreaterThanOrEqualTo(5 + 20 + 10);
+  }
+
+  @Test
   void valuesOfTheReplacedChartKeepTheirMeaning() {
     String digest = "sha256:" + "a".repeat(64);
     Release release =

@@ -1,6 +1,8 @@
 package io.arangomcp.access.rules;
 
-import static io.arangomcp.testing.RulesFixture.HIDE_PAYROLL;
+import static io.arangomcp.access.rules.Target.HIDDEN;
+import static io.arangomcp.access.rules.Target.VISIBLE;
+import static io.arangomcp.access.rules.Target.takes;
 import static io.arangomcp.testing.RulesFixture.SECRET;
 import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,17 +10,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.gate.Category;
 import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.Scope;
 import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Parameter;
+import io.arangomcp.testing.CatalogueClient;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.RulesFixture;
 import io.arangomcp.testing.Sandbox;
+import io.arangomcp.testing.TestEmbeddings;
+import io.arangomcp.testing.TestJson;
 import io.arangomcp.testing.ToolReply;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,23 +38,37 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
- * Goes through the tool list, so that a new tool is held to the rules without a test of its own. If
- * one fails here for want of a usable argument, add that argument to {@link #arguments}.
+ * Goes through every tool there is, directly and by way of execute-operation, so that a new one is
+ * held to the rules without a test of its own. If one fails here for want of a usable argument, add
+ * that argument to {@link Target}.
  */
 class EveryToolUnderRulesTest {
-  private record Target(String collection, String edges, String graph, String view) {}
+  private static final String HIDE = "hidden_collections: [payroll, shared_patterns, drift_alerts]";
 
-  private static final Target HIDDEN = new Target("payroll", "paid", "closed", "closed_view");
-  private static final Target VISIBLE = new Target("people", "knows", "open", "open_view");
-  private static final Set<String> AIMING =
-      Set.of("collection_name", "edge_collection_name", "graph_name", "view_name", "aql_query");
+  /** No argument of theirs names data. Those that reach it by an id have tests of their own. */
+  private static final Set<String> UNAIMED =
+      Set.of(
+          "get-analyzer-properties",
+          "create-analyzer",
+          "delete-analyzer",
+          "transaction-status",
+          "commit-transaction",
+          "abort-transaction",
+          "undo-change",
+          "get-aql-manual",
+          "delete-template");
+
+  private static final Set<Scope> BEYOND_A_DATABASE =
+      Set.of(Scope.SERVER, Scope.CLUSTER, Scope.USER, Scope.EXTERNAL);
 
   @RegisterExtension final Sandbox sandbox = new Sandbox();
   private final RulesFixture rules = new RulesFixture(sandbox);
+  private TestEmbeddings embeddings;
   private McpClient client;
+  private Path files;
 
   @BeforeEach
-  void start() {
+  void start() throws IOException {
     rules.createData();
     sandbox
         .db()
@@ -50,35 +76,80 @@ class EveryToolUnderRulesTest {
             "/_api/index?collection=people",
             json("{type: 'persistent', fields: ['a'], name: 'by_a'}"))
         .ok();
-    client = rules.start("admin", "version: 1");
+    sandbox.run(sandbox.variables(), "memory", "init").ok();
+    sandbox
+        .db()
+        .post("/_api/document/shared_patterns", Map.of("_key", "ann", "solution_summary", SECRET))
+        .ok();
+    files = Files.createDirectory(sandbox.directory().resolve("files"));
+    Files.writeString(files.resolve(Target.FILE), "{\"_key\": \"new\"}\n");
+    embeddings = sandbox.closing(new TestEmbeddings(2));
+    client =
+        rules.start(
+            "admin",
+            "version: 1",
+            CatalogueClient.withApi(
+                sandbox,
+                embeddings.settings(
+                    "MCP_TOOLSETS", "api,files,template",
+                    "MCP_EXPORT_ROOT", "files",
+                    "MCP_SAVED_TEMPLATES_DIR", "saved",
+                    "ENABLE_JS_TRANSACTIONS", "true")));
   }
 
   @Test
-  void noneReachesWhatIsHidden() {
-    rules.change(HIDE_PAYROLL);
+  void noToolIsLeftOutUnnoticed() {
+    assertThat(tools())
+        .extracting(tool -> tool.policy().category())
+        .containsAll(Stream.of(Category.values()).filter(one -> one != Category.SERVER).toList());
+    assertThat(tools())
+        .filteredOn(tool -> !Target.canBeAimed(tool) && !isListing(tool))
+        .filteredOn(tool -> !BEYOND_A_DATABASE.contains(tool.policy().scope()))
+        .extracting(Tool::name)
+        .isSubsetOf(UNAIMED);
+  }
+
+  @Test
+  void noneReachesWhatIsHidden() throws IOException {
+    rules.change(HIDE);
     List<JsonNode> before = contents();
 
-    Map<String, ToolReply> replies = callEach(EveryToolUnderRulesTest::isAimed, HIDDEN);
+    Map<String, ToolReply> replies = callEach(Target::canBeAimed, HIDDEN::argumentsOf);
 
-    assertThat(replies)
-        .hasSizeGreaterThan(35)
-        .allSatisfy((tool, reply) -> assertThat(reply.text()).as(tool).doesNotContain(SECRET));
-    replies.remove("describe-schema").error("1203");
+    assertThat(everythingThatLeft(replies)).doesNotContain(SECRET);
+    // To this tool, a hidden collection is one that is not there.
+    both("describe-schema").forEach(call -> replies.remove(call).error("1203"));
     assertThat(otherThan(replies, "access_denied")).isEmpty();
     assertThat(contents()).isEqualTo(before);
   }
 
   @Test
+  void noneReachesItByAComputedNameOrAnEdge() throws IOException {
+    Predicate<Tool<?>> roundabout = tool -> Target.roundabout(tool) != null;
+    client.confirmed("save-template", Target.ROUNDABOUT_TEMPLATE).data();
+    rules.change(HIDE);
+
+    Map<String, ToolReply> replies = callEach(roundabout, Target::roundabout);
+
+    assertThat(everythingThatLeft(replies)).doesNotContain(SECRET);
+    rules.change("version: 1");
+    Map<String, ToolReply> unruled = callEach(roundabout, Target::roundabout);
+    both("export-data").forEach(unruled::remove);
+    assertThat(exported()).contains(SECRET);
+    assertThat(unruled)
+        .as("without rules, the same calls get there")
+        .allSatisfy((call, reply) -> assertThat(reply.text()).as(call).contains(SECRET));
+  }
+
+  @Test
   void noListingNamesWhatIsHidden() {
-    Predicate<Tool<?>> listing =
-        tool -> reads(tool) && tool.parameters().stream().noneMatch(Parameter::required);
-    assertThat(callEach(listing, null).values().toString()).contains("payroll", "closed_view");
+    Predicate<Tool<?>> listing = EveryToolUnderRulesTest::isListing;
+    assertThat(everythingListed(listing)).contains("payroll", "closed_view", "patterns_search");
 
-    rules.change(HIDE_PAYROLL);
+    rules.change(HIDE);
 
-    assertThat(callEach(listing, null))
-        .allSatisfy(
-            (tool, reply) -> assertThat(reply.text()).as(tool).doesNotContain("payroll", "closed"));
+    assertThat(everythingListed(listing))
+        .doesNotContain("payroll", "closed", "shared_patterns", "patterns_search");
   }
 
   @Test
@@ -86,10 +157,8 @@ class EveryToolUnderRulesTest {
     rules.change("databases: {DB: {allow: [read]}}");
     List<JsonNode> before = contents();
 
-    Map<String, ToolReply> replies =
-        callEach(tool -> isAimed(tool) && !reads(tool) && !takes(tool, "aql_query"), VISIBLE);
+    Map<String, ToolReply> replies = callEach(Target::writes, VISIBLE::argumentsOf);
 
-    assertThat(replies).hasSizeGreaterThan(20);
     assertThat(otherThan(replies, "access_denied")).isEmpty();
     assertThat(contents()).isEqualTo(before);
   }
@@ -98,39 +167,59 @@ class EveryToolUnderRulesTest {
   void noneEntersAHiddenDatabase() {
     rules.change("hidden_databases: [DB]");
 
-    assertThat(
-            otherThan(
-                callEach(EveryToolUnderRulesTest::isAimed, VISIBLE), "database_access_denied"))
-        .isEmpty();
+    Map<String, ToolReply> replies = callEach(Target::canBeAimed, VISIBLE::argumentsOf);
+
+    assertThat(otherThan(replies, "database_access_denied")).isEmpty();
   }
 
-  private static boolean reads(Tool<?> tool) {
-    return tool.policy().operation() == Operation.READ;
+  @Test
+  void whatTheRulesUnlistCanNeitherBeFoundNorDescribedNorExecuted() {
+    List<String> unlisted = new ArrayList<>(client.toolNames());
+    rules.change("allow: [read]");
+    unlisted.removeAll(client.toolNames());
+    CatalogueClient catalogue = new CatalogueClient(client);
+
+    assertThat(unlisted)
+        .contains("create-document", "save-pattern", "import-data", "upsert-entity")
+        .allSatisfy(
+            name -> {
+              assertThat(catalogue.search(name)).doesNotContain(name);
+              catalogue.describe(name).error("operation_denied");
+              assertThat(catalogue.execute(name, "{}").isUnavailable()).as(name).isTrue();
+            });
   }
 
-  private static boolean takes(Tool<?> tool, String name) {
-    return tool.parameters().stream().anyMatch(parameter -> parameter.name().equals(name));
+  private static boolean isListing(Tool<?> tool) {
+    return tool.policy().operation() == Operation.READ
+        && tool.parameters().stream().noneMatch(Parameter::required);
   }
 
-  /** The tools for users are about the server, and would outlast this test's database. */
-  private static boolean isAimed(Tool<?> tool) {
-    return AIMING.stream().anyMatch(name -> takes(tool, name)) && !takes(tool, "username");
+  private List<Tool<?>> tools() {
+    return client.toolNames().stream()
+        .<Tool<?>>map(name -> sandbox.sidecar().gate().exposure().find(name).orElseThrow())
+        .toList();
   }
 
-  /** Without a target, the calls have no arguments. */
-  private Map<String, ToolReply> callEach(Predicate<Tool<?>> chosen, Target target) {
+  private static List<String> both(String tool) {
+    return List.of(tool, tool + " by execute-operation");
+  }
+
+  private Map<String, ToolReply> callEach(
+      Predicate<Tool<?>> chosen, Function<Tool<?>, ObjectNode> arguments) {
     Map<String, ToolReply> replies = new TreeMap<>();
-    for (String name : client.toolNames()) {
-      Tool<?> tool = sandbox.sidecar().gate().exposure().find(name).orElseThrow();
-      if (chosen.test(tool)) {
-        ObjectNode sent = target == null ? Json.object() : arguments(tool, target);
-        replies.put(
-            name,
-            takes(tool, "confirmation_token")
-                ? client.confirmed(name, sent)
-                : client.call(name, sent));
+    for (Tool<?> tool : tools().stream().filter(chosen).toList()) {
+      String name = tool.name();
+      ObjectNode direct = arguments.apply(tool);
+      ObjectNode inner = arguments.apply(tool);
+      ObjectNode wrapped = Json.object("operation", name, "arguments", inner);
+      if (takes(tool, "confirmation_token")) {
+        direct.put("confirmation_token", client.token(name, direct));
+        wrapped.put("confirmation_token", client.token(name, inner));
       }
+      replies.put(both(name).getFirst(), client.call(name, direct));
+      replies.put(both(name).getLast(), client.call("execute-operation", wrapped));
     }
+    assertThat(replies).isNotEmpty();
     return replies;
   }
 
@@ -141,47 +230,25 @@ class EveryToolUnderRulesTest {
         .toList();
   }
 
-  private static ObjectNode arguments(Tool<?> tool, Target target) {
-    JsonNode known =
-        json(
-            """
-            {collection_name: 'COLLECTION', from_collection_name: 'people', to_collection_name: 'COLLECTION',
-             edge_collection_name: 'EDGES', graph_name: 'GRAPH', view_name: 'VIEW',
-             aql_query: 'FOR d IN COLLECTION RETURN d', document_key_or_id: 'ann', index_id_or_name: 'by_a',
-             start_vertex: 'people/ann', from_vertex_id: 'people/ann',
-             target_vertex: 'COLLECTION/ann', to_vertex_id: 'COLLECTION/ann',
-             document_data: {_key: 'ann', a: 1}, documents_data: [{_key: 'ann', a: 1}],
-             search_fields: {_key: 'ann'}, from_search_fields: {_key: 'ann'}, to_search_fields: {_key: 'ann'},
-             index_definition: {type: 'persistent', fields: ['name']}, schema: {type: 'object'},
-             properties: {links: {COLLECTION: {}}},
-             edge_definitions: [
-               {edge_collection: 'EDGES', from_vertex_collections: ['people'], to_vertex_collections: ['COLLECTION']}]}
-            """
-                .replace("COLLECTION", target.collection())
-                .replace("EDGES", target.edges())
-                .replace("GRAPH", tool.name().equals("create-graph") ? "fresh" : target.graph())
-                .replace("VIEW", tool.name().equals("create-view") ? "fresh" : target.view()));
-    ObjectNode sent = Json.object();
-    for (Parameter parameter : tool.parameters()) {
-      String name = parameter.name();
-      if (known.has(name)) {
-        sent.set(name, known.get(name));
-      } else if (parameter.required()) {
-        sent.set(name, anyValue(parameter));
-      }
-    }
-    return sent;
+  private String everythingListed(Predicate<Tool<?>> listing) {
+    List<String> resources =
+        TestJson.each(client.result("resources/list").path("resources"), "uri");
+    return callEach(listing, _ -> Json.object()).values().toString()
+        + resources.stream().map(client::resource).toList();
   }
 
-  private static JsonNode anyValue(Parameter parameter) {
-    return parameter.keywords().has("enum")
-        ? parameter.keywords().at("/enum/0")
-        : json(
-            switch (parameter.type()) {
-              case OBJECT -> "{name: 'Ann'}";
-              case ARRAY -> "[1]";
-              default -> "'name'";
-            });
+  private String everythingThatLeft(Map<String, ToolReply> replies) throws IOException {
+    return replies + exported() + embeddings.received();
+  }
+
+  private String exported() throws IOException {
+    StringBuilder text = new StringBuilder();
+    try (Stream<Path> paths = Files.walk(files)) {
+      for (Path file : paths.filter(Files::isRegularFile).toList()) {
+        text.append(Files.readString(file));
+      }
+    }
+    return text.toString();
   }
 
   private List<JsonNode> contents() {
@@ -197,8 +264,9 @@ class EveryToolUnderRulesTest {
                 "index?collection=people",
                 "index?collection=payroll")
             .map(route -> sandbox.db().get("/_api/" + route).ok());
-    return Stream.concat(
-            definitions, Stream.of("people", "payroll", "knows", "paid").map(sandbox::stored))
-        .toList();
+    List<String> collections =
+        TestJson.each(
+            sandbox.db().get("/_api/collection?excludeSystem=true").ok().path("result"), "name");
+    return Stream.concat(definitions, collections.stream().map(sandbox::stored)).toList();
   }
 }
