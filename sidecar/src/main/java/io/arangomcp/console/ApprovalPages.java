@@ -170,7 +170,7 @@ final class ApprovalPages {
   private static Html buttons(boolean isOwn) {
     return Html.of(
         """
-        <input name="note" maxlength="{}" autocomplete="off" aria-label="Reason for denying" placeholder="If you deny it, tell the assistant why (optional)">
+        <input name="note" maxlength="{}" autocomplete="off" aria-label="Reason for denying" placeholder="If you deny it, say why">
         <button name="answer" value="deny">Deny</button>{}""",
         LONGEST_NOTE,
         isOwn

@@ -98,16 +98,18 @@ final class Differences {
         """
         <table class="diff">
         <caption>{} <code>{}</code></caption>
-        <thead><tr><th scope="col">Field</th><th scope="col">Before</th><th scope="col">After</th></tr></thead>
+        <thead><tr><th scope="col">Field</th>{}{}</tr></thead>
         <tbody>{}</tbody>
         </table>""",
         kind(change.path("change").asText(), change.path("change").asText()),
         change.path("id"),
-        fields.stream().map(field -> row(field, before.path(field), after.path(field))));
+        Html.when(before.isObject(), "<th scope=\"col\">Before</th>"),
+        Html.when(after.isObject(), "<th scope=\"col\">After</th>"),
+        fields.stream().map(field -> row(field, before, after)));
   }
 
   private static Html row(String field, JsonNode before, JsonNode after) {
-    if (before.equals(after)) {
+    if (before.path(field).equals(after.path(field))) {
       return Html.of(
           "<tr><th scope=\"row\">{}</th><td colspan=\"2\" class=\"muted\">differs in a part that is too large to show</td></tr>",
           field);
@@ -115,11 +117,14 @@ final class Differences {
     return Html.of(
         "<tr><th scope=\"row\">{}</th>{}{}</tr>",
         field,
-        before.isMissingNode()
-            ? Html.of("<td></td>")
-            : Html.of("<td class=\"old\"><del>{}</del></td>", written(before)),
-        after.isMissingNode()
-            ? Html.of("<td></td>")
-            : Html.of("<td class=\"new\"><ins>{}</ins></td>", written(after)));
+        cell(before, field, "<td class=\"old\"><del>{}</del></td>"),
+        cell(after, field, "<td class=\"new\"><ins>{}</ins></td>"));
+  }
+
+  /** An insert has no column for before, and a removal none for after. */
+  private static Html cell(JsonNode version, String field, String filled) {
+    return version.has(field)
+        ? Html.of(filled, written(version.get(field)))
+        : Html.when(version.isObject(), "<td></td>");
   }
 }

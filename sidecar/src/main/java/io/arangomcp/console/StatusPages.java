@@ -14,6 +14,8 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The state of things, and how to connect. Neither page shows a secret. */
 final class StatusPages {
@@ -41,7 +43,7 @@ final class StatusPages {
                     "ArangoDB",
                     "bad",
                     "Not ready",
-                    "Database " + database + " does not answer. arangodb-mcp doctor says why."),
+                    "Database " + database + " does not answer. `arangodb-mcp doctor` says why."),
             version.isPresent() ? foxx() : tile("Foxx", "plain", "Unknown", "It needs ArangoDB."),
             tile(
                 Product.NAME,
@@ -77,7 +79,14 @@ final class StatusPages {
         title,
         tone,
         value,
-        text);
+        withCommands(text));
+  }
+
+  /** Messages that are also printed in a terminal put a command between backticks. */
+  private static Stream<Html> withCommands(String text) {
+    String[] parts = text.split("`", -1);
+    return IntStream.range(0, parts.length)
+        .mapToObj(i -> i % 2 == 0 ? Html.of("{}", parts[i]) : Html.of("<code>{}</code>", parts[i]));
   }
 
   private List<Html> policy() {

@@ -163,10 +163,8 @@ class ConsoleApprovalTest {
             "update-document",
             "collection_name",
             "notes",
-            "document_key_or_id",
-            "a",
             "document_data",
-            json("{text: 'edited'}"),
+            json("{_key: 'a', text: 'edited'}"),
             "transaction_id",
             id)
         .data();

@@ -27,6 +27,9 @@ public record OwnService(FoxxBundle bundle) {
     if (!database.version().hasJavaScript()) {
       return inWorker("ArangoDB " + database.version().text() + " has no Foxx");
     }
+    if (!database.allowsCodeOnServer()) {
+      return inWorker("the access rules cannot be enforced inside ArangoDB");
+    }
 
     Map<String, List<String>> obstacles = new LinkedHashMap<>();
     for (Script script : bundle.scripts()) {
