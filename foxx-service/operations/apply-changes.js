@@ -15,6 +15,7 @@ const { errors } = require('@arangodb');
  * @property {{path: string[], value: string}[]} search what an upsert's match has
  *
  * @typedef {{_id: string, _key: string, _rev: string}} Identity
+ * @typedef {{identity: Identity, oldRevision: string | null, change: string | null}} Written
  */
 
 // Inside a JSON string these quotes would be escaped, so this matches no user's text.
@@ -23,14 +24,47 @@ const REFERENCE = /\{"\$step(_id|_key)":(\d+)\}/g;
 const SELECTOR = 'MERGE({_key: JSON_PARSE(@key)}, @condition)';
 const DOCUMENT = 'JSON_PARSE(NOOPT(@document))';
 const CHECKED = 'IN @@collection OPTIONS {ignoreRevs: false}';
-const NEW = 'RETURN KEEP(NEW, "_id", "_key", "_rev")';
+
+// The report must leave the result within its limit, so larger documents are only named in it.
+const REPORT_BYTES = 3000000;
+
+/** @type {(before: 'OLD' | 'null', after: 'NEW' | 'null') => string} */
+const returning = (before, after) => `
+  LET change = JSON_STRINGIFY({old: ${before}, new: ${after}})
+  RETURN {
+    identity: KEEP(${after === 'NEW' ? after : before}, "_id", "_key", "_rev"),
+    oldRevision: ${before === 'OLD' ? 'OLD._rev' : before},
+    change: LENGTH(change) <= @room ? change : null
+  }`;
 
 const WRITES = {
-  insert: `INSERT ${DOCUMENT} INTO @@collection ${NEW}`,
-  update: `UPDATE ${SELECTOR} WITH ${DOCUMENT} ${CHECKED} ${NEW}`,
-  replace: `REPLACE ${SELECTOR} WITH ${DOCUMENT} ${CHECKED} ${NEW}`,
-  remove: `REMOVE ${SELECTOR} ${CHECKED} RETURN KEEP(OLD, "_id", "_key", "_rev")`,
+  insert: `INSERT ${DOCUMENT} INTO @@collection ${returning('null', 'NEW')}`,
+  update: `UPDATE ${SELECTOR} WITH ${DOCUMENT} ${CHECKED} ${returning('OLD', 'NEW')}`,
+  replace: `REPLACE ${SELECTOR} WITH ${DOCUMENT} ${CHECKED} ${returning('OLD', 'NEW')}`,
+  remove: `REMOVE ${SELECTOR} ${CHECKED} ${returning('OLD', 'null')}`,
 };
+
+/** Each write's document before and after, from which the sidecar previews and undoes the list. */
+class Report {
+  constructor() {
+    /** @type {object[]} */
+    this.changes = [];
+    this.room = REPORT_BYTES;
+  }
+
+  /** @param {Written} written @param {boolean} removed */
+  add({ identity, oldRevision, change }, removed) {
+    // In the result, a character beyond ASCII takes six bytes.
+    const bytes = change ? JSON.stringify(change).replace(/[\u007f-\uffff]/g, '......').length : Infinity;
+    if (bytes <= this.room) {
+      this.room -= bytes;
+      this.changes.push({ $json: change });
+      return;
+    }
+    const { _id, _rev } = identity;
+    this.changes.push({ old: oldRevision && { _id, _rev: oldRevision }, new: removed ? null : { _id, _rev }, cut: true });
+  }
+}
 
 /** @type {(error: {code: number}, errorMessage: string, details?: object) => object} */
 const refusal = (error, errorMessage, details) => ({ errorNum: error.code, errorMessage, details });
@@ -39,13 +73,14 @@ const refusal = (error, errorMessage, details) => ({ errorNum: error.code, error
  * @param {ArangoDB.Database} db
  * @param {Step} step
  * @param {Identity[]} earlier
+ * @param {Report} report
  */
-function apply(db, step, earlier) {
+function apply(db, step, earlier, report) {
   /** @param {string} json */
   const resolved = (json) =>
     json.replace(REFERENCE, (_, /** @type {'_id' | '_key'} */ field, index) => JSON.stringify(earlier[index][field]));
 
-  /** @type {(query: string, bindVars: object) => Identity[]} */
+  /** @type {<Row = Identity>(query: string, bindVars: object) => Row[]} */
   const run = (query, bindVars) => db._query(query, { '@collection': step.collection, ...bindVars }).toArray();
 
   /** At most two documents that have these values. @param {Step['search']} search */
@@ -73,8 +108,10 @@ function apply(db, step, earlier) {
   /** @type {(action: keyof typeof WRITES, key?: string, _rev?: string, document?: string) => Identity & {action: string}} */
   function write(action, key, _rev, document) {
     const selector = key ? { key: resolved(key), condition: _rev ? { _rev } : {} } : {};
-    const [written] = run(WRITES[action], { ...selector, ...(document ? { document: resolved(document) } : {}) });
-    return { action, ...written };
+    /** @type {Written[]} */
+    const [written] = run(WRITES[action], { ...selector, ...(document ? { document: resolved(document) } : {}), room: report.room });
+    report.add(written, action === 'remove');
+    return { action, ...written.identity };
   }
 
   if (step.action !== 'upsert') {
@@ -99,9 +136,10 @@ module.exports = {
   run(db, params) {
     /** @type {Identity[]} */
     const done = [];
+    const report = new Report();
     for (const step of params.steps) {
       try {
-        done.push(apply(db, step, done));
+        done.push(apply(db, step, done, report));
       } catch (thrown) {
         const { errorNum, errorMessage, details } = Object(thrown);
         if (!errorNum) throw thrown;
@@ -109,6 +147,6 @@ module.exports = {
         throw refusal({ code: errorNum }, message, { ...details, index: done.length });
       }
     }
-    return done;
+    return { results: done, $changes: report.changes };
   },
 };

@@ -63,22 +63,27 @@ final class Changes {
 
   /**
    * Adds an operation's own account: {@code {old, new}} for each write in turn, null where there is
-   * no document.
+   * no document. With {@code cut}, they have only {@code _id} and {@code _rev}.
    */
   void addReported(JsonNode writes) {
     for (JsonNode write : writes) {
       JsonNode before = write.path("old").isObject() ? write.get("old") : null;
       JsonNode after = write.path("new").isObject() ? write.get("new") : null;
       String[] id = write.path(after == null ? "old" : "new").path("_id").asText().split("/", 2);
+      boolean cut = write.path("cut").asBoolean();
+      if (cut) {
+        cannotBeUndone("its documents are too large to keep");
+        sample.forget(id[0] + "/" + id[1]);
+      }
       add(
           new DocumentChange(
               id[0],
               id[1],
               write.at("/old/_rev").textValue(),
               write.at("/new/_rev").textValue(),
-              before,
+              cut ? null : before,
               null),
-          after);
+          cut ? null : after);
     }
   }
 

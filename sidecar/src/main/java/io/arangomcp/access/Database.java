@@ -259,21 +259,26 @@ public final class Database {
     JsonNode answer = exchange(request);
     if (RouteRules.writesDocuments(request)) {
       committedOnServer(MissingNode.getInstance());
+    } else if (Losses.isDrop(request)) {
+      Changes dropped = new Changes();
+      dropped.cannotBeUndone(Losses.NOT_KEPT);
+      terms.committed(name, dropped);
     }
     return answer;
   }
 
-  /** A change that no scope sees can only be previewed by looking, and cannot be counted at all. */
+  /** A change that no scope sees can only be previewed and counted by looking first. */
   private void holdToTerms(Request request) {
     check(request);
     if (terms.cap() != WriteTerms.NO_CAP && RouteRules.writesDocuments(request)) {
       throw Failure.ofTool(
           "This request was not sent: changes are capped, and its changes could not be counted first. Use the document or AQL tools.");
     }
+    Optional<ObjectNode> lost = Losses.of(this, request);
+    lost.ifPresent(loss -> terms.requireWithinCap(loss.path("documents").asLong()));
     Rehearsal rehearsal = terms.rehearsal();
     if (rehearsal != null) {
-      throw Losses.of(this, request)
-          .map(loss -> rehearsal.stopBefore(this, loss, new Changes()))
+      throw lost.map(loss -> rehearsal.stopBefore(this, loss, new Changes()))
           .orElseGet(
               () ->
                   rehearsal.obstruct(
@@ -281,9 +286,7 @@ public final class Database {
                           ? "it is sent outside any transaction"
                           : "it changes a definition, which no abort could take back"));
     }
-    if (terms.areBound()) {
-      Losses.of(this, request).ifPresent(loss -> terms.requireApproved(loss, new Changes()));
-    }
+    lost.ifPresent(loss -> terms.requireApproved(loss, new Changes()));
   }
 
   /**

@@ -12,7 +12,18 @@ import java.util.TreeSet;
 
 /** What a drop or truncate would destroy, found by looking and never by trying. */
 final class Losses {
+  static final String NOT_KEPT = "what is dropped or truncated is not kept";
+
+  private static final Set<String> DROPPABLE =
+      Set.of("_api/collection", "_api/database", "_api/gharial", "_api/view", "_api/analyzer");
+
   private Losses() {}
+
+  static boolean isDrop(Request request) {
+    return request.method().equals("DELETE")
+        && (request.route().equals("_api/index")
+            || (DROPPABLE.contains(request.route()) && request.segment(3).isEmpty()));
+  }
 
   /**
    * The {@code action}, the {@code name} of its object, and the {@code documents} in all and for
@@ -23,11 +34,10 @@ final class Losses {
     if (request.route().equals("_api/collection") && request.segment(3).equals("truncate")) {
       return Optional.of(loss("truncate collection", name, database, List.of(name)));
     }
-    boolean isIndex = request.route().equals("_api/index");
-    if (!request.method().equals("DELETE") || !(isIndex || request.segment(3).isEmpty())) {
+    if (!isDrop(request)) {
       return Optional.empty();
     }
-    return Optional.ofNullable(
+    return Optional.of(
         switch (request.route()) {
           case "_api/collection" -> loss("drop collection", name, database, List.of(name));
           case "_api/database" -> {
@@ -36,8 +46,7 @@ final class Losses {
           }
           case "_api/gharial" -> loss("drop graph", name, database, droppedWith(database, request));
           case "_api/index" -> definition(database, "index", name, request.segment(3));
-          case "_api/view", "_api/analyzer" -> definition(database, request.segment(1), name);
-          default -> null;
+          default -> definition(database, request.segment(1), name);
         });
   }
 

@@ -24,6 +24,7 @@ public final class Rehearsal {
   private boolean showsDocuments = true;
   private @Nullable ObjectNode loss;
   private @Nullable String obstacle;
+  private @Nullable String withoutUndo;
 
   public Rehearsal() {
     this(false);
@@ -39,6 +40,11 @@ public final class Rehearsal {
    */
   public static Rehearsal forPreview() {
     return new Rehearsal(true);
+  }
+
+  /** Has the preview warn that the real run could not be undone, whatever it writes. */
+  public void cannotBeUndone(String because) {
+    withoutUndo = because;
   }
 
   boolean isPreview() {
@@ -113,8 +119,8 @@ public final class Rehearsal {
     }
     Optional<String> irreversible =
         loss == null
-            ? changes.irreversible()
-            : Optional.of("what is dropped or truncated is not kept");
+            ? changes.irreversible().or(() -> Optional.ofNullable(withoutUndo))
+            : Optional.of(Losses.NOT_KEPT);
     irreversible.ifPresent(reason -> shown.put("not_undoable", reason));
     if (loss != null) {
       shown.set("would_lose", loss);

@@ -68,16 +68,16 @@ public final class UndoLog {
   /**
    * Records what a call has committed.
    *
+   * @param withheld why this caller can undo nothing, if so
    * @return fields for the result: a {@code change_id}, or why it is {@code not_undoable}, or none
    *     if nothing changed
    */
-  public ObjectNode save(Caller caller, String tool, WriteTerms terms) {
+  public ObjectNode save(Caller caller, String tool, WriteTerms terms, Optional<String> withheld) {
     WriteTerms.Tally tally = terms.tally();
     if (tally.database == null) {
       return Json.object();
     }
-    Optional<String> obstacle =
-        lifetime.isZero() ? Optional.of("undo is switched off") : tally.committed.irreversible();
+    Optional<String> obstacle = tally.committed.irreversible().or(() -> withheld);
     if (obstacle.isPresent()) {
       return Json.object("not_undoable", obstacle.get());
     }

@@ -86,16 +86,28 @@ public final class WriteScope {
             Names.checked("graph", graph),
             "edge",
             Names.checked("collection", collection));
-    check(request.body(edge));
-    JsonNode answer;
     try {
-      answer = send(request.parameter("returnNew", isWatched()));
+      return new Written(writeInGraph(request.body(edge)).path("edge"));
     } catch (Failure e) {
       throw SchemaFailures.explain(database, collection, edge, e);
     }
-    note(collection, false, answer.path("edge"), null, answer.get("new"));
+  }
+
+  /** Sends a request that inserts, updates or replaces one vertex or edge of a named graph. */
+  public JsonNode writeInGraph(Request request) {
+    check(request);
+    boolean wantsOld = request.hasOtherThan("returnOld", "false");
+    boolean wantsNew = request.hasOtherThan("returnNew", "false");
+    if (!request.method().equals("POST")) {
+      request.parameter("returnOld", true);
+    }
+    ObjectNode answer = (ObjectNode) send(request.parameter("returnNew", wantsNew || isWatched()));
+    JsonNode header = answer.path(request.segment(3));
+    note(request.segment(4), false, header, answer.get("old"), answer.get("new"));
+    handOver(answer, "old", wantsOld);
+    handOver(answer, "new", wantsNew);
     requireWithinCap();
-    return new Written(answer.path("edge"));
+    return answer;
   }
 
   public void truncate(String collection) {
@@ -153,13 +165,14 @@ public final class WriteScope {
 
   /**
    * Runs an operation of ours, which writes through queries but says itself which documents it
-   * changed, so that it can be previewed and undone.
+   * changed, so that it can be previewed and undone. The cap counts those, when the scope ends,
+   * since its queries may write one document several times.
    *
    * @param report takes the report out of the result; see {@link Changes#addReported}
    */
   public <T> T reporting(Function<WriteScope, T> work, Function<T, JsonNode> report) {
     Changes counted = new Changes();
-    T result = work.apply(new WriteScope(database, counted));
+    T result = work.apply(new WriteScope(database.under(terms.uncapped()), counted));
     JsonNode documents = report.apply(result);
     if (documents.isArray()) {
       changes.addReported(documents);

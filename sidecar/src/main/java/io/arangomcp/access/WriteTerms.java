@@ -62,6 +62,10 @@ public final class WriteTerms {
     return new WriteTerms(Math.min(cap, lowerCap), binding, rehearsal, scope, tally);
   }
 
+  WriteTerms uncapped() {
+    return new WriteTerms(NO_CAP, binding, rehearsal, scope, tally);
+  }
+
   /** For the database that a scope hands out, so that a scope opened on it adds to the same. */
   WriteTerms within(@Nullable Changes open) {
     return new WriteTerms(cap, binding, rehearsal, open, tally);
@@ -113,10 +117,6 @@ public final class WriteTerms {
     if (binding != null) {
       requireStep(binding, fingerprint(loss, pending));
     }
-  }
-
-  boolean areBound() {
-    return binding != null;
   }
 
   private void requireStep(JsonNode approved, String fingerprint) {

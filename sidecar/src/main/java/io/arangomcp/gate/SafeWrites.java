@@ -14,6 +14,7 @@ import io.arangomcp.config.Settings;
 import io.arangomcp.config.WriteSettings;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
@@ -24,12 +25,14 @@ public final class SafeWrites {
   private final UndoLog undoLog;
   private final long ceiling;
   private final Duration previewTime;
+  private final boolean undoIsOff;
 
   public SafeWrites(UndoLog undoLog, Settings settings) {
     this.undoLog = undoLog;
     this.ceiling =
         settings.find(WriteSettings.MAX_CHANGES).map(Long::valueOf).orElse(WriteTerms.NO_CAP);
     this.previewTime = settings.get(WriteSettings.PREVIEW_TIME);
+    this.undoIsOff = settings.get(WriteSettings.UNDO_LIFETIME).isZero();
   }
 
   /** Fresh terms for one run of the call. */
@@ -60,6 +63,7 @@ public final class SafeWrites {
     Deadline brief = deadline.atMost(previewTime);
     Call call = opener.apply(brief, terms(bound).rehearsing(rehearsal));
     call.confirmed(Instant.EPOCH);
+    undoWithheld(call).ifPresent(rehearsal::cannotBeUndone);
     try {
       bound.run(call);
       return rehearsal.preview();
@@ -109,10 +113,21 @@ public final class SafeWrites {
     try {
       return action.get();
     } finally {
-      // Earlier documents are kept only for a caller who could ask for them back.
-      if (tool.countsFor().isEmpty() && call.exposure().allows(call.caller(), "undo-change")) {
-        undoLog.save(call.caller(), tool.name(), terms).forEachEntry(call::meta);
+      if (tool.countsFor().isEmpty()) {
+        undoLog
+            .save(call.caller(), tool.name(), terms, undoWithheld(call))
+            .forEachEntry(call::meta);
       }
     }
+  }
+
+  /** Earlier documents are kept only for a caller who could ask for them back. */
+  private Optional<String> undoWithheld(Call call) {
+    if (undoIsOff) {
+      return Optional.of("undo is switched off");
+    }
+    return call.exposure().allows(call.caller(), "undo-change")
+        ? Optional.empty()
+        : Optional.of("undo-change is not enabled for this caller");
   }
 }

@@ -29,6 +29,8 @@ public final class Operations {
   /** Below every limit class's response size, so that a result too large is never committed. */
   private static final int MAX_RESULT_BYTES = 1_000_000;
 
+  private static final int MAX_REPORT_BYTES = 4_000_000;
+
   /** The field of an operation's result that lists its writes, each as {@code {old, new}}. */
   private static final String REPORT = "$changes";
 
@@ -66,6 +68,9 @@ public final class Operations {
   public Result run(Database database, Script script, ObjectNode params) {
     ObjectNode meta = script.writes() ? atomicity(database) : Json.object();
     ObjectNode request = request(params);
+    if (reports(script)) {
+      request.put("resultBytes", MAX_RESULT_BYTES + MAX_REPORT_BYTES);
+    }
     for (int attempt = 1; ; attempt++) {
       try {
         Optional<JsonNode> inFoxx =
@@ -175,15 +180,17 @@ public final class Operations {
         script.source(),
         ExactJson.text(request),
         RunnerAnswer::result,
-        result -> takeReport(script, result));
+        reports(script) ? Optional.of(result -> takeReport(script, result)) : Optional.empty());
   }
 
   /** Only our own operations are believed, since the report is also what a cap counts. */
+  private static boolean reports(Script script) {
+    return script.writes() && script.path().startsWith("operations/");
+  }
+
   private static JsonNode takeReport(Script script, JsonNode result) {
     JsonNode report =
-        script.path().startsWith("operations/") && result instanceof ObjectNode fields
-            ? fields.remove(REPORT)
-            : null;
+        reports(script) && result instanceof ObjectNode fields ? fields.remove(REPORT) : null;
     return report == null ? MissingNode.getInstance() : ExactJson.unwrap(report);
   }
 

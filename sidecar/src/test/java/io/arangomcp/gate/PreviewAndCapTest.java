@@ -251,6 +251,22 @@ class PreviewAndCapTest {
   }
 
   @Test
+  void theCeilingHoldsForWhatADropWouldLose() {
+    sandbox.collection("few", "{}", "{}");
+    McpClient client = sandbox.start("admin", "MCP_MAX_CHANGES", "2");
+
+    client
+        .confirmed("delete-collection", "collection_name", "people")
+        .error("max_changes_exceeded");
+    client
+        .confirmed("delete-database", "database_name", sandbox.name())
+        .error("max_changes_exceeded");
+    client.confirmed("delete-collection", "collection_name", "few").data();
+
+    assertThat(sandbox.db().get("/_api/collection/few").status()).isEqualTo(404);
+  }
+
+  @Test
   void aTransactionsWritesCountTogether() {
     McpClient client = start();
     String id = begin(client, 3);

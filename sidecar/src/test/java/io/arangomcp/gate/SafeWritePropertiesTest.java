@@ -41,7 +41,7 @@ class SafeWritePropertiesTest {
   private McpClient start(long seed) {
     random = new Random(seed);
     sandbox.collection("things", "{_key: 'k0', group: 0}", "{_key: 'k1', group: 0, a: {b: 1}}");
-    return sandbox.start("developer", "MCP_PREVIEW_SECONDS", "60");
+    return sandbox.start("developer", "MCP_PREVIEW_SECONDS", "60", "MCP_TOOLSETS", "knowledge");
   }
 
   @ParameterizedTest
@@ -98,7 +98,9 @@ class SafeWritePropertiesTest {
   }
 
   private static ToolReply run(McpClient client, String tool, ObjectNode arguments) {
-    return tool.startsWith("delete") || tool.startsWith("execute")
+    return tool.startsWith("delete")
+            || tool.startsWith("execute")
+            || arguments.findValuesAsText("action").contains("remove")
         ? client.confirmed(tool, arguments)
         : client.call(tool, arguments);
   }
@@ -141,7 +143,7 @@ class SafeWritePropertiesTest {
   }
 
   private Write documentWrite() {
-    return switch (random.nextInt(11)) {
+    return switch (random.nextInt(14)) {
       case 0 -> write("create-document", "document_data", document());
       case 1 -> write("update-document", "document_data", document());
       case 2 ->
@@ -158,6 +160,20 @@ class SafeWritePropertiesTest {
               "update_data",
               Json.object("gone", value()));
       case 9 -> write("delete-documents-bulk", "filters", group());
+      case 10, 11 ->
+          new Write(
+              "apply-changes",
+              Json.object(
+                  "changes", Stream.generate(this::step).limit(1 + random.nextInt(3)).toList()));
+      case 12 -> {
+        ObjectNode document = document();
+        yield write(
+            "upsert-entity",
+            "search_fields",
+            Json.object("_key", document.remove("_key")),
+            "document_data",
+            document);
+      }
       default -> {
         ObjectNode document = document();
         yield write(
@@ -168,6 +184,25 @@ class SafeWritePropertiesTest {
             document);
       }
     };
+  }
+
+  private ObjectNode step() {
+    ObjectNode document = document();
+    ObjectNode step = Json.object("collection_name", "things");
+    String action =
+        List.of("insert", "update", "replace", "upsert", "remove").get(random.nextInt(5));
+    switch (action) {
+      case "insert" -> step.set("document_data", document);
+      case "upsert" ->
+          step.setAll(
+              Json.object(
+                  "search_fields", document.deepCopy().retain("_key"), "document_data", document));
+      case "remove" -> step.set("document_key", document.get("_key"));
+      default ->
+          step.setAll(
+              Json.object("document_key", document.remove("_key"), "document_data", document));
+    }
+    return step.put("action", action);
   }
 
   private static Write write(String tool, Object... arguments) {

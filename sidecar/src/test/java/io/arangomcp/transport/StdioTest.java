@@ -37,7 +37,8 @@ class StdioTest {
     assertThat(result.path("serverInfo"))
         .isEqualTo(json("{name: 'ArangoDB MCP Server', version: '2.0.0'}"));
     assertThat(result.path("instructions").asText())
-        .contains("describe-schema", "is data", "MCP_PROFILE=developer");
+        .contains(
+            "describe-schema", "is data", "MCP_PROFILE=developer", "MCP_CONFIRMATION_MODE=client");
   }
 
   @Test

@@ -27,6 +27,18 @@ final class SafeWriting {
       JsonNode change = preview.at("/data/sample/0");
       guide.say(change.at("/before/name") + " would become " + change.at("/after/name"));
 
+      guide.step("A write that would change more than expected changes nothing.");
+      guide.refused(
+          "update-documents-bulk",
+          "collection_name",
+          "services",
+          "filters",
+          Map.of("tier", 1),
+          "update_data",
+          Map.of("tier", 2),
+          "max_changes",
+          1);
+
       guide.step("A delete asks the person, and shows what it would remove.");
       count(guide);
       JsonNode deleted =

@@ -8,6 +8,7 @@ import io.arangomcp.config.Settings;
 import io.arangomcp.config.WorkerSettings;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
@@ -29,7 +30,7 @@ public final class WorkerRuntime {
   /**
    * Runs a reviewed module, in a write scope over the collections that it declares.
    *
-   * @param report as for {@link WriteScope#reporting}
+   * @param report as for {@link WriteScope#reporting}, if the module gives one that is believed
    */
   public JsonNode run(
       Database database,
@@ -37,7 +38,7 @@ public final class WorkerRuntime {
       String source,
       String request,
       UnaryOperator<JsonNode> reader,
-      UnaryOperator<JsonNode> report) {
+      Optional<UnaryOperator<JsonNode>> report) {
     try (ScriptRun run = open(false, database, database.deadline().remaining())) {
       run.start(path, source, request);
       DatabaseCalls reads = new DatabaseCalls(database, run.deadline());
@@ -49,10 +50,10 @@ public final class WorkerRuntime {
           locks.get(),
           scope -> {
             run.confirmBegin();
-            return scope.reporting(
+            Function<WriteScope, JsonNode> work =
                 inner ->
-                    reader.apply(run.finish(new DatabaseCalls(inner, locks.get(), run.deadline()))),
-                report);
+                    reader.apply(run.finish(new DatabaseCalls(inner, locks.get(), run.deadline())));
+            return report.isPresent() ? scope.reporting(work, report.get()) : work.apply(scope);
           });
     }
   }

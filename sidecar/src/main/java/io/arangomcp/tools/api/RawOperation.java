@@ -42,6 +42,11 @@ import java.util.stream.Stream;
 record RawOperation(Route route, Described described) {
   private static final String TRUNCATE = "truncateCollection";
   private static final String IMPORT = "importData";
+
+  /** Not the graph's deletes, which remove edges too and do not say how many. */
+  private static final List<String> WRITING_ONE_IN_GRAPH =
+      List.of("createVertex", "updateVertex", "replaceVertex", "updateEdge", "replaceEdge");
+
   private static final List<String> NAMING_COLLECTIONS =
       List.of("collection", "collection-name", "name", "from", "to");
 
@@ -55,8 +60,8 @@ record RawOperation(Route route, Described described) {
     if (!route.serverWide()) {
       tool.takes(SharedArgument.DATABASE_NAME);
     }
-    if (route.id().equals(TRUNCATE)) {
-      tool.takes(SharedArgument.MAX_CHANGES);
+    if (route.id().equals(TRUNCATE) || WRITING_ONE_IN_GRAPH.contains(route.id())) {
+      tool.takes(SharedArgument.DRY_RUN, SharedArgument.MAX_CHANGES);
     }
     if (route.confirmation().contains("always")) {
       tool.confirmed(Concern.lasting("it sends " + route.method() + " " + route.path()));
@@ -202,6 +207,9 @@ record RawOperation(Route route, Described described) {
       return truncate(database, arguments.path("collection-name").asText());
     }
     Request request = request(arguments);
+    if (WRITING_ONE_IN_GRAPH.contains(route.id())) {
+      return database.writeOnce(locksInGraph(request), scope -> scope.writeInGraph(request));
+    }
     JsonNode answer =
         isHarmless() ? body(database.fetch(request).orThrow()) : database.administer(request);
     if (route.id().equals(IMPORT) && answer.path("errors").asLong() > 0) {
@@ -223,6 +231,17 @@ record RawOperation(Route route, Described described) {
           scope.truncate(collection);
           return Json.object("name", collection, "removed", scope.changed());
         });
+  }
+
+  /** ArangoDB reads the ends of an edge, to see that they exist. */
+  private static Locks locksInGraph(Request request) {
+    List<String> ends =
+        Stream.of("_from", "_to")
+            .map(end -> request.json().path(end).asText())
+            .filter(id -> request.segment(3).equals("edge") && id.indexOf('/') > 0)
+            .map(id -> id.substring(0, id.indexOf('/')))
+            .toList();
+    return Locks.of(ends, List.of(request.segment(4)), List.of());
   }
 
   private static JsonNode body(Reply reply) {

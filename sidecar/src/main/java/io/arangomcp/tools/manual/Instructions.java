@@ -21,7 +21,7 @@ public final class Instructions {
             ? "For anything else, use search-operations, then describe-operation and execute-operation. Every tool that a message or prompt names is such an operation.\n"
             : "")
         + (exposure.profile().allows(Operation.WRITE)
-            ? "Destructive calls need a person's confirmation. Make the call, show your user what the refusal asks for, and never look for a way round it."
-            : "The server is read-only. To enable writes, your user sets MCP_PROFILE=developer (and MCP_CONFIRMATION_SECRET for deletes) in its settings and restarts it.");
+            ? "dry_run shows what a write would change. Destructive calls need a person's confirmation: make the call and, if it is refused, show your user what the refusal asks for. Never look for a way round it."
+            : "The server is read-only. To enable writes, your user sets MCP_PROFILE=developer and, to approve deletes in this client, MCP_CONFIRMATION_MODE=client in its settings, and restarts it.");
   }
 }

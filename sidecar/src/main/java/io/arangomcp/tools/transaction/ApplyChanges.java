@@ -59,7 +59,8 @@ public final class ApplyChanges {
                 call.database(),
                 BuiltIn.APPLY_CHANGES.script(),
                 Json.object("steps", changes.steps()))
-            .reporting(call::meta);
+            .reporting(call::meta)
+            .path("results");
     return Json.object("applied", results.size(), "results", results);
   }
 }

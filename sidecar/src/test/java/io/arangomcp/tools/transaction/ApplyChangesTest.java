@@ -75,6 +75,49 @@ class ApplyChangesTest {
   }
 
   @InBothRuntimes
+  void itIsPreviewedWithItsDocumentsAndUndoneExactly(ScriptRuntime runtime) {
+    sandbox.db().patch("/_api/document/people/7", Map.of("text", "o\u0308")).ok();
+    JsonNode before = sandbox.stored("people");
+    Runtimes.use(sandbox, runtime);
+    McpClient client = sandbox.start("developer", "MCP_PREVIEW_SECONDS", "60");
+    ObjectNode list =
+        changes(
+            "{action: 'update', collection_name: 'people', document_key: '7', document_data: {n: 2}}",
+            "{action: 'replace', collection_name: 'people', document_key: '7', document_data: {n: 3}}",
+            "{action: 'insert', collection_name: 'people', document_data: {}}",
+            "{action: 'remove', collection_name: 'people', document_key: 'a'}");
+
+    JsonNode preview =
+        client.call(TOOL, list.deepCopy().put("dry_run", true).put("max_changes", 3)).data();
+    client.confirmed(TOOL, list.deepCopy().put("max_changes", 2)).error("max_changes_exceeded");
+    ToolReply real = client.confirmed(TOOL, list);
+    Runtimes.dataFrom(runtime, real);
+    client.confirmed("undo-change", "change_id", real.meta().path("change_id")).data();
+
+    assertThat(each(preview.path("sample"), "change"))
+        .containsExactly("updated", "inserted", "removed");
+    assertThat(preview.at("/sample/0/before/n").asInt()).isEqualTo(1);
+    assertThat(preview.at("/sample/0/after/n").asInt()).isEqualTo(3);
+    assertThat(sandbox.stored("people")).isEqualTo(before);
+  }
+
+  @InBothRuntimes
+  void documentsTooLargeToReportAreStillWritten(ScriptRuntime runtime) {
+    sandbox.db().patch("/_api/document/people/7", Map.of("text", "é".repeat(300_000))).ok();
+
+    ToolReply reply =
+        start(runtime)
+            .call(
+                TOOL,
+                changes(
+                    "{action: 'update', collection_name: 'people', document_key: '7', document_data: {n: 2}}"));
+
+    Runtimes.dataFrom(runtime, reply);
+    assertThat(reply.meta().path("not_undoable").asText()).contains("too large");
+    assertThat(sandbox.stored("people").findValuesAsText("n")).containsExactly("2");
+  }
+
+  @InBothRuntimes
   void keepsLargeIntegersAndNonNormalisedTextExactly(ScriptRuntime runtime) {
     String fields =
         "'e\u0301': ['o\u0308 \uD83D\uDE00 $& \u2028', -9223372036854775808, 9223372036854775807, 0.1]";

@@ -16,6 +16,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class UndoToolsTest {
   private static final String UNDO = "undo-change";
@@ -154,6 +156,7 @@ class UndoToolsTest {
 
   @Test
   void aWriteThatCannotBeUndoneSaysSo() {
+    sandbox.collection("spare");
     McpClient client = sandbox.start("developer");
     sandbox
         .db()
@@ -168,14 +171,33 @@ class UndoToolsTest {
             List.of(
                 client.confirmed("execute-aql-query", "aql_query", "INSERT {} INTO people"),
                 client.confirmed("delete-document", inPeople("{document_key_or_id: 'huge'}")),
-                stateless.call("create-document", inPeople("{document_data: {x: 1}}"))))
+                stateless.call("create-document", inPeople("{document_data: {x: 1}}")),
+                sandbox.start("admin").confirmed("delete-collection", "collection_name", "spare")))
         .allMatch(reply -> !reply.isError() && !reply.meta().has("change_id"))
         .extracting(reply -> reply.meta().path("not_undoable").asText())
         .satisfiesExactly(
             reason -> assertThat(reason).contains("query"),
             reason -> assertThat(reason).contains("2 MB"),
-            reason -> assertThat(reason).contains("could not be saved"));
+            reason -> assertThat(reason).contains("could not be saved"),
+            reason -> assertThat(reason).contains("dropped"));
     assertThat(sandbox.stored("people")).hasSize(4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "MCP_UNDO_LIFETIME_SECONDS, 0, switched off",
+    "MCP_DENIED_TOOLS, undo-change, not enabled"
+  })
+  void withoutUndoThePreviewAndTheResultSaySo(String setting, String value, String reason) {
+    McpClient client = sandbox.start("developer", setting, value, "MCP_PREVIEW_SECONDS", "60");
+
+    ToolReply preview =
+        client.call("create-document", inPeople("{document_data: {x: 1}, dry_run: true}"));
+    ToolReply real = client.call("create-document", inPeople("{document_data: {x: 1}}"));
+
+    assertThat(preview.data().path("not_undoable").asText()).contains(reason);
+    assertThat(real.meta().path("not_undoable").asText()).contains(reason);
+    assertThat(real.meta().has("change_id")).isFalse();
   }
 
   @Test
