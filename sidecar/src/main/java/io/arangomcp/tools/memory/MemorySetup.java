@@ -9,9 +9,13 @@ import io.arangomcp.access.DocumentOptions;
 import io.arangomcp.access.Locks;
 import io.arangomcp.access.Query;
 import io.arangomcp.access.Written;
+import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.embedding.Embedder;
+import io.arangomcp.tools.search.Metric;
+import io.arangomcp.tools.search.VectorIndex;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -38,8 +42,18 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
       return;
     }
     embedPatterns(store);
-    if (store.vectorIndex().isPresent()) {
-      report.accept(ready + ".");
+    // Read again, since the new vectors may have trained an index.
+    Optional<VectorIndex> cosine =
+        VectorIndex.on(database, PATTERNS, MemoryStore.EMBEDDING).stream()
+            .filter(index -> index.metric() == Metric.COSINE)
+            .findFirst();
+    if (cosine.isPresent()) {
+      // No second index is made, since ArangoDB might go on choosing the untrained one.
+      report.accept(
+          cosine.get().isTrained()
+              ? ready + "."
+              : "%s, for search by keywords. %s Or drop it, and run this again."
+                  .formatted(ready, cosine.get().whyUntrained()));
       return;
     }
     JsonNode size = database.query(Query.of(SIZE).bind("@patterns", PATTERNS), 1).rows().path(0);
@@ -59,9 +73,15 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
     int count = 0;
     ArrayNode patterns = database.query(next.bind("after", ""), BATCH).rows();
     while (!patterns.isEmpty()) {
-      embedBatch(store, patterns);
-      count += patterns.size();
       JsonNode last = patterns.path(patterns.size() - 1).path("_key");
+      try {
+        embedBatch(store, patterns);
+      } catch (Failure e) {
+        throw e.adding(
+            "It stopped at the patterns from %s to %s; those before them have their vectors."
+                .formatted(patterns.path(0).path("_key"), last));
+      }
+      count += patterns.size();
       patterns = database.query(next.bind("after", last), BATCH).rows();
     }
     if (count > 0) {

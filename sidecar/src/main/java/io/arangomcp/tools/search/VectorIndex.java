@@ -84,17 +84,20 @@ public record VectorIndex(JsonNode description) {
   /** Refuses unless this index is trained and can be searched with the vector. */
   public void requireSearchable(JsonNode vector) {
     if (!isTrained()) {
-      throw Failure.ofTool(
-          "Vector index %s is not trained: its state is %s%s. It trains once it has at least nLists vectors; list-indexes shows its state."
-              .formatted(
-                  quotedName(),
-                  description.path("trainingState").asText(),
-                  description.hasNonNull("errorMessage")
-                      ? " (" + description.path("errorMessage").asText() + ")"
-                      : ""));
+      throw Failure.ofTool(whyUntrained());
     }
     requireDimension(vector);
     requireUsable(vector, metric());
+  }
+
+  public String whyUntrained() {
+    return "Vector index %s is not trained: its state is %s%s. It trains once it has at least nLists vectors; list-indexes shows its state."
+        .formatted(
+            quotedName(),
+            description.path("trainingState").asText(),
+            description.hasNonNull("errorMessage")
+                ? " (" + description.path("errorMessage").asText() + ")"
+                : "");
   }
 
   public void requireDimension(JsonNode vector) {
