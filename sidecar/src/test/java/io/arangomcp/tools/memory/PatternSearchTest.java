@@ -153,6 +153,21 @@ class PatternSearchTest {
   }
 
   @Test
+  void theGeneralSearchToolsCanLeaveSupersededPatternsOut() {
+    store(Stream.of(pattern("retired", 0, "{superseded: true}"), pattern("live", 10, "{}")));
+    McpClient admin = sandbox.start("admin");
+    ObjectNode arguments =
+        with(
+            "{collection_name: 'shared_patterns', vector_field: 'embedding', query_vector: [1, 0]}",
+            "{filters: {superseded: null}}");
+
+    for (String tool : List.of("vector-search", "retrieve")) {
+      assertThat(admin.call(tool, arguments).data().findValuesAsText("_key"))
+          .containsExactly("live");
+    }
+  }
+
+  @Test
   void aFailingEndpointOrAnotherModelLeavesKeywords() {
     store(Stream.of(pattern("near", 0, "{}"), pattern("worded", 90, "{tags: ['timeout']}")));
     endpoint.answerNext(401, "").answerNext(200, "{\"data\": [{\"embedding\": [1, 2, 3]}]}");

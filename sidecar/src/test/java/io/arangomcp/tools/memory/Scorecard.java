@@ -1,0 +1,62 @@
+package io.arangomcp.tools.memory;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** How one way of searching did on questions that each have one right answer. */
+record Scorecard(List<Answer> answers) {
+  /**
+   * @param rank of the right answer among the first ten hits, from 1; 0 if it is not there
+   */
+  record Answer(String kind, int rank, double millis) {}
+
+  /** MRR@10. */
+  double reciprocalRank() {
+    return answers.stream().mapToDouble(one -> one.rank() == 0 ? 0 : 1.0 / one.rank()).sum()
+        / answers.size();
+  }
+
+  /** Recall@5. */
+  double recall() {
+    return (double) answers.stream().filter(one -> one.rank() >= 1 && one.rank() <= 5).count()
+        / answers.size();
+  }
+
+  /** A percentile, by nearest rank. */
+  double millis(int percent) {
+    double[] sorted = answers.stream().mapToDouble(Answer::millis).sorted().toArray();
+    return sorted[Math.ceilDiv(percent * sorted.length, 100) - 1];
+  }
+
+  private Scorecard of(String kind) {
+    return new Scorecard(answers.stream().filter(one -> one.kind().equals(kind)).toList());
+  }
+
+  static String table(Map<String, Scorecard> cards) {
+    return """
+    | Search | MRR@10 | Recall@5 | MRR, terms | sentences | paraphrases | p50 ms | p95 | p99 |
+    |---|---|---|---|---|---|---|---|---|
+    """
+        + cards.entrySet().stream()
+            .map(card -> card.getValue().row(card.getKey()))
+            .collect(joining());
+  }
+
+  private String row(String name) {
+    return String.format(
+        Locale.ROOT,
+        "| %s | %.3f | %.3f | %.2f | %.2f | %.2f | %.0f | %.0f | %.0f |%n",
+        name,
+        reciprocalRank(),
+        recall(),
+        of("term").reciprocalRank(),
+        of("sentence").reciprocalRank(),
+        of("paraphrase").reciprocalRank(),
+        millis(50),
+        millis(95),
+        millis(99));
+  }
+}
