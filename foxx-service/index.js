@@ -7,7 +7,7 @@ const createRouter = require('@arangodb/foxx/router');
 const { context } = require('@arangodb/locals');
 const { guard } = require('./guard');
 const { withLimits } = require('./limits');
-const { asciiJson, execute } = require('./runner');
+const { asciiJson, execute, scriptOf } = require('./runner');
 
 /** The bundle's list of its own scripts. @type {{bundle: string, scripts: string[]}} */
 const catalog = JSON.parse(context.file('catalog.json', 'utf8'));
@@ -17,6 +17,20 @@ const hashOf = (file) => sha256(context.file(file).toString('base64'));
 
 const runnerHash = hashOf('runner.js');
 const digests = new Map(catalog.scripts.map((path) => [path, sha256(runnerHash + hashOf(`${path}.js`))]));
+
+/** @type {Map<string, Function>} */
+const compiled = new Map();
+
+/**
+ * ArangoDB's own `require` would differ from the worker's: it keeps a module's variables from call to
+ * call, gives it a `db` without limits, and reserves names such as `process` and `print`.
+ * @param {string} path
+ */
+function compile(path) {
+  const body = compiled.get(path) || new Function('exports', 'require', 'module', context.file(`${path}.js`, 'utf8'));
+  compiled.set(path, body);
+  return body;
+}
 
 /**
  * @param {Foxx.Response} res
@@ -35,8 +49,9 @@ function run(path, request) {
   if (!digests.has(path) || digests.get(path) !== request.digest) {
     return asciiJson({ declined: `its ${path} is not the one that this sidecar has` });
   }
-  return execute(path, require(`./${path}`), request, {
-    ...withLimits(db, request),
+  const limited = withLimits(request);
+  return execute(path, scriptOf(() => compile(path), limited.require), request, {
+    ...limited,
     transact: (collections, action) => db._executeTransaction({ collections, action, lockTimeout: request.lockSeconds }),
   });
 }

@@ -1,7 +1,9 @@
 'use strict';
 // ArangoDB puts no limit on a Foxx request, and goes on with it when its client has gone.
 
-const { errors } = require('@arangodb');
+const arangodb = require('@arangodb');
+
+const { aql, db, errors } = arangodb;
 
 /**
  * @typedef {object} Limits
@@ -12,11 +14,11 @@ const { errors } = require('@arangodb');
  */
 
 /**
- * Gives a `db` whose queries have the sidecar's limits, and a check to make before committing.
- * @param {ArangoDB.Database} db
+ * Gives a `db` whose queries have the sidecar's limits, a `require` through which a script finds no
+ * other, and a check to make before committing.
  * @param {Limits} limits
  */
-function withLimits(db, { seconds, querySeconds, queryBytes }) {
+function withLimits({ seconds, querySeconds, queryBytes }) {
   const end = Date.now() + seconds * 1000;
 
   function requireTimeLeft() {
@@ -30,8 +32,9 @@ function withLimits(db, { seconds, querySeconds, queryBytes }) {
 
   /** @param {any[]} args a query object and options, or a text, bind variables and options */
   function _query(...args) {
+    const [first, ...rest] = args;
     const [text, bindVars, ...options] =
-      typeof args[0] === 'string' ? args : [args[0].query, args[0].bindVars, args[0].options, ...args.slice(1)];
+      typeof first === 'string' ? args : [first.query || first.toAQL(), first.bindVars, first.options, ...rest];
     const limits = { maxRuntime: Math.min(querySeconds, requireTimeLeft()), memoryLimit: queryBytes };
     return db._query(text, bindVars || {}, Object.assign({}, ...options, limits));
   }
@@ -43,7 +46,15 @@ function withLimits(db, { seconds, querySeconds, queryBytes }) {
       return typeof member === 'function' ? member.bind(target) : member;
     },
   });
-  return { db: limited, requireTimeLeft };
+  /** @type {(options: object) => (strings: TemplateStringsArray, ...values: any[]) => unknown} */
+  const tagWith = (options) => (strings, ...values) => _query(aql(strings, ...values), options);
+  /** A template tag, or given options, what makes one. @type {(first: any, ...values: any[]) => unknown} */
+  const query = (first, ...values) => ('raw' in first ? tagWith({})(first, ...values) : tagWith(first));
+  const modules = new Map([
+    ['@arangodb', { ...arangodb, db: limited, query }],
+    ['internal', { db: limited }],
+  ]);
+  return { db: limited, require: (/** @type {string} */ name) => modules.get(name), requireTimeLeft };
 }
 
 module.exports = { withLimits };

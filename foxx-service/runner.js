@@ -32,9 +32,16 @@ const TYPE_ERROR = 17;
 const RESOURCE_LIMIT = 32;
 const TRANSACTION_INTERNAL = 1650;
 
+/**
+ * A cursor stands for its rows. Otherwise each runtime would give the fields of its own cursor class.
+ * @type {(name: string, value: any) => unknown}
+ */
+const readingCursors = (_, value) =>
+  value && typeof value.hasNext === 'function' && typeof value.toArray === 'function' ? value.toArray() : value;
+
 /** @param {unknown} value */
 function asciiJson(value) {
-  return JSON.stringify(value).replace(/[\u007f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return JSON.stringify(value, readingCursors).replace(/[\u007f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 /** @type {(errorNum: number, message: string) => Error} */
@@ -99,6 +106,25 @@ function tryOut(db, { given, keys }, run) {
 }
 
 /**
+ * A module with state of its own for one call. It is loaded on first use, so that `execute` reports
+ * what the loading throws.
+ * @param {() => Function} compile gives the module as a function of `exports`, `require` and `module`
+ * @param {(name: string) => unknown} require
+ * @returns {Script}
+ */
+function scriptOf(compile, require) {
+  /** @type {{exports: any}} */
+  const loaded = { exports: {} };
+  return {
+    collections(params) {
+      compile().call(loaded.exports, loaded.exports, require, loaded);
+      return loaded.exports.collections(params);
+    },
+    run: (db, params) => loaded.exports.run(db, params),
+  };
+}
+
+/**
  * @param {string} path such as `operations/describe-schema`
  * @param {Script} script
  * @param {Request} request
@@ -148,4 +174,4 @@ function execute(path, script, { params, resultBytes, trial }, { db, transact, r
   }
 }
 
-module.exports = { asciiJson, execute };
+module.exports = { asciiJson, execute, scriptOf };

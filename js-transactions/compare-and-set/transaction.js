@@ -14,11 +14,15 @@ module.exports = {
    */
   run(db, { id, field, expected, value }) {
     const [collection, _key] = id.split('/');
+    // To AQL, [1] == [1, null] and {} == {a: null}, so the lengths of the texts are compared too.
     const [found] = db
       ._query(
         `FOR d IN @@collection FILTER d._key == @key
            LET held = d[JSON_PARSE(@field)]
-           RETURN {_rev: d._rev, matches: held == JSON_PARSE(@expected), text: JSON_STRINGIFY(held)}`,
+           LET text = JSON_STRINGIFY(held)
+           LET expected = JSON_PARSE(NOOPT(@expected))
+           LET isScalar = !IS_ARRAY(held) AND !IS_OBJECT(held)
+           RETURN {_rev: d._rev, text, matches: held == expected AND (isScalar OR LENGTH(text) == LENGTH(JSON_STRINGIFY(expected)))}`,
         { '@collection': collection, key: _key, field, expected },
       )
       .toArray();

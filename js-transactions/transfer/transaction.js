@@ -11,7 +11,7 @@ const EXACT_DECIMAL_DIGITS = 15;
 
 /** @param {string} text a JSON number */
 function decimal(text) {
-  const [mantissa, exponent = '0'] = text.toLowerCase().split('e');
+  const [mantissa, exponent = '0'] = text.trim().toLowerCase().split('e');
   const [whole, fraction = ''] = mantissa.split('.');
   return { digits: BigInt(whole + fraction), places: fraction.length - Number(exponent) };
 }
@@ -27,7 +27,10 @@ function storable(units, places) {
   if (places === 0 ? size > LARGEST_INTEGER : String(size).length > EXACT_DECIMAL_DIGITS) {
     throw new Error('A new balance would have more digits than ArangoDB stores exactly.');
   }
-  return places === 0 ? String(units) : `${units}e-${places}`;
+  if (places === 0) return String(units);
+  const digits = String(size).padStart(places + 1, '0');
+  // Without the space, JSON_PARSE would read 0.3 as 0.30000000000000004.
+  return `${units < 0n ? '-' : ''}${digits.slice(0, -places)}.${digits.slice(-places)} `;
 }
 
 /** @type {(db: ArangoDB.Database, id: string, field: string) => {_rev: string, balance: string}} */
@@ -71,7 +74,7 @@ module.exports = {
     const numbers = [payer.balance, receiver.balance, amount].map(decimal);
     const places = Math.max(0, ...numbers.map((number) => number.places));
     const [available, held, moved] = numbers.map((number) => number.digits * 10n ** BigInt(places - number.places));
-    if (available < moved) throw new Error(`${from} has ${payer.balance}, which does not cover ${amount}.`);
+    if (available < moved) throw new Error(`${from} has ${payer.balance}, which does not cover ${amount.trim()}.`);
     return {
       from_balance: store(db, from, payer._rev, field, storable(available - moved, places)),
       to_balance: store(db, to, receiver._rev, field, storable(held + moved, places)),

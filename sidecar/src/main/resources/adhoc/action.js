@@ -1,8 +1,6 @@
 'use strict';
 // The action that ArangoDB runs for an ad hoc function. It goes through the same runner as in the
-// worker, so that results, errors and limits are alike. It must stay within ArangoDB 3.11's JavaScript.
-
-const arangodb = require('@arangodb');
+// worker, so that results, errors and limits are alike.
 
 /**
  * @param {typeof import('../../../../../foxx-service/runner')} runner
@@ -12,14 +10,8 @@ const arangodb = require('@arangodb');
  */
 module.exports = (runner, limits, define, text) => {
   const request = JSON.parse(text);
-  const { db, requireTimeLeft } = limits.withLimits(arangodb.db, request);
-  /** @type {(strings: TemplateStringsArray, ...values: any[]) => unknown} */
-  const query = (strings, ...values) => db._query(arangodb.aql(strings, ...values));
-  const modules = new Map([
-    ['@arangodb', { ...arangodb, db, query }],
-    ['internal', { db }],
-  ]);
-  const action = define((name) => modules.get(name));
+  const { db, require, requireTimeLeft } = limits.withLimits(request);
+  const action = define(require);
 
   const answer = runner.execute(
     '',

@@ -7,17 +7,20 @@ const { ArangoError, errors, fail } = require('./errors');
 const { begin, connect } = require('./sidecar');
 /** @type {typeof import('../../../../../foxx-service/runner')} */
 // @ts-expect-error The worker's loader finds this one in the Foxx service.
-const { execute } = require('./runner');
+const { execute, scriptOf } = require('./runner');
 
 const time = () => Date.now() / 1000;
 const ignore = () => {};
 const console = { log: ignore, debug: ignore, info: ignore, warn: ignore, error: ignore };
 
+/** @type {(options: object) => (strings: TemplateStringsArray, ...values: unknown[]) => unknown} */
+const tagWith = (options) => (strings, ...values) => db._query(aql(strings, ...values), options);
+
 const arangodb = {
   db,
   aql,
-  /** @type {(strings: TemplateStringsArray, ...values: unknown[]) => unknown} */
-  query: (strings, ...values) => db._query(aql(strings, ...values)),
+  /** A template tag, or given options, what makes one. @type {(first: any, ...values: unknown[]) => unknown} */
+  query: (first, ...values) => ('raw' in first ? tagWith({})(first, ...values) : tagWith(first)),
   errors,
   ArangoError,
   time,
@@ -42,7 +45,7 @@ Object.assign(globalThis, { require: requireBuiltIn, console, print: ignore });
 module.exports = (send, path, compile, request) => {
   connect(send);
   try {
-    const script = path ? moduleOf(compile) : { collections: () => ({}), run: adHoc(compile) };
+    const script = path ? scriptOf(compile, requireBuiltIn) : { collections: () => ({}), run: adHoc(compile) };
     return execute(path, script, JSON.parse(request), {
       db,
       // The sidecar commits once it has the answer, keeps the time, and has begun an ad hoc script's transaction.
@@ -57,23 +60,6 @@ module.exports = (send, path, compile, request) => {
     connect(undefined);
   }
 };
-
-/**
- * Loaded on first use, so that the runner reports what the loading throws.
- * @param {() => Function} compile
- * @returns {Parameters<typeof execute>[1]}
- */
-function moduleOf(compile) {
-  /** @type {{exports: any}} */
-  const loaded = { exports: {} };
-  return {
-    collections(params) {
-      compile().call(loaded.exports, loaded.exports, requireBuiltIn, loaded);
-      return loaded.exports.collections(params);
-    },
-    run: (database, params) => loaded.exports.run(database, params),
-  };
-}
 
 /** @type {(compile: () => Function) => (database: unknown, params: unknown) => unknown} */
 function adHoc(compile) {

@@ -128,4 +128,9 @@ public final class Texts {
     }
     return row[to.length()];
   }
+
+  /** Whether it holds half of a surrogate pair, which no encoding can store. */
+  public static boolean hasHalfCharacter(String text) {
+    return text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE);
+  }
 }

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
 import java.io.UncheckedIOException;
 
 /**
@@ -23,7 +25,22 @@ public final class ExactJson {
 
   private ExactJson() {}
 
+  /**
+   * What AQL's {@code JSON_PARSE} reads as this very value. A lone decimal gets a space after it,
+   * since at the very end of a text ArangoDB sums its digits inexactly: 0.3 becomes
+   * 0.30000000000000004.
+   *
+   * @throws Failure for half a character, which {@code JSON_PARSE} would not refuse
+   */
   public static String text(JsonNode value) {
+    if (Texts.hasHalfCharacter(value.toString())) {
+      throw Failure.ofArguments("A text has half of a surrogate pair, which is not valid Unicode.");
+    }
+    return value.isFloatingPointNumber() ? ascii(value) + " " : ascii(value);
+  }
+
+  /** JSON that no normalisation can change. */
+  public static String ascii(JsonNode value) {
     try {
       return ASCII.writeValueAsString(value);
     } catch (JsonProcessingException e) {

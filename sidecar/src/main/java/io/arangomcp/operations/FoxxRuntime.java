@@ -133,7 +133,7 @@ final class FoxxRuntime {
             .setAll(request);
     Request post =
         Request.post((MOUNT + "/" + script.path()).split("/", -1))
-            .body("application/json", ExactJson.text(body).getBytes(UTF_8));
+            .body("application/json", ExactJson.ascii(body).getBytes(UTF_8));
     return script.writes() ? post : post.harmless();
   }
 

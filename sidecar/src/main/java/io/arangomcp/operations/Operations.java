@@ -108,7 +108,7 @@ public final class Operations {
         scope,
         script.locks(),
         script.function(),
-        ExactJson.text(request),
+        ExactJson.ascii(request),
         limit,
         RunnerAnswer::result);
   }
@@ -178,7 +178,7 @@ public final class Operations {
         script.writes() ? database : database.readOnly(),
         script.path(),
         script.source(),
-        ExactJson.text(request),
+        ExactJson.ascii(request),
         RunnerAnswer::result,
         reports(script) ? Optional.of(result -> takeReport(script, result)) : Optional.empty());
   }

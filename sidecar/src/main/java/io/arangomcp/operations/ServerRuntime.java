@@ -64,7 +64,7 @@ record ServerRuntime(Settings settings) {
                 .options()
                 .deepCopy()
                 .put("action", action)
-                .put("params", ExactJson.text(request)));
+                .put("params", ExactJson.ascii(request)));
     if (reply.status() < 300) {
       return Optional.of(RunnerAnswer.result(Json.parse(reply.json().path("result").asText())));
     }

@@ -135,6 +135,6 @@ public record Example(
   }
 
   private static String shown(JsonNode value) {
-    return Texts.abbreviate(ExactJson.text(value), 200);
+    return Texts.abbreviate(ExactJson.ascii(value), 200);
   }
 }

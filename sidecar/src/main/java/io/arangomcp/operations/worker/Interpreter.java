@@ -82,6 +82,8 @@ final class Interpreter {
         .engine(engine)
         .allowHostAccess(HostAccess.NONE)
         .allowExperimentalOptions(true)
+        // No later than ArangoDB 3.12's V8, so that what runs here also runs there.
+        .option("js.ecmascript-version", "2023")
         .option("js.allow-eval", "false")
         .option("js.console", "false")
         .option("js.graal-builtin", "false")

@@ -3,6 +3,7 @@ package io.arangomcp.tools.files;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Iterator;
@@ -60,7 +61,8 @@ final class Storable {
           + Json.quote(field)
           + " has a number that is too large for ArangoDB; put it in quotes.";
     }
-    if (hasHalfCharacter(field) || (value.isTextual() && hasHalfCharacter(value.asText()))) {
+    if (Texts.hasHalfCharacter(field)
+        || (value.isTextual() && Texts.hasHalfCharacter(value.asText()))) {
       return "It has half of a surrogate pair, which is not valid Unicode.";
     }
     String problem = null;
@@ -84,9 +86,5 @@ final class Storable {
     return (whole.compareTo(LEAST) >= 0 && whole.compareTo(TOO_GREAT) < 0)
         || (Double.isFinite(whole.doubleValue())
             && new BigDecimal(whole).stripTrailingZeros().precision() <= CsvNumbers.DOUBLE_DIGITS);
-  }
-
-  private static boolean hasHalfCharacter(String text) {
-    return text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE);
   }
 }

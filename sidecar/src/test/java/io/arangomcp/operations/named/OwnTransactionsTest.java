@@ -72,6 +72,63 @@ class OwnTransactionsTest {
         .isEqualTo(json("[{_key: '12345', rank: 10, by: 'Zoë'}, {_key: 'b', rank: 1, by: 'Zoë'}]"));
   }
 
+  @InBothRuntimes
+  void aModuleStartsAfreshAndMayUseAnyName(ScriptRuntime runtime) throws IOException {
+    write(
+        "count",
+        DEFINITION,
+        """
+        let calls = 0;
+        const process = () => ++calls;
+        const print = String;
+        module.exports = { collections: () => ({}), run: () => print(process()) };
+        """);
+    Runtimes.use(sandbox, runtime, WITH_OWN);
+    McpClient client = sandbox.start("developer", WITH_OWN);
+
+    for (int call = 0; call < 3; call++) {
+      ToolReply reply = client.call(RUN, "name", "count", "params", json("{text: 'a'}"));
+      assertThat(Runtimes.dataFrom(runtime, reply).path("result").asText()).isEqualTo("1");
+    }
+  }
+
+  @InBothRuntimes
+  void aModuleThatFailsToLoadHasChangedNothing(ScriptRuntime runtime) throws IOException {
+    write("add-note", DEFINITION, "const rates = JSON.parse('{').rates;\n" + SCRIPT);
+    Runtimes.use(sandbox, runtime, WITH_OWN);
+
+    ToolReply reply =
+        sandbox
+            .start("developer", WITH_OWN)
+            .call(RUN, "name", "add-note", "params", json("{text: 'a'}"));
+
+    assertThat(reply.error("1650")).contains("SyntaxError");
+  }
+
+  /** A ported script takes its {@code db} from a module, and not from its arguments. */
+  @InBothRuntimes
+  void everyWayToAQueryHasTheTimeLimit(ScriptRuntime runtime) throws IOException {
+    write(
+        "wait",
+        DEFINITION,
+        """
+        const ways = {
+          module: () => require('@arangodb').db._query('RETURN SLEEP(20)'),
+          internal: () => require('internal').db._query('RETURN SLEEP(20)'),
+          template: () => require('@arangodb').query`RETURN SLEEP(20)`,
+        };
+        module.exports = { collections: () => ({}), run: (db, { text }) => ways[text]().toArray() };
+        """);
+    Runtimes.use(sandbox, runtime, WITH_OWN);
+    McpClient client =
+        sandbox.start("developer", "MCP_TRANSACTIONS_DIR", "own", "DEFAULT_AQL_MAX_RUNTIME", "0.2");
+
+    for (String way : List.of("module", "internal", "template")) {
+      ToolReply reply = client.call(RUN, "name", "wait", "params", Json.object("text", way));
+      assertThat(reply.code()).as(way).isIn("1500", "runtime_limit_exceeded");
+    }
+  }
+
   @Test
   void parametersThatDoNotFitAreNamed() throws IOException {
     write("add-note", DEFINITION, SCRIPT);

@@ -45,6 +45,17 @@ class ApplyChangesTest {
   }
 
   @InBothRuntimes
+  void aSearchFindsADecimal(ScriptRuntime runtime) {
+    sandbox.collection("rates", "{_key: 'low', rate: 0.3}");
+    String step =
+        "{action: 'upsert', collection_name: 'rates', search_fields: {rate: 0.3}, document_data: {seen: true}}";
+
+    start(runtime).call(TOOL, changes(step)).data();
+
+    assertThat(sandbox.stored("rates")).isEqualTo(json("[{_key: 'low', rate: 0.3, seen: true}]"));
+  }
+
+  @InBothRuntimes
   void appliesEveryActionAndLetsStepsUseEarlierKeys(ScriptRuntime runtime) {
     ToolReply reply =
         start(runtime)

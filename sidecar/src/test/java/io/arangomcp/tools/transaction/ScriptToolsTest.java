@@ -120,6 +120,24 @@ class ScriptToolsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"server", "sidecar"})
+  void cursorsTheQueryTagAndBuiltInsAreAlikeInEachRuntime(String runtime) {
+    ObjectNode script =
+        script(
+            """
+            const { query } = require('@arangodb');
+            return {
+              rows: query`FOR d IN ${db.stock} RETURN d._key`,
+              all: query({ fullCount: true })`FOR i IN 1..${9} LIMIT 1 RETURN i`.getExtra().stats.fullCount,
+              laterThanV8: typeof new Set().union,
+            };
+            """);
+
+    assertThat(execute(client(runtime), script).data().path("result"))
+        .isEqualTo(json("{rows: ['nut'], all: 9, laterThanV8: 'undefined'}"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"server", "sidecar"})
   void aFailureAfterTheRehearsalHasTheSameNumberInEachRuntimeAndChangesNothing(String runtime) {
     countRuns();
     McpClient client = client(runtime);

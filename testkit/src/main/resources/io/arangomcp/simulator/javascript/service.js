@@ -92,9 +92,18 @@ class Service {
       return;
     }
     const folder = folderOf(file);
-    const body = new Function('exports', 'require', 'module', '__filename', '__dirname', source);
-    const require = (/** @type {string} */ name) => this.#require(folder, name);
-    body.call(module.exports, module.exports, require, module, file, folder.slice(0, -1));
+    // As in ArangoDB, these are parameters, so a module cannot declare a constant of the same name.
+    const given = {
+      print: console.log,
+      process: lacking({}, 'process', 'argv cwd env'),
+      console,
+      module,
+      exports: module.exports,
+      require: (/** @type {string} */ name) => this.#require(folder, name),
+      __filename: file,
+      __dirname: folder.slice(0, -1),
+    };
+    new Function(...Object.keys(given), source).apply(module.exports, Object.values(given));
   }
 }
 

@@ -15,6 +15,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,6 +27,7 @@ final class EncodingFunctions {
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
   private static final Pattern IPV4 =
       Pattern.compile("((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(?!$)|$)){4}");
+  private static final Pattern LONE_DECIMAL = Pattern.compile("\\s*(-?)(\\d+)\\.(\\d+)");
   private static final String TOKEN_ALPHABET =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 
@@ -86,7 +88,9 @@ final class EncodingFunctions {
         1,
         call -> {
           try {
-            return Values.orNull(JSON.readTree(call.string(0)));
+            JsonNode parsed = JSON.readTree(call.string(0));
+            Matcher decimal = LONE_DECIMAL.matcher(call.string(0));
+            return decimal.matches() ? summed(decimal) : Values.orNull(parsed);
           } catch (JsonProcessingException _) {
             throw call.reject();
           }
@@ -148,5 +152,17 @@ final class EncodingFunctions {
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /** VelocyPack's {@code Parser::parseNumber} is inexact for a decimal that ends its input. */
+  private static JsonNode summed(Matcher decimal) {
+    double fraction = 0;
+    double place = 0.1;
+    for (int digit : decimal.group(3).chars().toArray()) {
+      fraction += place * (digit - '0');
+      place /= 10;
+    }
+    double size = Double.parseDouble(decimal.group(2)) + fraction;
+    return Values.of(decimal.group(1).isEmpty() ? size : -size);
   }
 }
