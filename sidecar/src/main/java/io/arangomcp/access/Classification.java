@@ -16,6 +16,7 @@ import java.util.Set;
  * @param collections the collections and views that it names, in its text or through a bind
  *     variable
  * @param written those of them that it writes
+ * @param exclusive those of the written ones that it asks to have to itself
  * @param readsByComputedName whether it can reach more collections as it runs, as traversals and
  *     {@code DOCUMENT()} do
  * @param waitsForViews whether a SEARCH in it may have {@code waitForSync}, which ruins the view if
@@ -31,6 +32,7 @@ public record Classification(
     List<String> mutationNodes,
     Set<String> collections,
     Set<String> written,
+    Set<String> exclusive,
     boolean readsByComputedName,
     boolean waitsForViews,
     boolean overwrites,

@@ -215,9 +215,12 @@ public final class Database {
 
   /** The names of the databases that the caller can use, in order. */
   public List<String> databaseNames() {
-    JsonNode answer =
-        uncheckedClient().json(name, Request.get("_api", "database", "user"), deadline);
-    return Json.strings(answer.path("result")).stream()
+    Request request = Request.get("_api", "database", "user");
+    Reply reply = uncheckedClient().send(name, request, deadline);
+    // The list is most needed when the default database's name is mistyped.
+    Reply answer =
+        reply.status() == 404 ? uncheckedClient().send("_system", request, deadline) : reply;
+    return Json.strings(answer.orThrow().json().path("result")).stream()
         .filter(other -> rightsIn(other).seesDatabase())
         .filter(caller::mayUse)
         .sorted()
@@ -458,8 +461,10 @@ public final class Database {
    */
   public <T> T writeQuery(Classification query, Function<WriteScope, T> work) {
     boolean fitsTransaction = !query.waitsForViews() && !query.runsUnseenCode();
-    return ScopeRunner.run(
-        this, Locks.writing(query.written()), Json.object(), fitsTransaction, work);
+    // A query cannot raise its transaction's lock, and a rehearsal should stall nobody.
+    Set<String> exclusive = isRehearsing() ? Set.of() : query.exclusive();
+    Locks locks = Locks.of(List.of(), query.written(), exclusive);
+    return ScopeRunner.run(this, locks, Json.object(), fitsTransaction, work);
   }
 
   /** How long the query may run. */

@@ -42,6 +42,11 @@ public final class Names {
           "The id %s is not in collection %s."
               .formatted(Json.quote(keyOrId), Json.quote(collection)));
     }
+    // ArangoDB would read what is left as an id in turn, and ignore its collection.
+    if (keyOrId.indexOf('/', slash + 1) >= 0) {
+      throw Failure.ofTool(
+          Json.quote(keyOrId) + " is neither a key nor an id, which is collection/key.");
+    }
     return keyOrId.substring(slash + 1);
   }
 }

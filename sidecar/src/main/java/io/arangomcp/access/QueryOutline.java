@@ -52,7 +52,9 @@ final class QueryOutline {
   /** Nodes that stand where a collection's name or a document's id is expected. */
   private final List<JsonNode> nameNodes = new ArrayList<>();
 
-  private final List<JsonNode> writtenNodes = new ArrayList<>();
+  /** The first child of each is its options, and the second its collection. */
+  private final List<JsonNode> writes = new ArrayList<>();
+
   private final List<JsonNode> viewOptions = new ArrayList<>();
   private final Set<String> systemIdsInText = new LinkedHashSet<>();
   private final List<JsonNode> insertOptions = new ArrayList<>();
@@ -85,7 +87,7 @@ final class QueryOutline {
         readsByComputedName |= WALKS.contains(type);
         if (WRITES.contains(type)) {
           mutationNodes.add(type);
-          writtenNodes.add(children.path(1));
+          writes.add(children);
           skipsValidation |= maySkipValidation(children.path(0));
         }
         if (type.equals("insert")) {
@@ -116,7 +118,13 @@ final class QueryOutline {
       addSystemIds(bindVars, collections);
     }
     Set<String> written = new LinkedHashSet<>();
-    writtenNodes.forEach(node -> addNames(node, bindVars, written));
+    Set<String> exclusive = new LinkedHashSet<>();
+    for (JsonNode write : writes) {
+      addNames(write.path(1), bindVars, written);
+      if (isExclusive(write.path(0), bindVars)) {
+        addNames(write.path(1), bindVars, exclusive);
+      }
+    }
     List<String> reasons = new ArrayList<>();
     mutationNodes.forEach(
         write -> reasons.add("it holds a data modification, " + write.toUpperCase(Locale.ROOT)));
@@ -132,11 +140,22 @@ final class QueryOutline {
         List.copyOf(mutationNodes),
         collections,
         written,
+        exclusive,
         readsByComputedName,
         waitsForViews,
         insertOptions.stream().anyMatch(options -> mayOverwrite(options, bindVars)),
         readsCatalog,
         skipsValidation);
+  }
+
+  private static boolean isExclusive(JsonNode options, ObjectNode bindVars) {
+    return options
+        .path("subNodes")
+        .valueStream()
+        .anyMatch(
+            option ->
+                option.path("name").asText().equals("exclusive")
+                    && constant(option.at("/subNodes/0"), bindVars).asBoolean());
   }
 
   private static boolean maySkipValidation(JsonNode options) {

@@ -233,6 +233,7 @@ public final class WriteScope {
         handOver(reply, "new", options.returnNew());
       }
     }
+    SilentShards.requireNone(outcomes, database.isInTransaction(), changes);
     requireWithinCap();
     return outcomes;
   }

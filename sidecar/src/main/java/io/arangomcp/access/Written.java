@@ -9,9 +9,21 @@ import io.arangomcp.common.Json;
  * ArangoDB's answer for one document of a request. A bulk request succeeds even where these fail.
  */
 public record Written(JsonNode reply) {
+  public Written {
+    // A coordinator gives only a number for a document whose shard it could not ask.
+    if (isError(reply) && !reply.has("errorMessage")) {
+      reply =
+          reply.<ObjectNode>deepCopy().put("errorMessage", "The document's shard gave no answer.");
+    }
+  }
+
   /** A stored document may have fields named like an error's, but it always has an id. */
-  public boolean failed() {
+  private static boolean isError(JsonNode reply) {
     return !reply.has("_id") && reply.path("error").asBoolean();
+  }
+
+  public boolean failed() {
+    return isError(reply);
   }
 
   /** ArangoDB's error number, or 0 for a success. */

@@ -154,6 +154,9 @@ public final class ArangoClient {
     if (reply.status() >= 502 && reply.status() <= 504 && request.path.startsWith("/_")) {
       throw HostFailure.unavailable(host.url(), reply.status());
     }
+    if (reply.status() >= 500 && !request.isHarmless() && request.path.startsWith("/_")) {
+      requireKnownOutcome(reply);
+    }
     return reply;
   }
 
@@ -175,6 +178,19 @@ public final class ArangoClient {
     } catch (Failure outOfTime) {
       deadline.check();
       throw HostFailure.silent(host.url());
+    }
+  }
+
+  /** A proxy's error page proves nothing, and nor does a coordinator that got no answer itself. */
+  private static void requireKnownOutcome(Reply reply) {
+    Failure error;
+    try {
+      error = reply.failure();
+    } catch (Failure notJson) {
+      throw outcomeUnknown(notJson);
+    }
+    if (ErrorNumbers.isAnswerLostInCluster(error.errorNumber())) {
+      throw outcomeUnknown(error.adding("One server of the cluster did not answer another."));
     }
   }
 

@@ -10,6 +10,9 @@ public final class ErrorNumbers {
   public static final int DUPLICATE_NAME = 1207;
   public static final int UNIQUE_CONSTRAINT_VIOLATED = 1210;
   public static final int DATABASE_NOT_FOUND = 1228;
+  private static final int CLUSTER_TIMEOUT = 1457;
+  private static final int CLUSTER_CONNECTION_LOST = 1465;
+  private static final int CLUSTER_AQL_COMMUNICATION = 1474;
   public static final int QUERY_KILLED = 1500;
 
   public static final int COLLECTION_NOT_IN_WITH = 1521;
@@ -21,4 +24,13 @@ public final class ErrorNumbers {
   public static final int TRANSACTION_NOT_FOUND = 1655;
 
   private ErrorNumbers() {}
+
+  /**
+   * Whether a coordinator says that it got no answer from a server which may have done the work.
+   */
+  public static boolean isAnswerLostInCluster(int number) {
+    return number == CLUSTER_TIMEOUT
+        || number == CLUSTER_CONNECTION_LOST
+        || number == CLUSTER_AQL_COMMUNICATION;
+  }
 }

@@ -96,11 +96,12 @@ final class HostPool implements AutoCloseable {
                 discard(connection);
               }
             })
-        .thenApply(HostPool::toReply);
+        .thenApply(response -> toReply(database, response));
   }
 
-  private static Reply toReply(InternalResponse response) {
+  private static Reply toReply(String database, InternalResponse response) {
     return new Reply(
+        database,
         response.getResponseCode(),
         response.getMeta(),
         requireNonNullElse(response.getBody(), new byte[0]));

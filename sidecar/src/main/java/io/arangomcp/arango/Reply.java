@@ -16,18 +16,20 @@ public final class Reply {
   private static final Pattern POSITION =
       Pattern.compile("at position (\\d{1,9}):(\\d{1,9})[^']*$");
 
+  private final String database;
   private final int status;
   private final Map<String, String> headers;
   private final byte[] body;
 
-  Reply(int status, Map<String, String> headers, byte[] body) {
+  Reply(String database, int status, Map<String, String> headers, byte[] body) {
+    this.database = database;
     this.status = status;
     this.headers = headers;
     this.body = body;
   }
 
   public Reply withBody(JsonNode json) {
-    return new Reply(status, headers, Json.bytes(json));
+    return new Reply(database, status, headers, Json.bytes(json));
   }
 
   public int status() {
@@ -74,9 +76,21 @@ public final class Reply {
     if (status < 300) {
       return this;
     }
+    throw failure();
+  }
+
+  Failure failure() {
     JsonNode error = json();
+    int number = error.path("errorNum").asInt(status);
     String message = error.path("errorMessage").asText("ArangoDB answered HTTP " + status);
-    Failure failure = Failure.ofArango(error.path("errorNum").asInt(status), status, message);
+    // ArangoDB does not say which. A request to _system, which always exists, is about another.
+    if (number == ErrorNumbers.DATABASE_NOT_FOUND && !database.equals("_system")) {
+      message =
+          "There is no database "
+              + Json.quote(database)
+              + "; list-databases names those there are.";
+    }
+    Failure failure = Failure.ofArango(number, status, message);
     Matcher position = POSITION.matcher(message);
     if (position.find()) {
       failure.with(
@@ -87,6 +101,6 @@ public final class Reply {
               "column",
               Integer.valueOf(position.group(2))));
     }
-    throw failure;
+    return failure;
   }
 }

@@ -2,7 +2,6 @@ package io.arangomcp.arango;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.arangomcp.common.Failure;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,11 +11,16 @@ public record ServerVersion(String text, int major, int minor, int patch) {
   private static final Pattern NUMBERS =
       Pattern.compile("(\\d{1,4})\\.(\\d{1,4})(?:\\.(\\d{1,4}))?");
 
+  /**
+   * With {@code --server.harden}, 3.x tells only administrators its version; 4 tells everyone. The
+   * latest 3.12 is assumed, and an older server refuses for itself what it cannot do.
+   */
+  public static final ServerVersion HIDDEN = new ServerVersion("3.x", 3, 12, Integer.MAX_VALUE);
+
   static ServerVersion parse(String text) {
     Matcher numbers = NUMBERS.matcher(text);
     if (!numbers.lookingAt()) {
-      throw Failure.ofTool(
-          "ArangoDB did not say its version to this user; a hardened server tells only administrators.");
+      return HIDDEN;
     }
     return new ServerVersion(
         text,

@@ -55,7 +55,7 @@ final class FoxxRuntime {
 
   /** Why the service in this database cannot run the script, if it cannot. */
   Optional<String> obstacle(Database database, Script script) {
-    if (lacksJavaScript(database)) {
+    if (!database.version().hasJavaScript()) {
       return Optional.of("ArangoDB " + database.version().text() + " has no Foxx");
     }
     Reply reply = database.callService(Request.get(MOUNT, "status"));
@@ -71,18 +71,6 @@ final class FoxxRuntime {
         : Optional.of(
             "its %s is missing or of another version; `arangodb-mcp foxx install` upgrades it"
                 .formatted(script.path()));
-  }
-
-  /** A hardened server keeps its version from most users, and then the service's answer decides. */
-  private static boolean lacksJavaScript(Database database) {
-    try {
-      return !database.version().hasJavaScript();
-    } catch (Failure e) {
-      if (e.code() == FailureCode.TOOL_ERROR) {
-        return false;
-      }
-      throw e;
-    }
   }
 
   /** The script's result; empty if nothing has been written and the worker should run it. */

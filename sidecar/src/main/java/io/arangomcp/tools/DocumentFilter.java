@@ -93,6 +93,28 @@ public record DocumentFilter(String condition, ObjectNode bindVars) {
     return of(variable, filters);
   }
 
+  /**
+   * The filter that matches what this example does in AQL's UPSERT, where an inner object asks for
+   * its fields and allows others. One with a {@code $} name may be a reference, and stays whole.
+   */
+  public static ObjectNode ofExample(ObjectNode example) {
+    ObjectNode filters = Json.object();
+    example.forEachEntry((field, value) -> addLeaves(filters, field, value));
+    return filters;
+  }
+
+  private static void addLeaves(ObjectNode filters, String field, JsonNode value) {
+    refuseOperators(field, value);
+    if (value.isObject()
+        && !value.isEmpty()
+        && value.propertyStream().noneMatch(inner -> inner.getKey().startsWith("$"))) {
+      value.forEachEntry(
+          (name, inner) -> addLeaves(filters, field + "." + FieldPath.escaped(name), inner));
+    } else if (filters.replace(field, value) != null) {
+      throw Failure.ofTool("search_fields gives " + Json.quote(field) + " twice. Nothing was run.");
+    }
+  }
+
   /** The FILTER statement, or nothing for an empty filter. */
   public String clause() {
     return bindVars.isEmpty() ? "" : "FILTER " + condition;

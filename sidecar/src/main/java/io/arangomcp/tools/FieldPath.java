@@ -53,6 +53,11 @@ public record FieldPath(List<String> names) {
     return access.toString();
   }
 
+  /** One name as {@link #parse} takes it. */
+  static String escaped(String name) {
+    return name.replace("\\", "\\\\").replace(".", "\\.");
+  }
+
   /** The names as an operation takes them; see {@link ExactJson}. */
   public List<String> forOperation() {
     return names.stream().map(Json::of).map(ExactJson::text).toList();

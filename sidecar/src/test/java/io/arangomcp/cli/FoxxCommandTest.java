@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -119,6 +120,7 @@ class FoxxCommandTest {
   }
 
   @Test
+  @Tag("no-foxx")
   void withoutFoxxItSaysSo() {
     assumeFalse(sandbox.backend().hasFoxx());
 

@@ -22,6 +22,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -144,6 +145,7 @@ class RuntimeChoiceTest {
   }
 
   @InBothRuntimes
+  @Tag("cluster")
   void metaSaysWhenACommitIsAtomicOnlyOnEachServer(ScriptRuntime runtime) {
     Runtimes.use(sandbox, runtime);
 

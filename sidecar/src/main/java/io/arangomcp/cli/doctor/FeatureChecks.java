@@ -17,7 +17,12 @@ public final class FeatureChecks {
 
   public static void version(Report report, Server server) {
     ServerVersion version = server.version();
-    if (version.atLeast(3, 12, 0)) {
+    if (version.equals(ServerVersion.HIDDEN)) {
+      report.warn(
+          "version",
+          "A hardened ArangoDB tells only administrators its version.",
+          "Check that it is 3.12 or later.");
+    } else if (version.atLeast(3, 12, 0)) {
       report.ok("version", "ArangoDB " + version.text() + ".");
     } else {
       report.warn(

@@ -31,6 +31,7 @@ public final class UpsertDocument {
           ObjectNode documentData,
       @Doc("Merged into the match. Omit to merge document_data.") @Nullable ObjectNode updateData) {
     Arguments {
+      searchFields = DocumentFilter.ofExample(searchFields);
       documentData =
           Keys.optional(Names.userCollection(collectionName), "document_data", documentData);
     }

@@ -17,6 +17,7 @@ import io.arangomcp.gate.Scope;
 import io.arangomcp.gate.SharedArgument;
 import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.tools.document.Keys;
 import io.arangomcp.tools.graph.NamedGraph.Edges;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,9 @@ public final class CreateEdge {
     VertexId to = VertexId.of("to_vertex_id", arguments.toVertexId());
     String collection = arguments.edgeCollectionName();
     requireFit(NamedGraph.require(database, arguments.graphName()), collection, from, to);
-    ObjectNode edge = Json.object().setAll(requireNonNullElse(arguments.edgeData(), Json.object()));
+    ObjectNode edge =
+        Keys.optional(
+            collection, "edge_data", requireNonNullElse(arguments.edgeData(), Json.object()));
     edge.put("_from", from.toString()).put("_to", to.toString());
     Written written =
         database.writeOnce(

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
-import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.tools.Missing;
 import java.util.Comparator;
@@ -42,15 +41,7 @@ public record VectorIndex(JsonNode description) {
 
   /** Whether a FILTER may stand before the index's SORT, as from 3.12.6. */
   public static boolean takesFilters(Database database) {
-    try {
-      return database.version().atLeast(3, 12, 6);
-    } catch (Failure e) {
-      if (e.code() != FailureCode.TOOL_ERROR) {
-        throw e;
-      }
-      // A hardened server hides its version. If it is too old, it refuses the query itself.
-      return true;
-    }
+    return database.version().atLeast(3, 12, 6);
   }
 
   /** Refuses a vector that cannot rank anything under this metric. */

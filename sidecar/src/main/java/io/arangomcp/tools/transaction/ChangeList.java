@@ -13,6 +13,7 @@ import io.arangomcp.common.Texts;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Signature;
 import io.arangomcp.operations.ExactJson;
+import io.arangomcp.tools.DocumentFilter;
 import io.arangomcp.tools.FieldPath;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -177,10 +178,12 @@ final class ChangeList {
 
   private JsonNode search(ObjectNode fields) {
     ArrayNode search = Json.array();
-    fields.forEachEntry(
-        (field, value) ->
-            search.add(
-                Json.object("path", FieldPath.parse(field).forOperation(), "value", text(value))));
+    DocumentFilter.ofExample(fields)
+        .forEachEntry(
+            (field, value) ->
+                search.add(
+                    Json.object(
+                        "path", FieldPath.parse(field).forOperation(), "value", text(value))));
     return search;
   }
 

@@ -4,13 +4,17 @@ import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
 import io.arangomcp.simulator.ReceivedRequest;
 import io.arangomcp.simulator.faults.Fault;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -168,5 +172,34 @@ class ExecuteAqlQueryTest {
     assertThat(lost.hits()).isOne();
     lost.close();
     assertThat(sandbox.stored("people")).isEmpty();
+  }
+
+  @Test
+  void anExclusiveUpsertWaitsForOtherWritersAsItWouldAlone() {
+    sandbox.collection("counters");
+    McpClient client = sandbox.start("developer");
+    ObjectNode arguments =
+        Json.object(
+            "aql_query",
+            "LET pause = SLEEP(0.1) UPSERT {name: 'hits'} INSERT {_key: 'hits', name: 'hits', n: 1, pause} UPDATE {n: OLD.n + 1} IN @@c OPTIONS {exclusive: @alone}",
+            "bind_vars",
+            json("{'@c': 'counters', alone: true}"));
+
+    List<CompletableFuture<ToolReply>> calls =
+        IntStream.range(0, 4)
+            .mapToObj(
+                _ ->
+                    client.callLater(
+                        TOOL,
+                        arguments
+                            .deepCopy()
+                            .put("confirmation_token", client.token(TOOL, arguments))))
+            .toList();
+
+    calls.forEach(call -> call.join().data());
+    assertThat(sandbox.stored("counters").findValuesAsText("n")).containsExactly("4");
+    assertThat(
+            client.call(TOOL, arguments.put("dry_run", true)).data().path("would_change").asInt())
+        .isOne();
   }
 }

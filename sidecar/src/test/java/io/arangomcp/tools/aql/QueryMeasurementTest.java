@@ -11,11 +11,13 @@ import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("cluster")
 class QueryMeasurementTest {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
 

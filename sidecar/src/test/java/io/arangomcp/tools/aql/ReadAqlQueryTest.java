@@ -9,11 +9,13 @@ import io.arangomcp.common.Json;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("cluster")
 class ReadAqlQueryTest {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
 

@@ -13,9 +13,11 @@ import io.arangomcp.testing.Sandbox;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("cluster")
 class SuggestIndexesTest {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
 

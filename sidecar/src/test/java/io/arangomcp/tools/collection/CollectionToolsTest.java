@@ -9,9 +9,11 @@ import io.arangomcp.testing.Sandbox;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("cluster")
 class CollectionToolsTest {
   private static final String CREATE = "create-collection";
 

@@ -89,4 +89,14 @@ class DatabaseToolsTest {
         .isTrue();
     sandbox.db().get("/_api/database/current").ok();
   }
+
+  @Test
+  void aMistypedDefaultDatabaseIsNamedAndTheOthersCanStillBeListed() {
+    McpClient client = sandbox.start("readonly", "ARANGO_DEFAULT_DB_NAME", "mistyped");
+
+    assertThat(client.call("describe-schema").error("1228"))
+        .contains("\"mistyped\"", "list-databases");
+    assertThat(Json.strings(client.call("list-databases").data().path("databases")))
+        .contains(sandbox.name());
+  }
 }

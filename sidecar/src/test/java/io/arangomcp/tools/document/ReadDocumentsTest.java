@@ -12,9 +12,11 @@ import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("cluster")
 class ReadDocumentsTest {
   private static final String FILTER = "read-documents-with-filter";
 

@@ -1,6 +1,7 @@
 package io.arangomcp.tools.document;
 
 import static io.arangomcp.testing.TestJson.json;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arangomcp.common.Json;
@@ -8,10 +9,12 @@ import io.arangomcp.gate.Client;
 import io.arangomcp.gate.Outcome;
 import io.arangomcp.simulator.Simulator;
 import io.arangomcp.simulator.faults.Fault;
+import io.arangomcp.simulator.http.Reply;
 import io.arangomcp.testing.Await;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -129,5 +132,74 @@ class UnknownOutcomeTest {
 
     assertUnknownAndSentOnce(
         client.confirmed("delete-collection", "collection_name", "items"), fault);
+  }
+
+  /** The shape is that of handleCRUDShardResponsesFast, in ArangoDB's ClusterMethods.cpp. */
+  @Test
+  void documentsWhoseShardDidNotAnswerAreUnknownAmongTheOthers() {
+    String outcomes =
+        "[{_id: 'items/b', _key: 'b', _rev: 'r'}, {error: true, errorNum: 1465}, {error: true, errorNum: 1478}]";
+    Fault fault =
+        simulator
+            .faults()
+            .on("POST", "/_api/document")
+            .always()
+            .answer(Reply.json(202, json(outcomes)));
+
+    ToolReply reply =
+        client.call(
+            "create-documents-bulk",
+            "collection_name",
+            "items",
+            "documents_data",
+            json("[{_key: 'b'}, {}, {}]"));
+
+    assertUnknownAndSentOnce(reply, fault);
+    assertThat(reply.details().path("results"))
+        .isEqualTo(
+            json(
+                "[{_id: 'items/b', _key: 'b', _rev: 'r'}, {index: 1, outcome_unknown: true}, {index: 2, error_code: 1478}]"));
+    assertThat(reply.meta().has("change_id")).isFalse();
+  }
+
+  @Test
+  void aShardThatWasNotReachedOrIsInAnAbortedTransactionIsAPlainFailure() {
+    simulator
+        .faults()
+        .on("POST", "/_api/document")
+        .answer(Reply.json(202, json("[{error: true, errorNum: 1478}]")));
+    simulator
+        .faults()
+        .on("PATCH", "/_api/document")
+        .answer(Reply.json(202, json("[{error: true, errorNum: 1457}]")));
+
+    assertThat(create().error("1478")).contains("shard");
+    assertThat(updateByFilter().error("database_unreachable")).contains("Nothing was changed");
+  }
+
+  /** GeneralResponse.cpp gives this error the status 500, not that of a gateway. */
+  @Test
+  void aCoordinatorsOwnTimeoutIsUnknown() {
+    Reply timeout =
+        Reply.json(
+            500,
+            json(
+                "{error: true, code: 500, errorNum: 1457, errorMessage: 'timeout in cluster operation'}"));
+    Fault drop = simulator.faults().on("DELETE", "/_api/collection").always().answer(timeout);
+    Fault commit = simulator.faults().on("PUT", "/_api/transaction").always().answer(timeout);
+    simulator.faults().on("GET", "/_api/index").answer(timeout);
+
+    assertUnknownAndSentOnce(
+        client.confirmed("delete-collection", "collection_name", "items"), drop);
+    assertUnknownAndSentOnce(updateByFilter(), commit);
+    client.call("list-indexes", "collection_name", "items").error("1457");
+  }
+
+  @Test
+  void soIsAProxysErrorPage() {
+    Reply page = new Reply(500, Map.of(), "<h1>Oops</h1>".getBytes(UTF_8));
+    Fault fault = simulator.faults().on("POST", "/_api/document").always().answer(page);
+
+    assertUnknownAndSentOnce(create(), fault);
   }
 }

@@ -12,9 +12,11 @@ import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("cluster")
 class WriteDocumentTest {
   private static final String ANN = "{_key: 'ann', age: 30, home: {city: 'Oslo', zip: 1}}";
 
@@ -262,5 +264,38 @@ class WriteDocumentTest {
     assertThat(each(seen.path("documents"), "_key")).containsExactly("bob");
     assertThat(bob.at("/document/n").asInt()).isEqualTo(3);
     assertStored(ANN);
+  }
+
+  @Test
+  void anUpsertMatchesAnInnerObjectByItsFieldsAsAqlDoes() {
+    write("create-document", "{_key: 'bob', home: {'a.b': 1, city: 'Rome', zip: 100}}").data();
+
+    JsonNode data =
+        write(
+                "upsert-document",
+                "{n: 1}",
+                "search_fields",
+                json("{home: {city: 'Rome', 'a.b': 1}}"))
+            .data();
+
+    assertThat(data.at("/document/_key").asText()).isEqualTo("bob");
+    for (String refused : List.of("{home: {zip: {$gt: 1}}}", "{home: {zip: 1}, 'home.zip': 100}")) {
+      write("upsert-document", "{n: 2}", "search_fields", json(refused)).error("tool_error");
+    }
+    assertStored(ANN + ", {_key: 'bob', home: {'a.b': 1, city: 'Rome', zip: 100}, n: 1}");
+  }
+
+  @Test
+  void anIdWithASecondSlashNamesNoDocument() {
+    assertThat(
+            client
+                .call(
+                    "read-document",
+                    "collection_name",
+                    "people",
+                    "document_key_or_id",
+                    "people/pets/ann")
+                .error("tool_error"))
+        .contains("neither a key nor an id");
   }
 }

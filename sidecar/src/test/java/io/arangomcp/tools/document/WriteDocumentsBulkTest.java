@@ -12,9 +12,11 @@ import io.arangomcp.testing.ToolReply;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("cluster")
 class WriteDocumentsBulkTest {
   private static final String CREATE = "create-documents-bulk";
   private static final String UPDATE = "update-documents-bulk";

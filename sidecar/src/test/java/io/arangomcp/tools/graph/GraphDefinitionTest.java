@@ -54,7 +54,7 @@ class GraphDefinitionTest {
         "to_vertex_id",
         to,
         "edge_data",
-        json("{_key: 'e', _from: 'people/else', since: 2020}"));
+        json("{_key: 12, _from: 'people/else', since: 2020}"));
   }
 
   private List<String> collections() {
@@ -189,8 +189,8 @@ class GraphDefinitionTest {
 
     assertThat(
             link("works_at", "people/ann", "firms/a+b%c").data().at("/edge_metadata/_id").asText())
-        .isEqualTo("works_at/e");
+        .isEqualTo("works_at/12");
     assertThat(sandbox.stored("works_at"))
-        .isEqualTo(json("[{_key: 'e', _from: 'people/ann', _to: 'firms/a+b%c', since: 2020}]"));
+        .isEqualTo(json("[{_key: '12', _from: 'people/ann', _to: 'firms/a+b%c', since: 2020}]"));
   }
 }

@@ -7,14 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.simulator.http.Reply;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("cluster")
 class IndexToolsTest {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
   private McpClient client;
@@ -143,5 +146,21 @@ class IndexToolsTest {
     assertThat(delete("by_x").data().path("success").asBoolean()).isTrue();
     delete("places/" + id).data();
     assertThat(storedTypes()).containsExactly("primary");
+  }
+
+  /** So answers RestVersionHandler.cpp, under --server.harden, to all but administrators. */
+  @Test
+  void aServerThatHidesItsVersionStillGetsItsVectorIndex() {
+    sandbox
+        .simulator()
+        .faults()
+        .on("GET", "/_api/version")
+        .always()
+        .answer(Reply.json(200, json("{server: 'arango', license: 'community'}")));
+
+    create("{type: 'vector', fields: ['v'], params: {metric: 'l2', dimension: 2, nLists: 1}}")
+        .data();
+
+    assertThat(storedTypes()).contains("vector");
   }
 }

@@ -18,9 +18,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("no-foxx")
+@Tag("cluster")
 class ApplyChangesTest {
   private static final String TOOL = "apply-changes";
 
@@ -278,5 +281,20 @@ class ApplyChangesTest {
         .data();
     client.call("abort-transaction", "transaction_id", id).data();
     assertThat(sandbox.stored("people")).hasSize(2);
+  }
+
+  @Test
+  void anUpsertMatchesAnInnerObjectByItsFields() {
+    sandbox.collection("homes", "{_key: 'h', place: {city: 'Rome', zip: 100}}");
+
+    start(ScriptRuntime.SIDECAR)
+        .confirmed(
+            TOOL,
+            changes(
+                "{action: 'upsert', collection_name: 'homes', search_fields: {place: {city: 'Rome'}}, document_data: {n: 1}}"))
+        .data();
+
+    assertThat(sandbox.stored("homes"))
+        .containsExactly(json("{_key: 'h', place: {city: 'Rome', zip: 100}, n: 1}"));
   }
 }

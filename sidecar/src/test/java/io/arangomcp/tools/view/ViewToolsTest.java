@@ -12,9 +12,11 @@ import io.arangomcp.testing.ToolReply;
 import io.arangomcp.testkit.ArangoHttp;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("cluster")
 class ViewToolsTest {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
 
