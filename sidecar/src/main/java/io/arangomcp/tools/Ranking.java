@@ -2,13 +2,16 @@ package io.arangomcp.tools;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import io.arangomcp.tools.Intent.Action;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -16,9 +19,10 @@ import java.util.stream.IntStream;
 /**
  * Orders a few hundred described things by their relevance to a request in plain English.
  *
- * <p>It is BM25 over weighted fields, where a synonym counts for less than the word itself, with
- * credit for pairs of words in order and for how much of a name the request covers. A request that
- * is a thing's name puts it first. Ties keep the order given. It knows words, not meaning.
+ * <p>A thing scores for each word of the request that its description has, the more the rarer the
+ * word and the more telling its place; for pairs of words in order; for the one of its name and
+ * phrases that the request covers best; and for sharing the request's {@link Intent}. A request
+ * that is a thing's name puts it first. Ties keep the order given. It knows words, not meaning.
  */
 public final class Ranking {
   /**
@@ -32,38 +36,70 @@ public final class Ranking {
     }
   }
 
-  private static final double NAME = 3;
-  private static final double PHRASE = 2;
-  private static final double SUMMARY = 1;
-  private static final double DETAILS = 0.25;
-  private static final double SYNONYM = 0.75;
-  private static final double SATURATION = 1.2;
-  private static final double PAIR = 0.8;
-  private static final double COVERAGE = 3;
+  private static final double NAME = 1.5;
+  private static final double PHRASE = 1;
+  private static final double SUMMARY = 0.6;
+  private static final double DETAILS = 0.15;
+  private static final double SYNONYM = 0.8;
+  private static final double FADING_PER_WORD = 0.03;
+  private static final double PAIR = 1.2;
+  private static final double WHOLE_PHRASE = 2;
+  private static final double SAME_ACTION = 3;
+  private static final double OTHER_ACTION = -0.5;
+  private static final double CONTRARY_ACTION = -3;
+  private static final double SAME_THING = 2;
+  private static final double SAME_PLURAL = 1;
 
-  /** A description as stems: the name's, each one's weight, and the pairs that stand together. */
+  /**
+   * A description as stems.
+   *
+   * @param phrases the name first
+   * @param plural the name's last word, if it is one; it tells "show graphs" from "show a graph"
+   */
   private record Indexed(
-      List<List<String>> names, Map<String, Double> weights, Set<List<String>> pairs) {
+      List<List<String>> phrases,
+      Map<String, Double> weights,
+      Set<List<String>> pairs,
+      Optional<Action> action,
+      Optional<String> plural) {
     static Indexed of(Description description) {
-      Indexed indexed = new Indexed(new ArrayList<>(), new HashMap<>(), new LinkedHashSet<>());
-      indexed.names.add(indexed.add(description.name(), NAME));
-      description.phrases().forEach(phrase -> indexed.names.add(indexed.add(phrase, PHRASE)));
-      indexed.add(description.summary(), SUMMARY);
-      Words.stems(description.details())
-          .forEach(stem -> indexed.weights.merge(stem, DETAILS, Math::max));
+      // A prefix such as "template:" says what kind of thing it is, not what it does.
+      String name = description.name().substring(description.name().indexOf(':') + 1);
+      Indexed indexed =
+          new Indexed(
+              new ArrayList<>(),
+              new HashMap<>(),
+              new HashSet<>(),
+              Intent.actionOf(name)
+                  .or(() -> Intent.actionOf(description.summary().split(" ", 2)[0])),
+              Words.of(name).reversed().stream().findFirst().filter(last -> last.endsWith("s")));
+      indexed.phrases.add(indexed.add(name, NAME));
+      description.phrases().forEach(phrase -> indexed.phrases.add(indexed.add(phrase, PHRASE)));
+      // Where there are no phrases, as for an operator's template, the summary has to be one.
+      if (description.phrases().isEmpty()) {
+        indexed.phrases.add(indexed.add(description.summary(), PHRASE));
+      } else {
+        indexed.add(description.summary(), SUMMARY);
+      }
+      Words.stems(description.details()).forEach(stem -> indexed.weigh(stem, DETAILS));
       return indexed;
     }
 
     private List<String> add(String text, double weight) {
       List<String> stems = Words.stems(text);
-      stems.forEach(stem -> weights.merge(stem, weight, Math::max));
+      stems.forEach(stem -> weigh(stem, weight));
       pairs.addAll(pairsOf(stems));
       return stems;
     }
 
+    private void weigh(String stem, double weight) {
+      for (String synonym : Words.synonyms(stem)) {
+        weights.merge(synonym, likeness(stem, synonym) * weight, Math::max);
+      }
+    }
+
     double weightOf(String stem) {
-      double weight = weights.getOrDefault(stem, 0.0);
-      return weight * (SATURATION + 1) / (weight + SATURATION);
+      return weights.getOrDefault(stem, 0.0);
     }
   }
 
@@ -71,12 +107,26 @@ public final class Ranking {
       Caffeine.newBuilder().maximumSize(2000).executor(Runnable::run).build(Indexed::of);
 
   private final List<Indexed> all;
+  private final Set<String> words;
   private final List<String> asked;
+  private final List<List<String>> pairs;
+  private final Optional<Action> action;
+  private final Set<String> thing;
   private final Map<String, Double> rarities = new HashMap<>();
 
+  /** For each word that the request has or has a synonym of, the word that it has. */
+  private final Map<String, String> saidAs = new HashMap<>();
+
   private Ranking(List<Indexed> all, String request) {
+    List<String> stems = Words.stems(request);
     this.all = all;
-    this.asked = Words.stems(request);
+    this.words = new HashSet<>(Words.of(request));
+    this.asked = stems.stream().distinct().toList();
+    this.pairs = pairsOf(stems);
+    this.action = Intent.actionOf(request);
+    this.thing = Intent.thingOf(request).map(Words::synonyms).orElse(Set.of());
+    asked.forEach(stem -> saidAs.put(stem, stem));
+    asked.forEach(stem -> Words.synonyms(stem).forEach(other -> saidAs.putIfAbsent(other, stem)));
   }
 
   /** The items that match at least one word of the request, the most relevant first. */
@@ -94,7 +144,7 @@ public final class Ranking {
                         : ranking.score(ranking.all.get(i)))
             .toArray();
     return IntStream.range(0, given.size())
-        .filter(i -> scores[i] > 0)
+        .filter(i -> scores[i] > Double.NEGATIVE_INFINITY)
         .boxed()
         .sorted(Comparator.comparingDouble(i -> -scores[i]))
         .map(given::get)
@@ -102,16 +152,46 @@ public final class Ranking {
   }
 
   private double score(Indexed item) {
-    double score = 0;
-    for (String stem : new LinkedHashSet<>(asked)) {
-      double best = item.weightOf(stem);
-      for (String synonym : Words.synonyms(stem)) {
-        best = Math.max(best, SYNONYM * item.weightOf(synonym));
-      }
-      score += best * rarity(stem);
+    double forWords = asked.stream().mapToDouble(stem -> item.weightOf(stem) * worth(stem)).sum();
+    if (forWords == 0) {
+      return Double.NEGATIVE_INFINITY;
     }
-    score += PAIR * pairsOf(asked).stream().filter(item.pairs()::contains).count();
-    return score + COVERAGE * item.names().stream().mapToDouble(this::coverage).max().orElse(0);
+    return forWords
+        + PAIR * pairs.stream().filter(item.pairs()::contains).count()
+        + item.phrases().stream().mapToDouble(this::forPhrase).max().orElse(0)
+        + action.flatMap(wanted -> item.action().map(done -> forAction(wanted, done))).orElse(0.0)
+        + (Collections.disjoint(thing, item.phrases().getFirst()) ? 0 : SAME_THING)
+        + (item.plural().filter(words::contains).isPresent() ? SAME_PLURAL : 0);
+  }
+
+  private static double forAction(Action wanted, Action done) {
+    if (wanted == done) {
+      return SAME_ACTION;
+    }
+    return wanted.contradicts(done) ? CONTRARY_ACTION : OTHER_ACTION;
+  }
+
+  /** The share that is covered is cubed, since half of a phrase says little. */
+  private double forPhrase(List<String> phrase) {
+    double covered = 0;
+    double worth = 0;
+    for (String stem : phrase) {
+      String said = saidAs.get(stem);
+      if (said != null) {
+        covered += likeness(stem, said) * rarity(stem);
+        worth += likeness(stem, said) * Math.min(rarity(stem), worth(said));
+      }
+    }
+    if (covered == 0) {
+      return 0;
+    }
+    double share = covered / phrase.stream().mapToDouble(this::rarity).sum();
+    return Math.pow(share, 3) * (WHOLE_PHRASE + worth);
+  }
+
+  /** Of a word of the request. The later ones are more often about the caller's own data. */
+  private double worth(String stem) {
+    return rarity(stem) / (1 + FADING_PER_WORD * asked.indexOf(stem));
   }
 
   /** Synonyms count as one word here, or a rare word for a common thing would outweigh the rest. */
@@ -119,29 +199,13 @@ public final class Ranking {
     return rarities.computeIfAbsent(
         stem,
         _ -> {
-          long having =
-              all.stream()
-                  .filter(
-                      item ->
-                          item.weightOf(stem) >= SUMMARY
-                              || Words.synonyms(stem).stream()
-                                  .anyMatch(synonym -> item.weightOf(synonym) >= SUMMARY))
-                  .count();
+          long having = all.stream().filter(item -> item.weightOf(stem) > DETAILS).count();
           return Math.log(1 + (all.size() - having + 0.5) / (having + 0.5));
         });
   }
 
-  /** From 0 to 1. It is squared, since half of a name says little. */
-  private double coverage(List<String> name) {
-    double covered = 0;
-    for (String stem : name) {
-      if (asked.contains(stem)) {
-        covered += 1;
-      } else if (Words.synonyms(stem).stream().anyMatch(asked::contains)) {
-        covered += SYNONYM;
-      }
-    }
-    return name.isEmpty() ? 0 : Math.pow(covered / name.size(), 2);
+  private static double likeness(String stem, String synonym) {
+    return stem.equals(synonym) ? 1 : SYNONYM;
   }
 
   private static List<List<String>> pairsOf(List<String> stems) {

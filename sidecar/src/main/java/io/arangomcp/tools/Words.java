@@ -1,6 +1,7 @@
 package io.arangomcp.tools;
 
 import io.arangomcp.common.Texts;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -8,6 +9,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** English as {@link Ranking} compares it. */
 final class Words {
@@ -23,25 +26,54 @@ final class Words {
           "has", "have", "i", "in", "into", "is", "it", "its", "me", "my", "of", "on", "or", "our",
           "please", "s", "so", "that", "the", "their", "them", "there", "these", "this", "to", "us",
           "want", "we", "with", "you", "your");
+
+  /** The stems of pairs such as "set up", which the word lists write with a hyphen. */
+  private static final Set<String> COMPOUNDS =
+      Stream.concat(lines("synonyms"), lines("intents"))
+          .flatMap(line -> Stream.of(line.split(" ")))
+          .filter(word -> word.contains("-"))
+          .map(word -> word.split("-", 2))
+          .map(halves -> compound(halves[0], halves[1]))
+          .collect(Collectors.toSet());
+
   private static final Map<String, Set<String>> SYNONYMS = readSynonyms();
 
   private Words() {}
 
-  /** The words in order, split at capitals too, without their endings and the emptiest ones. */
+  /** The words in order and in lower case, split at capitals too. A compound is one, as a stem. */
+  static List<String> of(String text) {
+    List<String> words = new ArrayList<>();
+    for (String piece : BOUNDARY.splitAsStream(text).filter(piece -> !piece.isEmpty()).toList()) {
+      String word = piece.toLowerCase(Locale.ROOT);
+      boolean joins = !words.isEmpty() && COMPOUNDS.contains(compound(words.getLast(), word));
+      words.add(joins ? compound(words.removeLast(), word) : word);
+    }
+    return words;
+  }
+
+  /** The words without their endings, and without the emptiest ones. */
   static List<String> stems(String text) {
-    return BOUNDARY
-        .splitAsStream(text)
-        .map(word -> word.toLowerCase(Locale.ROOT))
-        .filter(word -> !word.isEmpty() && !EMPTY_WORDS.contains(word))
-        .map(Words::stem)
-        .toList();
+    return of(text).stream().filter(word -> !EMPTY_WORDS.contains(word)).map(Words::stem).toList();
   }
 
+  /** The stem itself is among them. */
   static Set<String> synonyms(String stem) {
-    return SYNONYMS.getOrDefault(stem, Set.of());
+    return SYNONYMS.getOrDefault(stem, Set.of(stem));
   }
 
-  private static String stem(String word) {
+  /** The lines of one of the word lists, without its comments. */
+  static Stream<String> lines(String list) {
+    return Texts.resource("/search/" + list + ".txt").lines().filter(line -> !line.startsWith("#"));
+  }
+
+  private static String compound(String first, String second) {
+    return stem(first) + "-" + stem(second);
+  }
+
+  static String stem(String word) {
+    if (word.contains("-")) {
+      return word;
+    }
     String singular = PLURAL.matcher(word).replaceFirst("");
     String bare = ENDING.matcher(singular).replaceFirst("");
     return LAST_VOWEL.matcher(DOUBLED.matcher(bare).replaceFirst("$1")).replaceFirst("");
@@ -49,10 +81,8 @@ final class Words {
 
   private static Map<String, Set<String>> readSynonyms() {
     Map<String, Set<String>> synonyms = new HashMap<>();
-    Texts.resource("/search/synonyms.txt")
-        .lines()
-        .filter(line -> !line.startsWith("#"))
-        .map(Words::stems)
+    lines("synonyms")
+        .map(line -> Stream.of(line.split(" ")).flatMap(word -> stems(word).stream()).toList())
         .forEach(
             group ->
                 group.forEach(

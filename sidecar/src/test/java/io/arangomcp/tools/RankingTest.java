@@ -32,6 +32,20 @@ class RankingTest {
     assertThat(ranked(request)).first().isEqualTo(first);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "how do I get rid of an index, DELETE, index",
+    "which saved queries are there, ASK, ",
+    "'the view is obsolete, drop it', DELETE, view",
+    "set up a database user, CREATE, user",
+    "set a field of a document, CHANGE, document",
+    "running totals, , "
+  })
+  void readsWhatIsWantedAndOfWhat(String request, Intent.Action action, String thing) {
+    assertThat(Intent.actionOf(request).orElse(null)).isEqualTo(action);
+    assertThat(Intent.thingOf(request).orElse(null)).isEqualTo(thing);
+  }
+
   @Test
   void leavesOutWhatMatchesNoWord() {
     assertThat(ranked("limit")).containsExactly("orders.by_customer");

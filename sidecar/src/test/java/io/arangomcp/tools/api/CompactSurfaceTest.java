@@ -14,6 +14,7 @@ import io.arangomcp.testing.ToolReply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -177,6 +178,36 @@ class CompactSurfaceTest {
     assertThat(rest.path("results").toString()).isEqualTo("[101]");
     catalogue.execute("template:crud.upsert", "{key: 'a'}").error("operation_denied");
     assertThat(start("readonly").search("atlas")).isEmpty();
+  }
+
+  @Test
+  void anOperatorsTemplateComesBeforeTheToolsThatCouldDoItsWork() throws IOException {
+    Files.writeString(
+        Files.createDirectory(sandbox.directory().resolve("templates")).resolve("firm.json"),
+        json("""
+            {category: 'firm', templates: {
+              top_customers: {query: 'RETURN 1', description: 'The customers in a city who have spent the most.'},
+              open_tickets: {query: 'RETURN 1', description: 'Support tickets that nobody has answered.'},
+              headcount: {query: 'RETURN 1', description: 'Count the employees in each department.'}}}
+            """)
+            .toString());
+    CatalogueClient catalogue =
+        new CatalogueClient(
+            sandbox.start(
+                "admin",
+                "MCP_SURFACE",
+                "compact",
+                "MCP_TOOLSETS",
+                "template",
+                "MCP_TEMPLATES_DIR",
+                "templates"));
+
+    Map.of(
+            "which customers spent most in Oslo", "top_customers",
+            "list the open tickets", "open_tickets",
+            "how many employees per department", "headcount")
+        .forEach(
+            (task, name) -> assertThat(catalogue.search(task)).startsWith("template:firm." + name));
   }
 
   @Test

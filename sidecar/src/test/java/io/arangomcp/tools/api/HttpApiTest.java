@@ -165,11 +165,13 @@ class HttpApiTest {
 
     api.execute("updateCollectionProperties", change.formatted("REMOVE @doc IN stock"))
         .error("aql_policy_denied");
-    api.confirmed("updateCollectionProperties", change.formatted("RETURN @doc.count")).data();
+    api.execute("updateCollectionProperties", change.formatted("RETURN @doc.count"))
+        .error("confirmation_required");
+    api.confirmed("updateCollectionProperties", "{'collection-name': 'stock', waitForSync: true}")
+        .data();
 
-    assertThat(
-            sandbox.db().get("/_api/collection/stock/properties").ok().at("/computedValues/0/name"))
-        .isEqualTo(json("'x'"));
+    assertThat(sandbox.db().get("/_api/collection/stock/properties").ok().path("waitForSync"))
+        .isEqualTo(json("true"));
   }
 
   @Test

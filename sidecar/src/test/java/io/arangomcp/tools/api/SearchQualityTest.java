@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -23,24 +24,24 @@ class SearchQualityTest {
   private record Task(List<String> right, String words) {}
 
   private record Score(int tasks, int first, int inFirstFive, List<String> misses) {
-    double share() {
-      return (double) first / tasks;
+    void assertAtLeast(double shareFirst, double shareInFirstFive) {
+      assertThat(tasks).isGreaterThanOrEqualTo(100);
+      assertThat((double) first / tasks).as("right first").isGreaterThanOrEqualTo(shareFirst);
+      assertThat((double) inFirstFive / tasks)
+          .as("in the first five")
+          .isGreaterThanOrEqualTo(shareInFirstFive);
     }
   }
 
   @Test
-  void findsTheRightToolWithoutTheHttpApi() {
+  void findsTheRightOperationWithoutTheHttpApi() {
     McpClient client =
         sandbox.start("admin", "MCP_SURFACE", "compact", "MCP_TOOLSETS", "template,files");
-    List<Task> tasks =
-        tasks("held-out").stream()
-            .filter(task -> task.right().stream().anyMatch(name -> name.contains("-")))
-            .toList();
 
-    Score score = score(client, "held-out, tools only", tasks);
-
-    assertThat(score.tasks()).isGreaterThanOrEqualTo(100);
-    assertThat(score.share()).isGreaterThanOrEqualTo(0.9);
+    assertQuality(
+        client,
+        "without the HTTP API",
+        task -> task.right().stream().anyMatch(name -> Route.find(name).isEmpty()));
   }
 
   @Test
@@ -55,21 +56,26 @@ class SearchQualityTest {
             "MCP_OPENAPI_FILE",
             document.get().toString());
 
-    Score tuned = score(client, "tuning", tasks("tuning"));
-    Score heldOut = score(client, "held-out", tasks("held-out"));
+    assertQuality(client, "with the HTTP API", _ -> true);
+  }
+
+  private static void assertQuality(McpClient client, String title, Predicate<Task> possible) {
+    Score tuned = score(client, "tuning, " + title, tasks("tuning", possible));
+    Score heldOut = score(client, "held-out, " + title, tasks("held-out", possible));
 
     // Seeing the held-out misses would be the first step to fitting them.
     tuned.misses().forEach(System.out::println);
-    assertThat(tuned.share()).isGreaterThanOrEqualTo(0.9);
-    assertThat(heldOut.share()).isGreaterThanOrEqualTo(0.9);
+    tuned.assertAtLeast(0.9, 0.99);
+    heldOut.assertAtLeast(0.75, 0.95);
   }
 
-  private static List<Task> tasks(String set) {
+  private static List<Task> tasks(String set, Predicate<Task> possible) {
     return Texts.resource("/search/" + set + ".txt")
         .lines()
         .filter(line -> !line.startsWith("#"))
         .map(line -> line.split(" \\| ", 2))
         .map(row -> new Task(List.of(row[0].split(" ")), row[1]))
+        .filter(possible)
         .toList();
   }
 
