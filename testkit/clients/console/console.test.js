@@ -53,7 +53,7 @@ async function connect(transport) {
 
 /** A tab of a new visitor. The test fails if it logs an error, opens a dialog or loads from elsewhere. */
 async function newTab(t, options = {}) {
-  const context = await browser.newContext({ viewport: { width: 1180, height: 760 }, ...options });
+  const context = await browser.newContext({ viewport: { width: 1180, height: 800 }, ...options });
   context.setDefaultTimeout(60_000);
   const page = await context.newPage();
   const problems = [];

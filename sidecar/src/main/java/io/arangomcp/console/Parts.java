@@ -47,12 +47,13 @@ final class Parts {
 
   /** Such as "4 minutes ago" or "in 2 hours". */
   static Html time(Instant moment, Instant now) {
-    String distance = span(Duration.between(moment, now).abs());
+    Duration distance = Duration.between(moment, now).abs();
+    String past = distance.toSeconds() == 0 ? "just now" : span(distance) + " ago";
     Instant exact = moment.truncatedTo(ChronoUnit.SECONDS);
     return Html.of(
         "<time datetime=\"{}\" title=\"{}\">{}</time>",
         exact,
         exact,
-        moment.isAfter(now) ? "in " + distance : distance + " ago");
+        moment.isAfter(now) ? "in " + span(distance) : past);
   }
 }
