@@ -2,7 +2,9 @@ package io.arangomcp.tools.graph;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
 import io.arangomcp.access.Names;
 import io.arangomcp.access.Query;
 import io.arangomcp.access.QueryResult;
@@ -11,6 +13,7 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.Call;
 import io.arangomcp.tools.DocumentFilter;
+import io.arangomcp.tools.Missing;
 import io.arangomcp.tools.Shapes;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -105,10 +108,16 @@ final class Walk {
             call.database()
                 .queryUserData(Query.of(text, bindVars), Math.min(limit + 1, call.rowLimit())));
       } catch (Failure e) {
-        if (e.errorNumber() != ErrorNumbers.COLLECTION_NOT_IN_WITH
-            || !declared.addAll(collectionsNamedIn(e))) {
-          throw e;
+        if (e.errorNumber() == ErrorNumbers.COLLECTION_NOT_IN_WITH
+            && declared.addAll(collectionsNamedIn(e))) {
+          continue;
         }
+        // A mistyped collection gets one of these, depending on the server and the kind of walk.
+        if (e.errorNumber() == ErrorNumbers.COLLECTION_NOT_IN_WITH
+            || e.errorNumber() == ErrorNumbers.COLLECTION_OR_VIEW_NOT_FOUND) {
+          ends.values().forEach(this::stored);
+        }
+        throw e;
       }
     }
   }
@@ -145,9 +154,14 @@ final class Walk {
 
   /** ArangoDB answers a mistyped key just as it does a vertex without edges. */
   private Optional<VertexId> missingEnd() {
-    return ends.values().stream()
-        .filter(end -> call.database().document(end.collection(), end.key()).isEmpty())
-        .findFirst();
+    return ends.values().stream().filter(end -> stored(end).isEmpty()).findFirst();
+  }
+
+  /** Refuses a vertex whose collection does not exist. */
+  private Optional<JsonNode> stored(VertexId vertex) {
+    Database database = call.database();
+    return Missing.checkingCollection(
+        database, vertex.collection(), () -> database.document(vertex.collection(), vertex.key()));
   }
 
   private String bindCollections(String prefix, Collection<String> names) {

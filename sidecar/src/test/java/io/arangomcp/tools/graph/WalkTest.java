@@ -259,4 +259,14 @@ class WalkTest {
     walk("graph-traverse", "{graph_name: null, edge_collections: ['leaks']}")
         .error("aql_policy_denied");
   }
+
+  @Test
+  void aMistypedVertexCollectionIsNamedOnAnyServer() {
+    for (String edges : List.of("{graph_name: 'map'}", "{edge_collections: ['roads']}")) {
+      ObjectNode arguments = ((ObjectNode) json(edges)).put("start_vertex", "town/a");
+
+      assertThat(client.call("graph-neighbors", arguments).error("tool_error"))
+          .contains("Did you mean towns?");
+    }
+  }
 }
