@@ -73,10 +73,13 @@ final class Catalogue {
       return found;
     }
     String problem = problems.get(Template.categoryOf(id));
+    // A file that cannot be read may not have the category that is presumed for it.
+    String doubt =
+        problems.isEmpty() ? "" : " It may be in a file that it reports under unreadable_files.";
     throw Failure.ofTool(
         problem == null
-            ? "There is no template %s.%s list-templates lists them."
-                .formatted(Json.quote(id), Texts.suggestion(id, byId.keySet()))
+            ? "There is no template %s.%s list-templates lists them.%s"
+                .formatted(Json.quote(id), Texts.suggestion(id, byId.keySet()), doubt)
             : "The template %s cannot be used until the operator mends its file. %s"
                 .formatted(Json.quote(id), problem));
   }

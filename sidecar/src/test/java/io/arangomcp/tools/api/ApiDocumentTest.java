@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.gate.Category;
+import io.arangomcp.gate.Operation;
 import io.arangomcp.gate.Tool;
 import io.arangomcp.simulator.Simulator;
 import io.arangomcp.testing.CatalogueClient;
@@ -101,6 +102,29 @@ class ApiDocumentTest {
     assertThat(noteOf(api)).isEmpty();
     assertThatThrownBy(() -> sandbox.start("readonly", "MCP_OPENAPI_FILE", "absent.json"))
         .hasMessageContaining("absent.json");
+  }
+
+  @Test
+  void everyRawOperationIsHeldToItsClassAndItsConfirmation() {
+    Optional<Path> document = Recordings.openApi(3);
+    assumeTrue(document.isPresent(), "ARANGODB_RECORDINGS is not set");
+    String[] settings = {
+      "MCP_TOOLSETS", "api,graph,search", "MCP_OPENAPI_FILE", document.get().toString()
+    };
+    CatalogueClient reader = new CatalogueClient(sandbox.start("readonly", settings));
+    CatalogueClient admin = new CatalogueClient(sandbox.start("admin", settings));
+
+    for (Route route : Route.all()) {
+      if (route.handling() == Route.Handling.RAW && route.operation() != Operation.READ) {
+        ObjectNode example = (ObjectNode) admin.describe(route.id()).data().path("example");
+        assertThat(reader.client().call("execute-operation", example).isUnavailable())
+            .as(route.id())
+            .isTrue();
+        if (route.confirmation().contains("always")) {
+          admin.client().call("execute-operation", example).error("confirmation_required");
+        }
+      }
+    }
   }
 
   @Test

@@ -340,6 +340,7 @@ class RunTemplateTest {
     assertThat(run("crud.find_by_key", "{key: 'a'}").error("tool_error"))
         .contains("mine.json is not plain JSON")
         .doesNotContain(sandbox.directory().toString());
+    assertThat(run("fresh.one", "{}").error("tool_error")).contains("unreadable_files");
     assertThat(client.call("list-templates").data().path("unreadable_files")).hasSize(1);
     assertThat(orders()).hasSize(3);
   }
