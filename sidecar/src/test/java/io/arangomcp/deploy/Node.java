@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.testing.Await;
+import io.arangomcp.testing.ImageRuntime;
 import io.arangomcp.testing.Sandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -139,7 +140,10 @@ final class Node {
     variables.putAll(Map.of("MCP_HOST", "127.0.0.1", "MCP_PORT", "0"));
     long earlier = Files.exists(sandbox.directory().resolve("stderr.log")) ? ports().size() : 0;
     Process process =
-        sandbox.startProcess(variables, List.of(), container.arguments().toArray(String[]::new));
+        sandbox.startProcess(
+            variables,
+            List.of(ImageRuntime.onlyItsModules()),
+            container.arguments().toArray(String[]::new));
     Await.until("the sidecar listens", () -> !process.isAlive() || ports().size() > earlier);
     assertThat(process.isAlive()).as(sandbox.processLog()).isTrue();
     assertThat(sandbox.processLog()).doesNotContain("is not a setting");

@@ -10,8 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -31,7 +34,27 @@ class MillionCallSoak {
   /** Surplus undo records go with the sidecar's next round of upkeep. */
   private static final Duration UPKEEP = Duration.ofSeconds(3);
 
-  private record Use(long heapBytes, long threads, long sockets) {}
+  private record Use(Map<String, Long> bytesByClass, long threads, long sockets) {
+    long heapBytes() {
+      return bytesByClass.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    /** Where to look for a leak. */
+    List<String> grownMostSince(Use earlier) {
+      Map<String, Long> growth = new HashMap<>(bytesByClass);
+      earlier.bytesByClass().forEach((name, bytes) -> growth.merge(name, -bytes, Long::sum));
+      return growth.entrySet().stream()
+          .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+          .limit(10)
+          .map(grown -> "%s by %,d bytes".formatted(grown.getKey(), grown.getValue()))
+          .toList();
+    }
+
+    @Override
+    public String toString() {
+      return "%.1f | %d | %d".formatted((double) heapBytes() / 1e6, threads, sockets);
+    }
+  }
 
   @RegisterExtension final Sandbox sandbox = new Sandbox();
 
@@ -62,15 +85,11 @@ class MillionCallSoak {
       Use use = measure(sidecar.process());
       uses.add(use);
       System.out.printf(
-          "| %,d | %,.0f | %.1f | %d | %d |%n",
-          round * CALLS / ROUNDS,
-          (double) load.calls() / seconds,
-          (double) use.heapBytes() / 1e6,
-          use.threads(),
-          use.sockets());
+          "| %,d | %,.0f | %s |%n", round * CALLS / ROUNDS, (double) load.calls() / seconds, use);
     }
 
     Use warm = uses.get(WARM_UP_ROUNDS - 1);
+    System.out.println("Grown most since the warm-up: " + uses.getLast().grownMostSince(warm));
     assertThat(uses.subList(WARM_UP_ROUNDS, ROUNDS))
         .allSatisfy(
             use -> {
@@ -101,17 +120,13 @@ class MillionCallSoak {
             .mapToLong(row -> Long.parseLong(row[1]))
             .sum();
     // The collector leaves some dead space in place, which it lists as filler.
-    long filler =
+    Map<String, Long> bytesByClass =
         rows.stream()
-            .filter(row -> row.length > 3 && row[3].contains("jdk.internal.vm.Filler"))
-            .mapToLong(row -> Long.parseLong(row[2]))
-            .sum();
+            .filter(row -> row[0].matches("\\d+:") && !row[3].contains("jdk.internal.vm.Filler"))
+            .collect(Collectors.toMap(row -> row[3], row -> Long.valueOf(row[2]), Long::sum));
     try (Stream<Path> descriptors =
         Files.list(Path.of("/proc", Long.toString(sidecar.pid()), "fd"))) {
-      return new Use(
-          Long.parseLong(rows.getLast()[2]) - filler,
-          threads,
-          descriptors.filter(MillionCallSoak::isSocket).count());
+      return new Use(bytesByClass, threads, descriptors.filter(MillionCallSoak::isSocket).count());
     }
   }
 

@@ -29,7 +29,7 @@ public record SidecarProcess(Process process, HttpSidecar http) {
     Process process =
         sandbox.startProcess(
             sandbox.variables(Stream.concat(serving, Stream.of(settings)).toArray(String[]::new)),
-            List.of("-Xmx256m"));
+            List.of("-Xmx256m", ImageRuntime.onlyItsModules()));
     Await.until(
         "the sidecar listens",
         () -> !process.isAlive() || LISTENING.matcher(sandbox.processLog()).find());

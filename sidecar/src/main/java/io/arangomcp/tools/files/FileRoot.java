@@ -7,6 +7,7 @@ import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.FileSettings;
+import io.arangomcp.config.IdentitySettings;
 import io.arangomcp.config.Login;
 import io.arangomcp.config.Settings;
 import io.arangomcp.identity.Caller;
@@ -33,11 +34,13 @@ public final class FileRoot {
   private static final int LONGEST_PATH = 1024;
 
   private final Optional<Path> configured;
-  private final Login serverLogin;
+  private final Caller local;
+  private final boolean databaseLogins;
 
   public FileRoot(Settings settings, Login serverLogin) {
     this.configured = settings.find(FileSettings.ROOT).map(settings::resolve).map(Path::normalize);
-    this.serverLogin = serverLogin;
+    this.local = Caller.local(serverLogin);
+    this.databaseLogins = settings.get(IdentitySettings.MODE) == IdentitySettings.AuthMode.DATABASE;
   }
 
   /** The place that a path stands for, whether or not anything is there. */
@@ -71,7 +74,7 @@ public final class FileRoot {
   }
 
   private String homeOf(Caller caller) {
-    if (caller.grant() == null && caller.login().equals(serverLogin)) {
+    if (caller.equals(local) || (caller.grant() == null && !databaseLogins)) {
       return "";
     }
     String readable = caller.actor().replaceAll("[^A-Za-z0-9@_-]", "_");

@@ -153,13 +153,18 @@ class EveryToolUnderRulesTest {
   }
 
   @Test
-  void noneWritesWhereOnlyReadingIsAllowed() {
+  void noneWritesWhereOnlyReadingIsAllowedAndEachAttemptIsAuditedOnce() {
     rules.change("databases: {DB: {allow: [read]}}");
     List<JsonNode> before = contents();
 
     Map<String, ToolReply> replies = callEach(Target::writes, VISIBLE::argumentsOf);
 
     assertThat(otherThan(replies, "access_denied")).isEmpty();
+    assertThat(sandbox.auditEvents())
+        .filteredOn(event -> event.path("outcome").asText().equals("denied"))
+        .extracting(event -> event.path("action").asText())
+        .containsExactlyInAnyOrderElementsOf(
+            replies.keySet().stream().map(call -> call.split(" ", 2)[0]).toList());
     assertThat(contents()).isEqualTo(before);
   }
 

@@ -263,12 +263,22 @@ class ExportDataTest {
   @Test
   void callersWithTheirOwnIdentityDoNotShareFiles() throws IOException {
     sandbox.collection("a", "{_key: '1'}");
+    // The second caller has the server's own login, which gives it no more than any other.
+    String own = sandbox.user("bob", "rw");
     HttpSidecar sidecar =
         sandbox.startHttp(
             "developer",
-            ExportFolder.settings("MCP_AUTH_TOKEN", null, "MCP_AUTH_MODE", "database"));
+            ExportFolder.settings(
+                "MCP_AUTH_TOKEN",
+                null,
+                "MCP_AUTH_MODE",
+                "database",
+                "ARANGO_ROOT_USERNAME",
+                own,
+                "ARANGO_ROOT_PASSWORD",
+                own));
     List<McpClient> clients =
-        Stream.of(sandbox.user("ann", "rw"), sandbox.user("bob", "rw"))
+        Stream.of(sandbox.user("ann", "rw"), own)
             .map(
                 user ->
                     sidecar.client(
