@@ -122,7 +122,8 @@ class MillionCallSoak {
     // The collector leaves some dead space in place, which it lists as filler.
     Map<String, Long> bytesByClass =
         rows.stream()
-            .filter(row -> row[0].matches("\\d+:") && !row[3].contains("jdk.internal.vm.Filler"))
+            .filter(row -> row.length > 3 && row[0].endsWith(":"))
+            .filter(row -> !row[3].contains("jdk.internal.vm.Filler"))
             .collect(Collectors.toMap(row -> row[3], row -> Long.valueOf(row[2]), Long::sum));
     try (Stream<Path> descriptors =
         Files.list(Path.of("/proc", Long.toString(sidecar.pid()), "fd"))) {
