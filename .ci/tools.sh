@@ -18,6 +18,13 @@ install_deployment_tools() {
   install_tools kubernetes kubernetes-helm kubernetes-server kubernetes-client etcd docker-compose actionlint jq go-yq openssl
 }
 
+install_chromium() {
+  if [ -z "${CHROMIUM:-}" ] && ! command -v chromium >/dev/null; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-liberation fonts-dejavu-core >/dev/null
+  fi
+}
+
 step() {
   printf '\n=== %d:%02d %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$1"
 }
