@@ -254,7 +254,8 @@ probes:
   liveness: {periodSeconds: 10, timeoutSeconds: 3, failureThreshold: 3}
   readiness: {periodSeconds: 5, timeoutSeconds: 4, failureThreshold: 3}
 
-# The limit covers the JavaScript workers too, which are JVMs of their own.
+# The request is 256Mi for the server under load and 128Mi for one JavaScript worker. The limit also
+# holds all four workers, and the server's heap, at their largest. See docs/performance.md.
 resources:
   requests: {cpu: 100m, memory: 384Mi}
   limits: {memory: 1536Mi}

@@ -19,7 +19,7 @@ export function variablesFor(simulator) {
  * Starts the built server on a free loopback port, and resolves once it listens.
  * @param {{url: string}} simulator
  * @param {Record<string, string>} settings
- * @returns {Promise<{url: URL, stop: () => Promise<unknown>}>}
+ * @returns {Promise<{url: URL, pid: number, stop: () => Promise<unknown>}>}
  */
 export async function startSidecar(simulator, settings) {
   const sidecar = spawn(LAUNCHER, [], {
@@ -36,7 +36,7 @@ export async function startSidecar(simulator, settings) {
     const url = /Listening on (\S+)/.exec(line)?.[1];
     if (url) {
       setImmediate(() => sidecar.stderr.resume());
-      return { url: new URL(url), stop };
+      return { url: new URL(url), pid: sidecar.pid, stop };
     }
     log.push(line);
   }

@@ -134,15 +134,15 @@ public final class ArangoClient {
     if (hosts.size() > 1 && !answering.contains(host)) {
       probe(host, database, deadline);
     }
-    CompletableFuture<Reply> pending = host.send(database, request);
+    HostPool.Sent sent = host.send(database, request);
     Reply reply;
     try {
-      reply = deadline.await(pending);
+      reply = sent.await(deadline);
     } catch (ExecutionException e) {
       throw HostFailure.of(host.url(), e);
     } catch (Failure outOfTime) {
       answering.remove(host);
-      abandoned.accept(pending);
+      abandoned.accept(sent.reply);
       throw request.isHarmless() ? outOfTime : outcomeUnknown(outOfTime);
     }
     if (reply.status() == 401) {
@@ -165,11 +165,8 @@ public final class ArangoClient {
    */
   private void probe(HostPool host, String database, Deadline deadline) throws HostFailure {
     try {
-      if (deadline
-              .atMost(PROBE_TIME)
-              .await(host.send(database, Request.get("_api", "version")))
-              .status()
-          >= 502) {
+      HostPool.Sent sent = host.send(database, Request.get("_api", "version"));
+      if (sent.await(deadline.atMost(PROBE_TIME)).status() >= 502) {
         throw HostFailure.silent(host.url());
       }
       answering.add(host);

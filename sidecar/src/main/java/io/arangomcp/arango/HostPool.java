@@ -13,6 +13,8 @@ import com.arangodb.internal.config.ArangoConfig;
 import com.arangodb.internal.net.Connection;
 import com.arangodb.internal.net.ConnectionPool;
 import com.arangodb.internal.net.ConnectionPoolImpl;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
 import io.arangomcp.config.Login;
 import io.vertx.core.Vertx;
 import java.io.IOException;
@@ -22,6 +24,7 @@ import java.time.Duration;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
@@ -34,7 +37,7 @@ import javax.net.ssl.SSLContext;
  * carries one request at a time, so the request that stops a query never queues behind that query.
  */
 final class HostPool implements AutoCloseable {
-  /** Longer than any call may last: only then is a silent connection given up. */
+  /** How long a silent connection is kept after its call has ended, for a late reply. */
   private static final Duration ABANDON_AFTER = Duration.ofSeconds(150);
 
   /** A burst must not leave its connections open for good. */
@@ -77,7 +80,7 @@ final class HostPool implements AutoCloseable {
     return url;
   }
 
-  CompletableFuture<Reply> send(String database, Request request) {
+  Sent send(String database, Request request) {
     InternalRequest outgoing =
         new InternalRequest(database, RequestType.valueOf(request.method), request.path)
             .putQueryParams(request.parameters)
@@ -85,18 +88,39 @@ final class HostPool implements AutoCloseable {
             .setBody(request.body);
     Connection reused = idle.pollFirst();
     Connection connection = reused != null ? reused : factory.createConnection();
-    return connection
-        .executeAsync(outgoing)
-        .orTimeout(ABANDON_AFTER.toSeconds(), TimeUnit.SECONDS)
-        .whenComplete(
+    CompletableFuture<Reply> pending =
+        connection.executeAsync(outgoing).thenApply(response -> toReply(database, response));
+    return new Sent(
+        pending,
+        pending.whenComplete(
             (_, error) -> {
               if (error == null && !closed && idle.size() < MOST_IDLE) {
                 idle.offerFirst(connection);
               } else {
                 discard(connection);
               }
-            })
-        .thenApply(response -> toReply(database, response));
+            }));
+  }
+
+  /** A request on its way. Its reply comes once its connection is free for the next one. */
+  static final class Sent {
+    private final CompletableFuture<Reply> onWire;
+    final CompletableFuture<Reply> reply;
+
+    private Sent(CompletableFuture<Reply> onWire, CompletableFuture<Reply> reply) {
+      this.onWire = onWire;
+      this.reply = reply;
+    }
+
+    /** Only a request that nobody waits for needs a timer, and a timer costs two wake-ups. */
+    Reply await(Deadline deadline) throws ExecutionException {
+      try {
+        return deadline.await(reply);
+      } catch (Failure outOfTime) {
+        var _ = onWire.orTimeout(ABANDON_AFTER.toSeconds(), TimeUnit.SECONDS);
+        throw outOfTime;
+      }
+    }
   }
 
   private static Reply toReply(String database, InternalResponse response) {

@@ -172,7 +172,7 @@ final class SelfTest {
   private JsonNode callOnce(String tool, ObjectNode arguments) {
     return switch (sidecar.gate.call(sidecar.localCaller(), Client.silent(), tool, arguments)) {
       case Outcome.Success success ->
-          Json.object("data", Json.parse(success.json()), "meta", success.meta());
+          Json.object("data", Json.parse(success.json().bytes()), "meta", success.meta());
       case Outcome.Failed failed ->
           Json.object(
               "error",

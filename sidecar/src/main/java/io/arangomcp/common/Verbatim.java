@@ -51,7 +51,11 @@ public final class Verbatim extends JsonSerializable.Base {
       // The empty value makes the generator write the comma or colon that must come first.
       generator.writeRawValue("");
       generator.flush();
-      out.write(bytes, offset, length);
+      if (out instanceof WrittenJson.Sink sink) {
+        sink.share(bytes, offset, length);
+      } else {
+        out.write(bytes, offset, length);
+      }
     }
   }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.WrittenJson;
 import java.util.Map;
 import java.util.Set;
 
@@ -59,13 +60,13 @@ final class Bounds {
   }
 
   /** Cuts the result's lists to the row limit, and gives it as JSON. */
-  static byte[] bound(JsonNode data, Policy policy, ObjectNode meta) {
+  static WrittenJson bound(JsonNode data, Policy policy, ObjectNode meta) {
     LimitClass limits = policy.limits();
     truncate(data, "", limits.items(), meta);
-    byte[] json = Json.bytes(data);
+    WrittenJson json = new WrittenJson(data);
     int maximum = limits.responseBytes() - ENVELOPE_BYTES;
-    // Escaping makes a byte three at the most, so a smaller result need not be counted.
-    long size = 3L * json.length <= maximum ? json.length : asciiLength(json);
+    // The contract counts ASCII. Escaping makes a byte three at the most, so most need no count.
+    long size = 3L * json.length() <= maximum ? json.length() : json.asciiLength();
     if (size > maximum) {
       String outcome =
           policy.operation() == Operation.READ
@@ -106,21 +107,5 @@ final class Bounds {
         .put("dimension", "rows")
         .withArrayProperty("fields")
         .add(Json.object("path", path, "actual", actual, "returned", maximum, "maximum", maximum));
-  }
-
-  /**
-   * The length that this UTF-8 would have with every other character escaped, which is how the
-   * contract counts.
-   */
-  private static long asciiLength(byte[] utf8) {
-    long length = 0;
-    for (byte unit : utf8) {
-      if (unit >= 0) {
-        length++;
-      } else if ((unit & 0xC0) == 0xC0) {
-        length += (unit & 0xF8) == 0xF0 ? 12 : 6;
-      }
-    }
-    return length;
   }
 }

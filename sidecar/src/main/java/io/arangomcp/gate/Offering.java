@@ -98,7 +98,7 @@ public final class Offering {
           Optional.of(
               success.data().isTextual()
                   ? success.data().asText()
-                  : new String(success.json(), UTF_8));
+                  : new String(success.json().bytes(), UTF_8));
       case Outcome.Failed failed -> throw failed.failure();
       case Outcome.Unavailable _ -> Optional.empty();
     };

@@ -8,10 +8,10 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Verbatim;
+import io.arangomcp.common.WrittenJson;
 import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
-import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
@@ -26,6 +26,7 @@ public final class ResultFormat {
   private static final byte[] BEFORE_DATA =
       ("{\"contractVersion\":\"" + VERSION + "\",\"status\":\"success\",\"data\":").getBytes(UTF_8);
   private static final byte[] BEFORE_META = ",\"error\":null,\"meta\":".getBytes(UTF_8);
+  private static final byte[] AFTER_META = {'}'};
 
   private final boolean legacy;
 
@@ -83,7 +84,7 @@ public final class ResultFormat {
 
   private byte[] utf8(Outcome outcome) {
     return switch (outcome) {
-      case Outcome.Success success -> legacy ? success.json() : envelope(success);
+      case Outcome.Success success -> legacy ? success.json().bytes() : envelope(success);
       case Outcome.Failed failed -> Json.bytes(legacy ? details(failed) : envelope(failed));
       case Outcome.Unavailable unavailable -> unavailable.message().getBytes(UTF_8);
     };
@@ -91,15 +92,8 @@ public final class ResultFormat {
 
   /** The data may be megabytes that are already written out, so it is copied just once. */
   private static byte[] envelope(Outcome.Success success) {
-    byte[] meta = Json.bytes(success.meta());
-    return ByteBuffer.allocate(
-            BEFORE_DATA.length + success.json().length + BEFORE_META.length + meta.length + 1)
-        .put(BEFORE_DATA)
-        .put(success.json())
-        .put(BEFORE_META)
-        .put(meta)
-        .put((byte) '}')
-        .array();
+    byte[] afterData = new WrittenJson(success.meta()).between(BEFORE_META, AFTER_META);
+    return success.json().between(BEFORE_DATA, afterData);
   }
 
   private static ObjectNode envelope(Outcome.Failed failed) {

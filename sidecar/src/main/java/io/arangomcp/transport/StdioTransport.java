@@ -7,7 +7,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /**
@@ -20,6 +24,22 @@ public final class StdioTransport {
    * the heap.
    */
   private static final int MOST_UNANSWERED = 4096;
+
+  private static final int MOST_PLATFORM_THREADS = 16;
+
+  /**
+   * A virtual thread wakes two others for each timed wait and each write to a file, which is a
+   * fifth of a small call. So it gets only the requests that find every platform thread busy.
+   */
+  private final Executor requests =
+      new ThreadPoolExecutor(
+          0,
+          MOST_PLATFORM_THREADS,
+          1,
+          TimeUnit.MINUTES,
+          new SynchronousQueue<>(),
+          Thread.ofPlatform().daemon().name("request").factory(),
+          (request, _) -> Thread.startVirtualThread(request));
 
   private final Semaphore unanswered = new Semaphore(MOST_UNANSWERED);
   private final Dispatcher dispatcher;
@@ -94,7 +114,7 @@ public final class StdioTransport {
       return;
     }
     unanswered.acquireUninterruptibly();
-    Thread.startVirtualThread(
+    requests.execute(
         () -> {
           try {
             JsonNode response = accepted.answer();

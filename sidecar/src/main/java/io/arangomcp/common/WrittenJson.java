@@ -1,0 +1,70 @@
+package io.arangomcp.common;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * JSON that is written out, in pieces. A {@link Verbatim} piece, which may be megabytes of rows,
+ * stays where it is until the whole is wanted.
+ */
+public final class WrittenJson {
+  private static final byte[] NOTHING = {};
+
+  private final List<ByteBuffer> pieces = new ArrayList<>();
+
+  public WrittenJson(JsonNode json) {
+    Json.write(json, new Sink());
+  }
+
+  final class Sink extends OutputStream {
+    @Override
+    public void write(int unit) {
+      share(new byte[] {(byte) unit}, 0, 1);
+    }
+
+    /** The generator goes on to use its buffer again. */
+    @Override
+    public void write(byte[] buffer, int offset, int length) {
+      share(Arrays.copyOfRange(buffer, offset, offset + length), 0, length);
+    }
+
+    /** Takes bytes that will never change. */
+    void share(byte[] bytes, int offset, int length) {
+      pieces.add(ByteBuffer.wrap(bytes, offset, length));
+    }
+  }
+
+  public int length() {
+    return pieces.stream().mapToInt(ByteBuffer::remaining).sum();
+  }
+
+  /** The length that it would have with every character beyond ASCII escaped. */
+  public long asciiLength() {
+    long length = 0;
+    for (ByteBuffer piece : pieces) {
+      byte[] utf8 = piece.array();
+      for (int i = piece.position(), end = piece.limit(); i < end; i++) {
+        if (utf8[i] >= 0) {
+          length++;
+        } else if ((utf8[i] & 0xC0) == 0xC0) {
+          length += (utf8[i] & 0xF8) == 0xF0 ? 12 : 6;
+        }
+      }
+    }
+    return length;
+  }
+
+  public byte[] bytes() {
+    return between(NOTHING, NOTHING);
+  }
+
+  public byte[] between(byte[] before, byte[] after) {
+    ByteBuffer whole = ByteBuffer.allocate(before.length + length() + after.length).put(before);
+    pieces.forEach(piece -> whole.put(piece.duplicate()));
+    return whole.put(after).array();
+  }
+}
