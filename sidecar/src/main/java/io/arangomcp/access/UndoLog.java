@@ -187,9 +187,11 @@ public final class UndoLog {
   }
 
   Failure missing(String id) {
+    String restarts =
+        store.isShared() ? "" : " A restart of this server loses them, unless MCP_STATE_DB is set.";
     return Failure.ofTool(
-        "You have no change %s. Your last %d are kept for %d seconds; list-changes shows them."
-            .formatted(Json.quote(id), MOST_CHANGES_PER_ACTOR, lifetime.toSeconds()));
+        "You have no change %s. Your last %d are kept for %d seconds; list-changes shows them.%s"
+            .formatted(Json.quote(id), MOST_CHANGES_PER_ACTOR, lifetime.toSeconds(), restarts));
   }
 
   /** Empty if the record has gone meanwhile. */

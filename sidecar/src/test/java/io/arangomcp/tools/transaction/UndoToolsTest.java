@@ -68,6 +68,15 @@ class UndoToolsTest {
   }
 
   @Test
+  void aChangeThatWasLostInARestartSaysHowToKeepThem() {
+    String change = setAge(sandbox.start("developer"), 2);
+
+    ToolReply afterRestart = sandbox.start("developer").call(UNDO, "change_id", change);
+
+    assertThat(afterRestart.error("tool_error")).contains("no change", "restart", "MCP_STATE_DB");
+  }
+
+  @Test
   void nothingIsPutBackIfOneDocumentHasChangedSince() {
     McpClient client = sandbox.start("developer");
     String change =
