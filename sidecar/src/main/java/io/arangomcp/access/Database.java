@@ -9,7 +9,6 @@ import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Reply;
 import io.arangomcp.arango.Request;
-import io.arangomcp.arango.ServerJob;
 import io.arangomcp.arango.ServerTransaction;
 import io.arangomcp.arango.ServerVersion;
 import io.arangomcp.common.Deadline;
@@ -30,9 +29,9 @@ import org.jspecify.annotations.Nullable;
  * One database as one call may use it.
  *
  * <p>Every method names the kind of access and the collection concerned, and all requests leave
- * through this class, its {@link Cursors} or its {@link WriteScope}. So a call of class read cannot
- * write whatever its tool does, reads join the call's transaction, and no query runs without a time
- * and memory limit.
+ * through this class, its {@link Cursors}, its {@link ServerCode} or its {@link WriteScope}. So a
+ * call of class read cannot write whatever its tool does, reads join the call's transaction, and no
+ * query runs without a time and memory limit.
  */
 public final class Database {
   private final Databases shared;
@@ -261,7 +260,7 @@ public final class Database {
     }
     JsonNode answer = exchange(request);
     if (RouteRules.writesDocuments(request)) {
-      committedOnServer(MissingNode.getInstance());
+      serverCode().committed(MissingNode.getInstance());
     } else if (Losses.isDrop(request)) {
       Changes dropped = new Changes();
       dropped.cannotBeUndone(Losses.NOT_KEPT);
@@ -292,57 +291,8 @@ public final class Database {
     lost.ifPresent(loss -> terms.requireApproved(loss, new Changes()));
   }
 
-  /**
-   * Whether JavaScript may run inside ArangoDB for this call. There it cannot join a transaction,
-   * and nothing that this class or a {@link WriteScope} enforces applies to it.
-   */
-  public boolean allowsCodeOnServer() {
-    return transaction == null && !terms.areStrict() && !rights.narrowed();
-  }
-
-  /** Sends a request to a Foxx service, and gives its answer whatever the status. */
-  public Reply callService(Request request) {
-    if (!request.isHarmless()) {
-      requireWritable();
-    }
-    requireCodeOnServer();
-    return client().send(name, request, deadline);
-  }
-
-  /**
-   * Runs one of ArangoDB's JavaScript transactions as a job that is cancelled at the deadline, and
-   * gives its answer whatever the status.
-   *
-   * @param definition its action, parameters and options
-   */
-  public Reply runOnServer(Locks locks, ObjectNode definition) {
-    requireWritable();
-    requireCodeOnServer();
-    ObjectNode body =
-        Json.object("collections", locks.toJson(), "lockTimeout", ScopeRunner.LOCK_TIMEOUT_SECONDS)
-            .setAll(definition);
-    return ServerJob.run(client(), name, Request.post("_api", "transaction").body(body), deadline);
-  }
-
-  /**
-   * Notes a write that was committed inside ArangoDB, for its undo record.
-   *
-   * @param report as for {@link WriteScope#reporting}; without one the write cannot be undone
-   */
-  public void committedOnServer(JsonNode report) {
-    Changes changes = new Changes();
-    if (report.isArray()) {
-      changes.addReported(report);
-    } else {
-      changes.cannotBeUndone("ArangoDB does not say which documents it changed");
-    }
-    terms.committed(name, changes);
-  }
-
-  private void requireCodeOnServer() {
-    if (!allowsCodeOnServer()) {
-      throw Failure.ofTool("This call may not run code inside ArangoDB, so nothing was run.");
-    }
+  public ServerCode serverCode() {
+    return new ServerCode(this);
   }
 
   /** ArangoDB's parse of the text: {@code collections}, {@code bindVars} and {@code ast}. */

@@ -132,7 +132,7 @@ final class DoctorCommand implements Callable<Integer> {
     Database database = sidecar.open(sidecar.databases.defaultName(), Duration.ofMinutes(1));
     OwnService own = new OwnService(sidecar.namedTransactions.bundle());
     Optional<String> difference =
-        database.allowsCodeOnServer() && new Services(database).whyUnavailable().isEmpty()
+        database.serverCode().isAllowed() && new Services(database).whyUnavailable().isEmpty()
             ? own.deployment().difference(database)
             : Optional.empty();
     difference.ifPresentOrElse(

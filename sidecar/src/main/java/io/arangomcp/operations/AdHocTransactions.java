@@ -77,7 +77,7 @@ public final class AdHocTransactions {
           new ServerRuntime(settings).run(database.limitedTo(limit), script);
       if (result.isPresent()) {
         if (!script.locks().write().isEmpty()) {
-          database.committedOnServer(MissingNode.getInstance());
+          database.serverCode().committed(MissingNode.getInstance());
         }
         return result.get();
       }
@@ -91,7 +91,7 @@ public final class AdHocTransactions {
     if (!database.version().hasJavaScript()) {
       return Optional.of("ArangoDB " + database.version().text() + " runs no JavaScript");
     }
-    return database.allowsCodeOnServer()
+    return database.serverCode().isAllowed()
         ? Optional.empty()
         : Optional.of("this call's rules could not be enforced on a script inside the server");
   }

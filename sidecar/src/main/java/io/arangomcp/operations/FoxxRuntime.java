@@ -58,7 +58,7 @@ final class FoxxRuntime {
     if (!database.version().hasJavaScript()) {
       return Optional.of("ArangoDB " + database.version().text() + " has no Foxx");
     }
-    Reply reply = database.callService(Request.get(MOUNT, "status"));
+    Reply reply = database.serverCode().callService(Request.get(MOUNT, "status"));
     if (reply.status() != 200) {
       return Optional.of(refusal(reply));
     }
@@ -83,7 +83,7 @@ final class FoxxRuntime {
       }
       offers.get().put(offer, true);
     }
-    Reply reply = database.callService(post(database, script, offer, request));
+    Reply reply = database.serverCode().callService(post(database, script, offer, request));
     JsonNode answer = bodyOf(reply);
     if (reply.status() != 200 || !answer.isObject()) {
       if (script.writes() && !REFUSALS.contains(reply.status())) {

@@ -74,9 +74,11 @@ public final class Operations {
     for (int attempt = 1; ; attempt++) {
       try {
         Optional<JsonNode> inFoxx =
-            database.allowsCodeOnServer() ? runInFoxx(database, script, request) : Optional.empty();
+            database.serverCode().isAllowed()
+                ? runInFoxx(database, script, request)
+                : Optional.empty();
         if (script.writes()) {
-          inFoxx.ifPresent(result -> database.committedOnServer(takeReport(script, result)));
+          inFoxx.ifPresent(result -> database.serverCode().committed(takeReport(script, result)));
         }
         JsonNode value = inFoxx.orElseGet(() -> runInWorker(database, script, request));
         ScriptRuntime runtime = inFoxx.isPresent() ? ScriptRuntime.FOXX : ScriptRuntime.SIDECAR;

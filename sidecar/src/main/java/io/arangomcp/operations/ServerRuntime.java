@@ -58,13 +58,15 @@ record ServerRuntime(Settings settings) {
         "function (request) { return %s, function (require) { return (%s\n); }, request); }"
             .formatted(WRAPPER.get(), script.function());
     Reply reply =
-        database.runOnServer(
-            script.locks(),
-            script
-                .options()
-                .deepCopy()
-                .put("action", action)
-                .put("params", ExactJson.ascii(request)));
+        database
+            .serverCode()
+            .runTransaction(
+                script.locks(),
+                script
+                    .options()
+                    .deepCopy()
+                    .put("action", action)
+                    .put("params", ExactJson.ascii(request)));
     if (reply.status() < 300) {
       return Optional.of(RunnerAnswer.result(Json.parse(reply.json().path("result").asText())));
     }

@@ -27,7 +27,7 @@ public record OwnService(FoxxBundle bundle) {
     if (!database.version().hasJavaScript()) {
       return inWorker("ArangoDB " + database.version().text() + " has no Foxx");
     }
-    if (!database.allowsCodeOnServer()) {
+    if (!database.serverCode().isAllowed()) {
       return inWorker("the access rules cannot be enforced inside ArangoDB");
     }
 
