@@ -103,6 +103,11 @@ final class ExpressionBuilder extends AqlGrammarBaseVisitor<Node> {
     return built;
   }
 
+  /** A statement's OPTIONS, if it has any. */
+  Node options(@Nullable SettingsContext settings) {
+    return settings == null ? Node.NOTHING : visit(settings.object());
+  }
+
   @Override
   public Node visitUnary(UnaryContext unary) {
     NodeType type =

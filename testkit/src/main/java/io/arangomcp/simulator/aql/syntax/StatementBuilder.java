@@ -2,15 +2,12 @@ package io.arangomcp.simulator.aql.syntax;
 
 import static io.arangomcp.simulator.aql.syntax.NodeType.*;
 
-import io.arangomcp.simulator.ErrorCode;
 import io.arangomcp.simulator.aql.syntax.AqlGrammarParser.*;
 import io.arangomcp.simulator.aql.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the statements of one query or subquery into its scope. */
@@ -18,11 +15,13 @@ final class StatementBuilder {
   private final Parsing parsing;
   private final Scope scope;
   private final ExpressionBuilder expressions;
+  private final ModificationBuilder modifications;
 
   StatementBuilder(Parsing parsing, Scope scope) {
     this.parsing = parsing;
     this.scope = scope;
     this.expressions = new ExpressionBuilder(parsing, scope);
+    this.modifications = new ModificationBuilder(parsing, scope, expressions);
   }
 
   Node root(RootContext root) {
@@ -43,7 +42,7 @@ final class StatementBuilder {
     query.statement().forEach(this::statement);
     ReturningContext returning = query.returning();
     if (returning == null) {
-      modification(query.modification());
+      modifications.add(query.modification());
     } else if (returning.DISTINCT() == null) {
       scope.add(RETURN, expressions.build(returning.expression()));
     } else if (scope.isLooping()) {
@@ -89,7 +88,7 @@ final class StatementBuilder {
         scope.add(
             LIMIT, numbers.size() == 2 ? numbers.getFirst() : Node.constant(0), numbers.getLast());
       }
-      default -> modification(((WriteContext) statement).modification());
+      default -> modifications.add(((WriteContext) statement).modification());
     }
   }
 
@@ -102,14 +101,14 @@ final class StatementBuilder {
                 "Collections and views FOR loops only allow a single return variable")
             .getFirst();
     if (loop.search == null) {
-      scope.add(FOR, variable, source, settings(loop.settings()));
+      scope.add(FOR, variable, source, expressions.options(loop.settings()));
     } else {
       scope.add(
           FOR_VIEW,
           variable,
           source,
           Node.of(FILTER, expressions.build(loop.search)),
-          settings(loop.settings()));
+          expressions.options(loop.settings()));
     }
   }
 
@@ -125,7 +124,7 @@ final class StatementBuilder {
         loopVariables(
             traversal.names(), 3, "Traversals only have one, two or three return variables");
     Node prune = expressions.build(traversal.prune);
-    children.addAll(List.of(prune, settings(traversal.settings())));
+    children.addAll(List.of(prune, expressions.options(traversal.settings())));
     children.addAll(variables);
     scope.statements().add(Node.of(TRAVERSAL, children));
     if (traversal.name() != null) {
@@ -148,7 +147,7 @@ final class StatementBuilder {
                 expressions.build(search.start),
                 expressions.build(search.target),
                 graph(search.graph()),
-                settings(search.settings())));
+                expressions.options(search.settings())));
     if (search.SHORTEST_PATH() != null) {
       children.addAll(
           loopVariables(search.names(), 2, "SHORTEST_PATH only has one or two return variables"));
@@ -230,7 +229,7 @@ final class StatementBuilder {
         Node.of(ARRAY, Node.of(ASSIGN, declare(count.name()), Node.call("COUNT", List.of())));
     scope.add(
         COLLECT,
-        settings(count.settings()),
+        expressions.options(count.settings()),
         groups,
         Node.of(AGGREGATIONS, counter),
         Node.NOTHING,
@@ -249,7 +248,7 @@ final class StatementBuilder {
     scope.forgetLoops();
     scope.add(
         COLLECT,
-        settings(collect.settings()),
+        expressions.options(collect.settings()),
         assign(collect.groups, keys),
         Node.of(AGGREGATIONS, assign(collect.aggregates, aggregates)),
         collect.name() == null ? Node.NOTHING : declare(collect.name()),
@@ -299,107 +298,6 @@ final class StatementBuilder {
         value,
         Node.constant(
             key.literal() == null ? Values.of(key.DESC() == null) : Literals.value(key.getStop())));
-  }
-
-  private void modification(ModificationContext modification) {
-    switch (modification) {
-      case InsertOrRemoveContext write -> {
-        Node subject = expressions.build(write.expression());
-        boolean inserts = write.INSERT() != null;
-        scope.add(
-            inserts ? INSERT : REMOVE,
-            settings(write.destination().settings()),
-            target(write.destination()),
-            subject,
-            scope.redeclare(inserts ? "$NEW" : "$OLD"));
-        if (inserts
-            && scope
-                .statements()
-                .getLast()
-                .child(0)
-                .contains(option -> option.name().startsWith("overwrite"))) {
-          Node insert = scope.statements().removeLast();
-          scope
-              .statements()
-              .add(
-                  insert.withChildren(
-                      Stream.concat(insert.children().stream(), Stream.of(scope.redeclare("$OLD")))
-                          .toList()));
-        }
-      }
-      case UpdateOrReplaceContext write -> {
-        List<Node> parts = write.expression().stream().map(expressions::build).toList();
-        scope.add(
-            write.UPDATE() == null ? REPLACE : UPDATE,
-            settings(write.destination().settings()),
-            target(write.destination()),
-            parts.getLast(),
-            parts.size() == 2 ? parts.getFirst() : Node.NOTHING,
-            scope.redeclare("$OLD"),
-            scope.redeclare("$NEW"));
-      }
-      default -> upsert((UpsertContext) modification);
-    }
-  }
-
-  /** An UPSERT becomes a subquery that looks for OLD, followed by the write itself. */
-  private void upsert(UpsertContext upsert) {
-    Node collection = target(upsert.destination());
-    Node candidate = scope.temporary("");
-    Node document = Node.reference(candidate.variable());
-    Node condition =
-        upsert.condition != null
-            ? expressions.build(upsert.condition, candidate.variable())
-            : Node.of(
-                EXAMPLE,
-                document,
-                upsert.object() == null
-                    ? parsing.parameter(upsert.PARAMETER().getSymbol())
-                    : expressions.visit(upsert.object()));
-    Node found =
-        scope.hoist(
-            Node.of(
-                SUBQUERY,
-                Node.of(FOR, candidate, collection, Node.NOTHING),
-                Node.of(FILTER, condition),
-                Node.of(LIMIT, Node.constant(0), Node.constant(1)),
-                Node.of(RETURN, document)));
-    Node old = scope.redeclare("$OLD");
-    scope.add(LET, old, Node.of(INDEXED, found, Node.constant(0)));
-    Node inserted = expressions.build(upsert.inserted);
-    Node changed = expressions.build(upsert.changed);
-    scope
-        .statements()
-        .add(
-            Node.named(
-                UPSERT,
-                upsert.UPDATE() == null ? "REPLACE" : "UPDATE",
-                settings(upsert.destination().settings()),
-                collection,
-                Node.reference(old.variable()),
-                inserted,
-                changed,
-                scope.redeclare("$NEW")));
-  }
-
-  private Node target(DestinationContext destination) {
-    Token name =
-        destination.source() == null
-            ? destination.STRING().getSymbol()
-            : destination.source().getStart();
-    if (name.getType() == AqlGrammarLexer.PARAMETER) {
-      throw parsing
-          .errors()
-          .at(
-              name,
-              ErrorCode.QUERY_BIND_PARAMETER_TYPE,
-              ErrorCode.QUERY_BIND_PARAMETER_TYPE.message(name.getText().substring(1)));
-    }
-    return parsing.source(name);
-  }
-
-  private Node settings(@Nullable SettingsContext settings) {
-    return settings == null ? Node.NOTHING : expressions.visit(settings.object());
   }
 
   private Node declare(NameContext name) {
