@@ -13,51 +13,17 @@ import io.arangomcp.operations.ScriptRuntime;
 import io.arangomcp.simulator.ErrorCode;
 import io.arangomcp.testing.InBothRuntimes;
 import io.arangomcp.testing.McpClient;
-import io.arangomcp.testing.RulesFixture;
 import io.arangomcp.testing.Runtimes;
-import io.arangomcp.testing.Sandbox;
-import io.arangomcp.testing.TestEmbeddings;
-import io.arangomcp.testing.TestIssuer;
 import io.arangomcp.testing.ToolReply;
-import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
 @Tag("cluster")
-class SavePatternTest {
-  @RegisterExtension final Sandbox sandbox = new Sandbox();
-  @AutoClose final TestEmbeddings endpoint = MemoryFixture.endpoint();
-  private final MemoryFixture memory = new MemoryFixture(sandbox);
-  private McpClient client;
-
-  @BeforeEach
-  void start() {
-    client = sandbox.start("developer", endpoint.settings());
-  }
-
-  private ToolReply trySave(String problem, String more) {
-    return client.call("save-pattern", pattern(problem, more));
-  }
-
-  private JsonNode save(String problem, String more) {
-    return trySave(problem, more).data().path("result");
-  }
-
-  private String key(String problem, String more) {
-    return save(problem, more).path("_key").asText();
-  }
-
-  private ToolReply alert(String more) {
-    return client.call("save-drift-alert", with("{project_id: 'shop', req_id: 'R 1'}", more));
-  }
-
+class SavePatternTest extends MemoryWritesFixture {
   @InBothRuntimes
   void theFirstSaveCreatesTheStoreAndKeepsTheTextAsItWas(ScriptRuntime runtime) {
     Runtimes.use(sandbox, runtime);
@@ -287,143 +253,5 @@ class SavePatternTest {
 
     assertThat(save("at 0", "{}").path("note").asText()).contains("not enabled");
     assertThat(save("at 1", "{}").path("consolidation_required").asBoolean()).isTrue();
-  }
-
-  @InBothRuntimes
-  void aRepeatedAlertMergesAndAnotherWithTheSameKeyDoesNot(ScriptRuntime runtime) {
-    Runtimes.use(sandbox, runtime);
-
-    assertThat(
-            alert("{requirement: 'Refunds', evidence: 'none', detected_at: '2026-01-01'}")
-                .data()
-                .path("result"))
-        .isEqualTo(json("{_key: 'shop_R-1', status: 'open', provenance_edge: true}"));
-    alert("{status: 'closed', closed_at: '2026-02-01', closed_evidence: 'a test', evidence: ''}")
-        .data();
-    assertThat(alert("{req_id: 'R.1'}").data().at("/result/_key").asText()).isEqualTo("shop_R-1-2");
-
-    assertThat(sandbox.stored("drift_alerts").get(0))
-        .isEqualTo(
-            json(
-                """
-                {_key: 'shop_R-1', project_id: 'shop', req_id: 'R 1', requirement: 'Refunds', classification: '',
-                 status: 'closed', evidence: 'none', gap_description: '', detected_at: '2026-01-01T00:00:00Z',
-                 detected_by: 'root', closed_at: '2026-02-01T00:00:00Z', closed_evidence: 'a test', closed_by: 'root'}"""));
-    assertThat(each(sandbox.stored("alert_from_project"), "relation"))
-        .containsExactly("alert_from_project", "alert_from_project");
-
-    sandbox.db().delete("/_api/collection/alert_from_project").ok();
-    assertThat(alert("{}").data().at("/result/provenance_edge").asBoolean(true)).isFalse();
-  }
-
-  @Test
-  void outcomesAreCountedAndEveryWriteNamesItsCaller() throws IOException {
-    TestIssuer issuer = new TestIssuer(sandbox);
-    client = issuer.client(sandbox.startHttp("developer", issuer.settings()), "alice");
-    String key = key("p", "{created_at: '2020-01-01'}");
-
-    client.call("pattern-applied", "keys", List.of(key), "outcome", " FAILED ").data();
-    assertThat(memory.stored(key).path("last_used").asText()).startsWith("2020");
-    List<CompletableFuture<ToolReply>> calls =
-        IntStream.range(0, 10)
-            .mapToObj(_ -> client.callLater("pattern-applied", Json.object("keys", List.of(key))))
-            .toList();
-    calls.forEach(call -> call.join().data());
-    IntStream.range(0, 10)
-        .forEach(_ -> client.call("pattern-applied", "keys", List.of(key)).data());
-    JsonNode last =
-        client.call("pattern-applied", "keys", List.of(key, "gone", key)).data().path("result");
-    alert("{}").data();
-    client.call("pattern-search", "query_text", "p").data();
-
-    assertThat(last)
-        .isEqualTo(
-            json(
-                "{applied: [{_key: '%s', usage_count: 21, applied_worked: 21, applied_failed: 1}], count: 1, outcome: 'worked', not_found: ['gone']}"
-                    .formatted(key)));
-    JsonNode stored = memory.stored(key);
-    assertThat(each(stored.path("apply_log"), "by")).hasSize(20).containsOnly("alice");
-    assertThat(stored.path("last_used")).isEqualTo(stored.at("/apply_log/19/at"));
-    assertThat(
-            List.of(
-                stored.path("saved_by"),
-                stored.path("last_applied_by"),
-                sandbox.stored("drift_alerts").at("/0/detected_by"),
-                sandbox.stored("search_log").at("/0/by")))
-        .containsOnly(Json.of("alice"));
-  }
-
-  @Test
-  void badInputIsRefusedBeforeAnythingIsCreated() {
-    assertThat(trySave("p", "{memory_type: 'gossip'}").error("tool_error")).contains("feedback");
-    assertThat(trySave("p", "{created_at: '2026-02-30'}").error("tool_error")).contains("ISO time");
-    assertThat(trySave(" ", "{}").error("tool_error")).contains("problem_description");
-    assertThat(alert("{detected_at: 'yesterday'}").error("tool_error")).contains("detected_at");
-    assertThat(
-            client
-                .call("pattern-applied", "keys", List.of("k"), "outcome", "broke")
-                .error("tool_error"))
-        .contains("worked, failed");
-    assertThat(client.call("pattern-applied", "keys", List.of()).error("tool_error"))
-        .contains("empty");
-    assertThat(client.call("pattern-index", "document_key", "k").error("tool_error"))
-        .contains("no memory store");
-    trySave("p", "{dry_run: true}").error("preview_unavailable");
-    assertThat(
-            client.call("pattern-search", "query_text", "p").data().at("/result/count").asInt(-1))
-        .isZero();
-
-    assertThat(sandbox.db().get("/_api/collection?excludeSystem=true").ok().path("result"))
-        .isEmpty();
-  }
-
-  @Test
-  void onlyAMemoryStoreCanBeNamed() {
-    memory.init();
-    sandbox.collection("orders", "{_key: 'o', problem_description: 'p'}");
-    JsonNode before = sandbox.stored("orders");
-
-    assertThat(
-            List.of(
-                trySave("p", "{collection_name: 'orders'}"),
-                trySave("p", "{collection_name: 'drift_alerts'}"),
-                alert("{collection_name: 'orders'}"),
-                client.call("pattern-index", "document_key", "o", "collection_name", "orders"),
-                client.call("pattern-applied", "keys", List.of("o"), "collection_name", "orders"),
-                client.call("pattern-search", "query_text", "p", "collection_name", "orders")))
-        .allSatisfy(
-            reply -> assertThat(reply.error("tool_error")).contains("is not a memory store"));
-    assertThat(sandbox.stored("orders")).isEqualTo(before);
-
-    sandbox.collection("team_patterns");
-    sandbox
-        .db()
-        .post(
-            "/_api/index?collection=team_patterns",
-            json(
-                "{type: 'persistent', fields: ['problem_category', 'project_type', 'created_at']}"))
-        .ok();
-    save("p", "{collection_name: 'team_patterns'}");
-    assertThat(sandbox.stored("team_patterns")).hasSize(1);
-  }
-
-  @Test
-  void rulesAndDenialsHold() {
-    assertThat(sandbox.start("readonly").toolNames()).noneMatch(name -> name.contains("pattern"));
-    client = sandbox.start("developer", "MCP_DENIED_TOOLS", "create-collection");
-    assertThat(trySave("p", "{}").error("tool_error")).contains("memory init");
-    memory.init();
-
-    RulesFixture rules = new RulesFixture(sandbox);
-    client = rules.start("developer", "hidden_collections: [shared_patterns]");
-    trySave("p", "{}").error("access_denied");
-    client = rules.start("developer", "hidden_collections: [project_registry]");
-    String key = key("p", "{}");
-    client = rules.start("developer", "allow: [read, insert]");
-    trySave("q", "{supersedes_key: '" + key + "'}").error("access_denied");
-    client.call("pattern-applied", "keys", List.of(key)).error("access_denied");
-
-    assertThat(sandbox.stored("shared_patterns")).hasSize(1);
-    assertThat(sandbox.stored("project_registry")).isEmpty();
   }
 }

@@ -4,95 +4,26 @@ import static io.arangomcp.testing.TestJson.each;
 import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.simulator.faults.Fault;
-import io.arangomcp.simulator.http.Reply;
 import io.arangomcp.testing.Await;
 import io.arangomcp.testing.HttpSidecar;
 import io.arangomcp.testing.McpClient;
-import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.StateDatabase;
-import io.arangomcp.testing.StdioClient;
 import io.arangomcp.testing.ToolReply;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("cluster")
-class StreamTransactionTest {
-  private static final String COMMIT = "commit-transaction";
-  private static final String ABORT = "abort-transaction";
-  private static final JsonNode BEFORE = json("[{_key: 'old'}]");
-
-  @RegisterExtension final Sandbox sandbox = new Sandbox();
-
-  private McpClient client;
-  private String id;
-
-  @BeforeEach
-  void createCollections() {
-    sandbox.collection("notes", "{_key: 'old'}");
-    sandbox.edgeCollection("links");
-  }
-
-  private void begin(McpClient through) {
-    client = through;
-    id =
-        client
-            .call("begin-transaction", "write", List.of("notes", "links"))
-            .data()
-            .path("transaction_id")
-            .asText();
-  }
-
-  private void begin(String... settings) {
-    begin(sandbox.start("admin", settings));
-  }
-
-  private ToolReply inside(String tool, Object... arguments) {
-    return client.call(tool, Json.object(arguments).put("transaction_id", id));
-  }
-
-  private ToolReply aql(String query) {
-    return inside("execute-aql-query", "aql_query", query);
-  }
-
-  private ToolReply insert(String key) {
-    return inside(
-        "create-document", "collection_name", "notes", "document_data", Json.object("_key", key));
-  }
-
-  private ToolReply commit() {
-    return client.confirmed(COMMIT, "transaction_id", id);
-  }
-
-  private String status() {
-    return inside("transaction-status").data().path("status").asText();
-  }
-
-  private List<String> listed() {
-    return each(client.call("list-transactions").data().path("transactions"), "id");
-  }
-
-  /** Time passes for the sidecar and for ArangoDB, with the sidecar's upkeep running. */
-  private void idle(int seconds) {
-    for (int passed = 0; passed < seconds; passed += 10) {
-      sandbox.simulator().advanceClock(Duration.ofSeconds(10));
-      sandbox.clock().advance(Duration.ofSeconds(10));
-      sandbox.sidecar().keepUp();
-    }
-  }
-
+class StreamTransactionTest extends StreamTransactionFixture {
   private void writeWithDocumentAqlAndGraphTools() {
     sandbox
         .db()
@@ -334,92 +265,6 @@ class StreamTransactionTest {
         .ifPresent(simulator -> assertThat(simulator.openCursors()).isZero());
     insert("a").data();
     commit().data();
-  }
-
-  @Test
-  void itOutlivesArangoDbsIdleLimit() {
-    begin();
-    insert("a").data();
-
-    idle(240);
-
-    commit().data();
-    assertThat(sandbox.stored("notes")).hasSize(2);
-  }
-
-  @Test
-  void itEndsWithItsLifetime() {
-    begin("MCP_TRANSACTION_LIFETIME_SECONDS", "90");
-    insert("a").data();
-
-    idle(90);
-
-    Sandbox.awaitIdle(sandbox.simulator());
-    assertThat(commit().error("1654")).contains("expired");
-    assertThat(status()).isEqualTo("aborted");
-    assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
-  }
-
-  @Test
-  void oneThatExpiresJustAsItIsCommittedIsNotReportedAsCommitted() {
-    begin();
-    insert("a").data();
-    // ArangoDB then aborts it, and answers the commit as if that had worked.
-    sandbox
-        .simulator()
-        .faults()
-        .on("PUT", "/_api/transaction/")
-        .answer(Reply.result(200, Json.object("id", id, "status", "committed")));
-    Fault asked = sandbox.simulator().faults().on("GET", "/_api/transaction/").stallReply();
-    ObjectNode arguments = Json.object("transaction_id", id);
-    CompletableFuture<ToolReply> commit =
-        client.callLater(
-            COMMIT,
-            arguments.deepCopy().put("confirmation_token", client.token(COMMIT, arguments)));
-
-    asked.awaitHit();
-    sandbox.db().delete("/_api/transaction/" + id).ok();
-    asked.close();
-
-    Await.result(commit).error("1654");
-    assertThat(status()).isEqualTo("aborted");
-    assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
-  }
-
-  @Test
-  void oneThatArangoDbLostIsReportedAsAborted() {
-    begin();
-    insert("a").data();
-
-    sandbox.simulator().faults().restart();
-
-    assertThat(commit().error("1654")).contains("ArangoDB dropped it");
-    assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
-  }
-
-  @Test
-  void aCommitWithoutAnAnswerIsUnknownUntilItsStatusIsAskedFor() {
-    begin();
-    insert("a").data();
-    Fault lost = sandbox.simulator().faults().on("PUT", "/_api/transaction/").always().loseReply();
-
-    assertThat(commit().error("write_outcome_unknown")).contains("transaction-status");
-
-    assertThat(status()).isEqualTo("committed");
-    assertThat(lost.hits()).isOne();
-    assertThat(sandbox.stored("notes")).hasSize(2);
-  }
-
-  @Test
-  void itIsAbortedWhenItsStdioClientLeaves() {
-    StdioClient leaving = sandbox.start("developer");
-    begin(leaving);
-    insert("a").data();
-
-    leaving.close();
-
-    assertThat(sandbox.db().get("/_api/transaction").ok().path("transactions")).isEmpty();
-    assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
   }
 
   @Test
