@@ -19,6 +19,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -241,6 +243,46 @@ class EveryRoadTest {
         .error("tool_execution_error");
 
     assertThat(isStored()).isTrue();
+  }
+
+  private static Stream<Road> everyRoad() {
+    return Stream.concat(TOOLS.stream(), OTHER_OPERATIONS.stream());
+  }
+
+  /** A refusal that no confirmation would lift. */
+  private void assertRefused(CatalogueClient narrowed, Road road) {
+    ToolReply reply = narrowed.execute(road.operation(), road.arguments());
+    assertThat(reply.isError()).as("%s", road).isTrue();
+    assertThat(reply.code()).as("%s", road).isIn("", "operation_denied", "tool_error");
+    assertThat(isStored()).as("%s", road).isTrue();
+  }
+
+  @Test
+  void theReadonlyProfileRefusesEveryRoad() {
+    CatalogueClient readonly = new CatalogueClient(sandbox.start("readonly", settings));
+
+    everyRoad().forEach(road -> assertRefused(readonly, road));
+  }
+
+  @Test
+  void denyingTheDirectToolsLeavesOnlyScriptsTheOperatorsTemplatesAndOtherTools() {
+    String denied = "delete-document,delete-documents-bulk,delete-collection,execute-aql-query";
+    CatalogueClient narrowed =
+        new CatalogueClient(
+            sandbox.start(
+                "admin",
+                Stream.concat(Stream.of(settings), Stream.of("MCP_DENIED_TOOLS", denied))
+                    .toArray(String[]::new)));
+    Set<String> stillOffered =
+        Set.of("execute-transaction", "delete-graph", "shop-scrap", "template:shop.scrap");
+
+    for (Road road : everyRoad().toList()) {
+      if (stillOffered.contains(road.operation()) || road.arguments().contains("shop.scrap")) {
+        narrowed.execute(road.operation(), road.arguments()).error("confirmation_required");
+      } else {
+        assertRefused(narrowed, road);
+      }
+    }
   }
 
   @Test
