@@ -137,6 +137,24 @@
       <activation><property><name>!quick</name></property></activation>
       <build>
         <plugins>
+          <!-- The checks run in the compiler, which would skip classes that -Dquick has built. -->
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <id>forget-earlier-compilations</id>
+                <phase>initialize</phase>
+                <goals><goal>clean</goal></goals>
+                <configuration>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset><directory>${project.build.directory}/maven-status</directory></fileset>
+                  </filesets>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>

@@ -47,7 +47,8 @@ public final class WrittenJson {
     long length = 0;
     for (ByteBuffer piece : pieces) {
       byte[] utf8 = piece.array();
-      for (int i = piece.position(), end = piece.limit(); i < end; i++) {
+      int start = piece.arrayOffset() + piece.position();
+      for (int i = start, end = start + piece.remaining(); i < end; i++) {
         if (utf8[i] >= 0) {
           length++;
         } else if ((utf8[i] & 0xC0) == 0xC0) {
