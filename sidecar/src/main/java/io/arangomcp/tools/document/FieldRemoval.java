@@ -7,6 +7,7 @@ import io.arangomcp.access.DocumentOptions;
 import io.arangomcp.access.Query;
 import io.arangomcp.access.WriteScope;
 import io.arangomcp.access.Written;
+import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.tools.FieldPath;
 import java.util.ArrayList;
@@ -22,9 +23,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>ArangoDB removes a field that a patch sets to null, if told not to keep nulls. Such a patch
  * for {@code a.b} would also create {@code a}, or overwrite an {@code a} that is no object, so each
- * document is asked first which of the fields it has.
+ * document is asked first which of the fields it has. No patch reaches into an array.
  */
 record FieldRemoval(List<FieldPath> fields) {
+  private static final String IN_ARRAY = "array";
   private static final Set<String> SYSTEM_FIELDS = Set.of("_key", "_id", "_rev", "_from", "_to");
 
   /** Refuses what cannot be removed by an update with these patches. */
@@ -78,7 +80,7 @@ record FieldRemoval(List<FieldPath> fields) {
     return scope.update(collection, removing, DocumentOptions.DEFAULT.merging(false, true));
   }
 
-  /** By key, whether the stored document has each of the fields. */
+  /** By key, whether the stored document has each of the fields, or an array on the way to it. */
   private Map<String, JsonNode> presence(
       Database database, String collection, List<ObjectNode> patches) {
     ObjectNode bindVars =
@@ -91,7 +93,13 @@ record FieldRemoval(List<FieldPath> fields) {
     for (FieldPath field : fields) {
       String name = "field" + tests.size();
       bindVars.put(name, field.names().getLast());
-      tests.add("HAS(" + field.parent().aql("doc", name, bindVars) + ", @" + name + ")");
+      List<String> around = new ArrayList<>();
+      for (FieldPath outer = field.parent(); !outer.names().isEmpty(); outer = outer.parent()) {
+        around.add(outer.aql("doc", name, bindVars));
+      }
+      tests.add(
+          "LENGTH(%s[* FILTER IS_ARRAY(CURRENT)]) > 0 ? '%s' : HAS(%s, @%s)"
+              .formatted(around, IN_ARRAY, field.parent().aql("doc", name, bindVars), name));
     }
     String text =
         "FOR doc IN @@collection FILTER doc._key IN @keys RETURN [doc._key, ["
@@ -109,6 +117,11 @@ record FieldRemoval(List<FieldPath> fields) {
     ObjectNode removing = patch.deepCopy();
     for (int i = 0; i < fields.size(); i++) {
       FieldPath field = fields.get(i);
+      if (present.path(i).asText().equals(IN_ARRAY)) {
+        throw Failure.ofTool(
+            "remove_fields cannot reach %s in document %s, as an array is in the way. Update the whole array instead."
+                .formatted(Json.quote(String.join(".", field.names())), patch.path("_key")));
+      }
       if (!present.path(i).asBoolean()) {
         continue;
       }

@@ -15,6 +15,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("cluster")
 class WriteDocumentTest {
@@ -123,6 +125,21 @@ class WriteDocumentTest {
 
     write("update-document", "{_key: 'ann'}", "remove_fields", List.of("home", "home.city")).data();
     assertStored("{_key: 'ann', age: 30}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"items.0.tmp", "items.0", "items.tmp", "items.0.box.tmp", "home.rooms.-1.tmp"})
+  void aRemovalThroughAnArrayIsRefusedAndLeavesItWhole(String field) {
+    String withArrays =
+        "{_key: 'ann', items: [{tmp: 1, box: {tmp: 2}}], home: {rooms: [{tmp: 3}]}}";
+    write("replace-document", withArrays).data();
+
+    assertThat(
+            write("update-document", "{_key: 'ann'}", "remove_fields", List.of(field))
+                .error("tool_error"))
+        .contains("an array is in the way");
+    assertStored(withArrays);
   }
 
   @Test
