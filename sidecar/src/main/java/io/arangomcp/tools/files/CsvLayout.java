@@ -24,6 +24,10 @@ record CsvLayout(char delimiter, CsvRecords.Line header) {
   /** Excel reads this as the delimiter, so programs write it for Excel. */
   private static final Pattern SEP_LINE = Pattern.compile("sep=([^\"])\\W*");
 
+  /** How JSON and markup begin. A header may begin with a bracket too, as in {@code [id]}. */
+  private static final Pattern NO_TABLE =
+      Pattern.compile("(?i)\\{\\s*(\"|$)|\\[\\s*([\\[\\]{\"]|$)|<(\\?xml|!doctype|html)");
+
   /** The first rows as one delimiter splits them. It has the widths of those below the header. */
   private record Sample(CsvLayout layout, List<Integer> widths, long fitting) {
     int width() {
@@ -40,6 +44,9 @@ record CsvLayout(char delimiter, CsvRecords.Line header) {
     if (opening.indexOf(0) >= 0) {
       throw file.refusal(
           "has NUL characters in its first line. If it is text, give its encoding, such as UTF-16LE");
+    }
+    if (options.delimiter() == null && options.headerLine() == 1) {
+      requireTable(file);
     }
     Matcher declared = SEP_LINE.matcher(opening);
     long firstLine = Math.max(options.headerLine(), declared.matches() ? 2 : 1);
@@ -60,6 +67,17 @@ record CsvLayout(char delimiter, CsvRecords.Line header) {
     }
     return Optional.of(
         candidates.length() == 1 ? samples.getFirst().layout() : choose(file, samples));
+  }
+
+  private static void requireTable(SourceFile file) throws IOException {
+    String first =
+        file.fromStart().lines().filter(line -> !line.isBlank()).findFirst().orElse("").strip();
+    if (NO_TABLE.matcher(first).lookingAt()) {
+      throw file.refusal(
+          first.startsWith("<")
+              ? "holds HTML or XML, not CSV. Save the table as CSV first"
+              : "holds JSON, not CSV. Give the format json or jsonl; if it is CSV after all, give delimiter");
+    }
   }
 
   private static Optional<Sample> sample(SourceFile file, char delimiter, long firstLine)

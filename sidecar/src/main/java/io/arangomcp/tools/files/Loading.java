@@ -48,6 +48,7 @@ final class Loading {
   private long inserted;
   private long overwritten;
   private long ignored;
+  private long withoutKey;
 
   Loading(Call call, ImportData.Arguments arguments, RowSource source, Rejections rejections) {
     this.database = call.database();
@@ -89,6 +90,11 @@ final class Loading {
                 overwritten,
                 ignored,
                 rejections.count());
+    if (withoutKey > 0 && !arguments.onDuplicate().equals("error")) {
+      summary +=
+          " %d row(s) had no _key, which is all that on_duplicate compares, so they are new documents."
+              .formatted(withoutKey);
+    }
     if (rejections.count() > 0) {
       throw described(
           new Failure(
@@ -179,6 +185,7 @@ final class Loading {
       ignored++;
     } else {
       inserted++;
+      withoutKey += row.document().has("_key") ? 0 : 1;
     }
   }
 

@@ -135,6 +135,17 @@ class ImportDataTest {
   }
 
   @Test
+  void aPolicyThatHadNoKeyToCompareSaysSo() throws IOException {
+    sandbox.collection("c", "{_key: 'a'}");
+    folder.write("d.csv", "key,n\na,2\n");
+    McpClient client = folder.start("developer");
+
+    assertThat(load(client, "d.csv", "on_duplicate", "update").data().path("status").asText())
+        .contains("1 row(s) had no _key");
+    assertThat(load(client, "d.csv").data().path("status").asText()).doesNotContain("_key");
+  }
+
+  @Test
   void eachRejectedRowHasItsLineAndCause() throws IOException {
     sandbox
         .db()

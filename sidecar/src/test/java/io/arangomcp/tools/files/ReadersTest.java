@@ -148,6 +148,12 @@ class ReadersTest {
   }
 
   @Test
+  void aHeaderInBracketsIsNotTakenForJson() throws IOException {
+    assertThat(read(FileFormat.CSV, "[id],{x}\n1,2\n").documents())
+        .isEqualTo(json("[{'[id]': 1, '{x}': 2}]"));
+  }
+
+  @Test
   void whatMayBeAMistakeIsPointedOut() throws IOException {
     assertThat(read(FileFormat.CSV, "_KEY\na\n").notes().toString()).contains("an ordinary field");
     assertThat(read(FileFormat.CSV, "k,n\na,1\nTotal,1\n").notes().toString())
@@ -183,6 +189,11 @@ class ReadersTest {
         Arguments.of(FileFormat.CSV, "Report\na;b\n1;2\n", "header_line"),
         Arguments.of(FileFormat.CSV, "Report,,\na,b,c\n1,2,3\n", "header_line"),
         Arguments.of(FileFormat.CSV, "By,me\n\na,b,c\n1,2,3\n", "header_line"),
+        Arguments.of(FileFormat.CSV, "{\"a\":1,\"b\":2}\n{\"a\":3,\"b\":4}\n", "holds JSON"),
+        Arguments.of(FileFormat.CSV, "\n [\n{\"a\":1},\n{\"a\":2}\n]\n", "holds JSON"),
+        Arguments.of(FileFormat.CSV, "[{\"a\":1},{\"a\":2}]", "holds JSON"),
+        Arguments.of(FileFormat.CSV, "{\n  \"a\": 1\n}\n", "holds JSON"),
+        Arguments.of(FileFormat.CSV, "<!DOCTYPE html>\n<p>Not found</p>\n", "holds HTML"),
         Arguments.of(FileFormat.CSV, ",a\n0,1\n", "no name for column 1"),
         Arguments.of(FileFormat.CSV, "a,a\n1,2\n", "two columns named"),
         Arguments.of(FileFormat.CSV, "a;b,c\n1;2,3\n", "Give delimiter"),
