@@ -1,5 +1,6 @@
 package io.arangomcp.access;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
@@ -13,8 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param notices whatever makes these rows differ from what the query gave, and ArangoDB's warnings
  */
 public record Page(ArrayNode rows, @Nullable String cursor, List<String> notices) {
-  /** How a result is cut into pages; it holds for all of them. */
-  public record Format(int maxRows, boolean withVectors) {}
+  /**
+   * What holds for all pages of a result.
+   *
+   * @param asked the arguments that say which result it is
+   */
+  public record Format(int maxRows, boolean withVectors, JsonNode asked) {}
 
   public ObjectNode toJson() {
     ObjectNode page =

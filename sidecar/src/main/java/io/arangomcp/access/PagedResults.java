@@ -94,14 +94,22 @@ public final class PagedResults {
     }
   }
 
-  /** The page that a cursor stands for, from whichever database its query ran in. */
-  public Page next(Database anyDatabase, String handle) {
+  /**
+   * The page that a cursor stands for, from whichever database its query ran in.
+   *
+   * @param repeated what the call gives of {@link Page.Format#asked}, as models often do
+   */
+  public Page next(Database anyDatabase, String handle, ObjectNode repeated) {
     String actor = anyDatabase.caller().actor();
     StateStore.Entry entry =
         store
             .get(StateStore.Kind.CURSOR, handle)
             .filter(found -> found.owner().equals(actor))
-            .flatMap(_ -> store.take(StateStore.Kind.CURSOR, handle))
+            .flatMap(
+                found -> {
+                  requireSameRequest(asked(found.value()), repeated);
+                  return store.take(StateStore.Kind.CURSOR, handle);
+                })
             .orElseThrow(
                 () ->
                     Failure.ofArango(
@@ -137,8 +145,27 @@ public final class PagedResults {
         database,
         stream,
         waiting,
-        new Page.Format(saved.path("maxRows").asInt(), saved.path("withVectors").asBoolean()),
+        new Page.Format(
+            saved.path("maxRows").asInt(), saved.path("withVectors").asBoolean(), asked(saved)),
         entry.expiresAt());
+  }
+
+  /** It is kept as text, so that its numbers come back from any store as they were. */
+  private static JsonNode asked(ObjectNode saved) {
+    return Json.parse(saved.path("asked").asText());
+  }
+
+  private static void requireSameRequest(JsonNode asked, ObjectNode repeated) {
+    Json.parse(Json.text(repeated))
+        .forEachEntry(
+            (name, value) -> {
+              boolean leftOut = value.isNull() || (value.isObject() && value.isEmpty());
+              if (!leftOut && !value.equals(asked.get(name))) {
+                throw Failure.ofArguments(
+                    "This cursor comes from a call that did not have this %s. Leave cursor out to start anew, or repeat that call's arguments to go on."
+                        .formatted(name));
+              }
+            });
   }
 
   private Page page(
@@ -203,6 +230,8 @@ public final class PagedResults {
             format.maxRows(),
             "withVectors",
             format.withVectors(),
+            "asked",
+            Json.text(format.asked()),
             "warnings",
             stream.warnings(),
             "rows",

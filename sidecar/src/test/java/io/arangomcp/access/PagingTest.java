@@ -87,6 +87,35 @@ class PagingTest {
   }
 
   @Test
+  void aCursorAnswersNoOtherQueryAndOutlivesTheMistake() {
+    McpClient client = sandbox.start("readonly");
+    String query = "FOR i IN 1..@last RETURN i";
+    JsonNode cursor =
+        client
+            .call("read-aql-query", "aql_query", query, "bind_vars", Json.object("last", 101))
+            .data()
+            .path("cursor");
+
+    assertThat(
+            client
+                .call("read-aql-query", "aql_query", "RETURN 1", "cursor", cursor)
+                .error("tool_execution_error"))
+        .contains("this aql_query");
+    assertThat(
+            client
+                .call("read-aql-query", "bind_vars", Json.object("last", 7), "cursor", cursor)
+                .error("tool_execution_error"))
+        .contains("this bind_vars");
+    assertThat(
+            client
+                .call("read-aql-query", "aql_query", query, "cursor", cursor)
+                .data()
+                .at("/results/0")
+                .asInt())
+        .isEqualTo(101);
+  }
+
+  @Test
   void aCursorLivesFiveMinutes() {
     Simulator simulator = sandbox.simulator();
     McpClient client = sandbox.start("readonly");

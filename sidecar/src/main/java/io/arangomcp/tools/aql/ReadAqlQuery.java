@@ -7,6 +7,7 @@ import io.arangomcp.access.Page;
 import io.arangomcp.access.PagedResults;
 import io.arangomcp.access.Query;
 import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
 import io.arangomcp.gate.Category;
 import io.arangomcp.gate.LimitClass;
 import io.arangomcp.gate.Operation;
@@ -43,9 +44,10 @@ public final class ReadAqlQuery {
   }
 
   private static Page page(PagedResults pages, Database database, Arguments arguments) {
-    // Models often repeat the query beside its cursor.
+    ObjectNode asked =
+        Json.object("aql_query", arguments.aqlQuery(), "bind_vars", arguments.bindVars());
     if (arguments.cursor() != null) {
-      return pages.next(database, arguments.cursor());
+      return pages.next(database, arguments.cursor(), asked);
     }
     if (arguments.aqlQuery() == null) {
       throw Failure.ofArguments("Give aql_query to start a query, or cursor to go on with one.");
@@ -55,6 +57,6 @@ public final class ReadAqlQuery {
     classification.requireRead();
     classification.requireUserCollections();
     return pages.first(
-        database, query, new Page.Format(arguments.limit(), arguments.includeVectors()));
+        database, query, new Page.Format(arguments.limit(), arguments.includeVectors(), asked));
   }
 }

@@ -27,13 +27,17 @@ final class ParameterDeclaration {
             "items",
             "enum",
             "minimum",
-            "maximum");
+            "maximum",
+            "edges");
     if (!name.matches("\\w+")) {
       throw fields.fault("must be named with letters, digits and _ alone, without @.");
     }
     ValueType type = isCollection && !json.has("type") ? ValueType.STRING : type(fields, "type");
     if (isCollection && type != ValueType.STRING) {
       throw fields.fault("names a collection, so its type must be string.");
+    }
+    if (fields.get("edges", JsonNode::isBoolean, "true or false").asBoolean() && !isCollection) {
+      throw fields.fault("has edges, which is only for a collection, written @@" + name + ".");
     }
     ValueType items = type(fields, "items");
     if (items != ValueType.ANY && type != ValueType.ARRAY) {

@@ -47,6 +47,7 @@ public final class RunTemplate {
 
   private static final String CURSOR_DOC = "From the previous page, to get the next.";
   private static final int PAGE_ROWS = 100;
+  private static final int EDGE_COLLECTION = 3;
 
   record Arguments(
       @Doc("category.name, from list-templates. Omit when giving a cursor.")
@@ -128,21 +129,21 @@ public final class RunTemplate {
     ObjectNode target =
         Json.objectWithoutNulls("template_id", id, "params", arguments.params(), CURSOR, cursor);
     Tool.Builder<Target> tool = reading(Tool.named(NAME, Target.class));
-    // Models often repeat the other arguments beside a cursor.
+    ObjectNode asked = Json.object("template_id", id, "params", arguments.params());
     if (cursor != null) {
-      return new Invocation(tool.runs((next, _) -> nextPage(next, cursor)), target);
+      return new Invocation(tool.runs((next, _) -> nextPage(next, cursor, asked)), target);
     }
     if (id == null) {
       throw Failure.ofArguments("Give template_id to run a template, or cursor to go on with one.");
     }
     Template template = usable(call, id);
-    Query query = template.bind(requireNonNullElse(arguments.params(), Json.object()));
+    Query query = bind(call, template, requireNonNullElse(arguments.params(), Json.object()));
     tool.takes(SharedArgument.CONFIRMATION_TOKEN);
     if (arguments.validateOnly()) {
       return new Invocation(tool.runs((check, _) -> validate(check, template, query)), target);
     }
     classedAs(template, tool);
-    Page.Format format = new Page.Format(arguments.limit(), arguments.includeVectors());
+    Page.Format format = new Page.Format(arguments.limit(), arguments.includeVectors(), asked);
     return new Invocation(
         template.writes()
             ? tool.confirmedWhen((examining, _) -> concern(examining, id, query))
@@ -169,11 +170,17 @@ public final class RunTemplate {
           .runs((call, params) -> write(call, id, latest(call, listed, params)));
     }
     return tool.runs(
-        (call, params) ->
-            params.has(CURSOR)
-                ? nextPage(call, params.get(CURSOR).asText())
-                : firstPage(
-                    call, id, latest(call, listed, params), new Page.Format(PAGE_ROWS, false)));
+        (call, params) -> {
+          // The others may be defaults that the caller never gave.
+          ObjectNode asked = Json.object("template_id", id);
+          parameters.stream()
+              .filter(Parameter::required)
+              .forEach(given -> asked.set(given.name(), params.get(given.name())));
+          return params.has(CURSOR)
+              ? nextPage(call, params.get(CURSOR).asText(), asked)
+              : firstPage(
+                  call, id, latest(call, listed, params), new Page.Format(PAGE_ROWS, false, asked));
+        });
   }
 
   private Query latest(Call call, Template listed, ObjectNode params) {
@@ -181,7 +188,25 @@ public final class RunTemplate {
     if (!template.toolName().equals(listed.toolName())) {
       throw Failure.ofTool("The operator has withdrawn this tool. Nothing was run.");
     }
-    return template.bind(params);
+    return bind(call, template, params);
+  }
+
+  /** AQL reads any collection as edges, and would answer as if nothing were linked. */
+  private static Query bind(Call call, Template template, ObjectNode params) {
+    Query query = template.bind(params);
+    for (String parameter : template.edgeParameters()) {
+      String name = query.bindVars().path("@" + parameter).asText();
+      if (call.database().collections().stream()
+          .anyMatch(
+              found ->
+                  found.path("name").asText().equals(name)
+                      && found.path("type").asInt() != EDGE_COLLECTION)) {
+        throw Failure.ofTool(
+            "%s needs an edge collection, and %s holds documents. The template %s was not run."
+                .formatted(parameter, Json.quote(name), template.id()));
+      }
+    }
+    return query;
   }
 
   private static Classification classify(Call call, Query query) {
@@ -224,8 +249,8 @@ public final class RunTemplate {
     return Json.object("template", id).setAll(page.toJson());
   }
 
-  private JsonNode nextPage(Call call, String cursor) {
-    return pages.next(call.database(), cursor).toJson();
+  private JsonNode nextPage(Call call, String cursor, ObjectNode asked) {
+    return pages.next(call.database(), cursor, asked).toJson();
   }
 
   private static JsonNode write(Call call, String id, Query query) {

@@ -25,6 +25,7 @@ public final class Template {
   private final String description;
   private final QueryText text;
   private final List<Parameter> parameters;
+  private final List<String> edgeParameters;
   private final List<String> standsFor;
   private final Optional<String> toolName;
 
@@ -34,6 +35,7 @@ public final class Template {
       String description,
       QueryText text,
       List<Parameter> parameters,
+      List<String> edgeParameters,
       List<String> standsFor,
       Optional<String> toolName) {
     this.id = id;
@@ -41,6 +43,7 @@ public final class Template {
     this.description = description;
     this.text = text;
     this.parameters = parameters;
+    this.edgeParameters = edgeParameters;
     this.standsFor = standsFor;
     this.toolName = toolName;
   }
@@ -77,6 +80,11 @@ public final class Template {
 
   public List<Parameter> parameters() {
     return parameters;
+  }
+
+  /** The parameters that must name an edge collection. */
+  List<String> edgeParameters() {
+    return edgeParameters;
   }
 
   /** The name of its own tool, if the operator exposes it. */

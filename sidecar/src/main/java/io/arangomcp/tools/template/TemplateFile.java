@@ -63,6 +63,7 @@ record TemplateFile(String category, List<Template> templates) {
       throw fields.fault("needs a query.");
     }
     List<Parameter> parameters = parameters(id, fields, commonParams, text);
+    JsonNode own = fields.object("params");
     Optional<String> toolName = toolName(id, fields);
     if (toolName.isPresent()) {
       requireExposable(fields, source, parameters);
@@ -73,6 +74,11 @@ record TemplateFile(String category, List<Template> templates) {
         fields.text("description"),
         text,
         parameters,
+        parameters.stream()
+            .map(Parameter::name)
+            .filter(
+                name -> (own.has(name) ? own : commonParams).path(name).path("edges").asBoolean())
+            .toList(),
         Json.strings(fields.get("stands_for", Fields::isTexts, "a list of tool names")),
         toolName);
   }

@@ -170,8 +170,22 @@ class RunTemplateTest {
         .isEqualTo(json("{results: [3], count: 1, has_more: false, cursor: null}"));
 
     JsonNode cursor = client.call("count-up", "last", 101).data().path("cursor");
+    assertThat(client.call("count-up", "last", 7, "cursor", cursor).error("tool_execution_error"))
+        .contains("this last");
+    assertThat(run("shop.by_city", "{}", "cursor", cursor).error("tool_execution_error"))
+        .contains("this template_id");
     assertThat(client.call("count-up", "last", 101, "cursor", cursor).data().path("results"))
         .isEqualTo(json("[101]"));
+  }
+
+  @Test
+  void documentsAreNotTakenForEdges() {
+    start("readonly");
+
+    assertThat(
+            run("atlas.metrics", "{notes_collection: 'orders', edges_collection: 'orders'}")
+                .error("tool_error"))
+        .contains("edges_collection needs an edge collection");
   }
 
   @Test
