@@ -8,10 +8,12 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,7 @@ final class Changes {
   private final Map<List<String>, Long> counted = new LinkedHashMap<>();
 
   private final ChangeSample sample = new ChangeSample();
+  private final Set<String> removedFrom = new HashSet<>();
   private long bytes;
   private @Nullable String irreversible;
 
@@ -93,6 +96,11 @@ final class Changes {
       counted.merge(collections.stream().sorted().toList(), number, Long::sum);
       cannotBeUndone(whyUnknown);
     }
+  }
+
+  /** True once for each collection, so that what follows from a removal is looked up once. */
+  boolean isFirstRemovalIn(String collection) {
+    return removedFrom.add(collection);
   }
 
   void cannotBeUndone(String because) {

@@ -77,11 +77,7 @@ public final class Undo {
               "inserted",
               current,
               (name, items) -> scope.remove(name, items, DocumentOptions.DEFAULT));
-          putBack(
-              documents,
-              "updated",
-              current,
-              (name, items) -> scope.replace(name, items, DocumentOptions.DEFAULT));
+          putBack(documents, "updated", current, (name, items) -> replace(scope, name, items));
           putBack(
               documents,
               "removed",
@@ -90,6 +86,31 @@ public final class Undo {
           documents.forEach(each -> scope.changes().restored(each.id(), each.oldRevision()));
           return scope.changes().summary();
         });
+  }
+
+  /**
+   * Documents that have traded unique values cannot go back one at a time, in any order. Those are
+   * all taken out first.
+   */
+  private List<Written> replace(WriteScope scope, String collection, List<ObjectNode> items) {
+    List<Written> outcomes = scope.replace(collection, items, DocumentOptions.DEFAULT);
+    List<ObjectNode> blocked = new ArrayList<>();
+    for (int i = 0; i < items.size(); i++) {
+      if (outcomes.get(i).errorNumber() == ErrorNumbers.UNIQUE_CONSTRAINT_VIOLATED) {
+        blocked.add(items.get(i));
+      } else {
+        outcomes.get(i).orThrow();
+      }
+    }
+    if (blocked.isEmpty()
+        || !database.rights().has(Right.DELETE)
+        || !database.rights().has(Right.INSERT)
+        || !OwnKeys.takesKeys(database, collection)) {
+      return outcomes;
+    }
+    scope.remove(collection, blocked, DocumentOptions.DEFAULT).forEach(Written::orThrow);
+    blocked.forEach(item -> item.remove("_rev"));
+    return scope.insert(collection, blocked, DocumentOptions.DEFAULT);
   }
 
   private static Map<String, String> currentRevisions(

@@ -176,6 +176,12 @@ public final class WriteScope {
     JsonNode documents = report.apply(result);
     if (documents.isArray()) {
       changes.addReported(documents);
+      changes.documents().stream()
+          .filter(change -> change.revision() == null)
+          .map(DocumentChange::collection)
+          .distinct()
+          .toList()
+          .forEach(collection -> OwnKeys.afterRemoval(database, collection, changes));
     } else {
       changes.addAll(counted);
     }
@@ -234,6 +240,9 @@ public final class WriteScope {
       }
     }
     SilentShards.requireNone(outcomes, database.isInTransaction(), changes);
+    if (removes && outcomes.stream().anyMatch(outcome -> !outcome.failed())) {
+      OwnKeys.afterRemoval(database, collection, changes);
+    }
     requireWithinCap();
     return outcomes;
   }

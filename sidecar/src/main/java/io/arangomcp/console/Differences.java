@@ -23,7 +23,8 @@ final class Differences {
     JsonNode loss = preview.path("would_lose");
     JsonNode sample = preview.path("sample");
     return Html.of(
-        "<div class=\"effect\"><strong>{} would change</strong>{}{}</div>{}{}{}{}{}",
+        "<div class=\"effect\"><strong>{}{} would change</strong>{}{}</div>{}{}{}{}{}{}",
+        preview.has("incomplete") ? "At least " : "",
         Parts.counted(total, "document"),
         Stream.of("inserted", "updated", "removed")
             .filter(kind -> preview.path(kind).asLong() > 0)
@@ -36,8 +37,12 @@ final class Differences {
             loss.path("name"),
             Parts.counted(loss.path("documents").asLong(), "document")),
         Html.when(
+            preview.has("incomplete"),
+            "<p class=\"notice bad\">{}</p>",
+            preview.path("incomplete")),
+        Html.when(
             preview.has("would_fail"),
-            "<p class=\"notice warn\">Some items would fail: {}</p>",
+            "<p class=\"notice warn\">Some items would fail. Once approved, the call would answer: {}</p>",
             preview.at("/would_fail/message")),
         Html.when(
             preview.has("not_undoable"),

@@ -46,7 +46,14 @@ final class ApprovalText {
 
   private void addEffect(JsonNode shown) {
     long total = shown.path("would_change").asLong();
-    add("It would change " + total + (total == 1 ? " document." : " documents."));
+    if (shown.has("incomplete")) {
+      add(shown.get("incomplete").asText());
+    }
+    add(
+        "It would change "
+            + (shown.has("incomplete") ? "at least " : "")
+            + total
+            + (total == 1 ? " document." : " documents."));
     shown
         .path("collections")
         .forEachEntry((name, counts) -> add("  " + quoted(name) + ": " + Json.text(counts)));
@@ -54,7 +61,9 @@ final class ApprovalText {
       add("It would lose: " + cut(shown.get("would_lose"), LONGEST_ARGUMENT));
     }
     if (shown.has("would_fail")) {
-      add("Some items would fail: " + cut(shown.at("/would_fail/message"), LONGEST_VALUE));
+      add(
+          "Some items would fail. Once approved, the call would answer: "
+              + cut(shown.at("/would_fail/message"), LONGEST_VALUE));
     }
     if (shown.has("not_undoable")) {
       add("It cannot be undone, because " + shown.get("not_undoable").asText() + ".");

@@ -80,7 +80,10 @@ public final class SafeWrites {
         rest.shown().set(WOULD_FAIL, Json.object("message", e.getMessage()).setAll(e.details()));
         return rest;
       }
-      throw e.adding("This was a preview.");
+      throw e.adding(
+          bound.isDryRun()
+              ? "This was a preview."
+              : "It failed when it was tried out for approval, so nobody was asked.");
     }
   }
 

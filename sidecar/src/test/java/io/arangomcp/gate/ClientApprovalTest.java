@@ -99,6 +99,31 @@ class ClientApprovalTest {
   }
 
   @Test
+  void aPreviewThatEndsAtAScriptsTruncateSaysThatMoreMayFollow() {
+    sandbox.collection("empty");
+    ObjectNode script =
+        Json.object(
+            "write",
+            List.of("empty", "people"),
+            "command",
+            "function () { const { db } = require('@arangodb'); db.empty.truncate(); db.people.truncate(); }");
+
+    Asked asked = ask(older("ENABLE_JS_TRANSACTIONS", "true"), "execute-transaction", script);
+
+    assertThat(asked.message())
+        .contains("ends at the script's first truncate", "at least 0 documents");
+    asked.answer(json("{action: 'decline'}")).error("confirmation_declined");
+    assertThat(sandbox.stored("people")).hasSize(2);
+  }
+
+  @Test
+  void aWriteThatFailsBeforeAnyoneIsAskedIsNotCalledAPreview() {
+    ToolReply reply = older().call(EXECUTE, "aql_query", "INSERT {_key: 'a'} INTO people");
+
+    assertThat(reply.error("1210")).contains("nobody was asked").doesNotContain("preview");
+  }
+
+  @Test
   void thePersonSeesThePreviewAndOneAnswerRunsTheCall() {
     Asked asked = ask(older(), DELETE, person("a"));
 

@@ -106,6 +106,10 @@ final class DatabaseCalls {
           replies(writing(Set.of(collection)).replace(collection, documents, options));
       case "remove" -> replies(writing(Set.of(collection)).remove(collection, documents, options));
       case "truncate" -> {
+        database.showInPreview(
+            Json.object(
+                "incomplete",
+                "The preview ends at the script's first truncate. Whatever it writes after that is neither counted nor shown, and an approval covers it too."));
         writing(Set.of(collection)).truncate(collection);
         yield Json.of(null);
       }

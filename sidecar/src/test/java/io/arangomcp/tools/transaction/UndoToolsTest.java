@@ -3,9 +3,11 @@ package io.arangomcp.tools.transaction;
 import static io.arangomcp.testing.TestJson.each;
 import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.RulesFixture;
 import io.arangomcp.testing.Sandbox;
@@ -14,6 +16,7 @@ import io.arangomcp.testing.ToolReply;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +68,74 @@ class UndoToolsTest {
     assertThat(each(listed, "undone_by")).containsExactly("", "", undoOfSecond, undoOfFirst);
     client.call(UNDO, "change_id", undoOfFirst).data();
     assertThat(sandbox.stored("people").at("/0/age").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  void tradedUniqueValuesGoBackUnlessAnotherDocumentHasTakenOne() {
+    sandbox.collection("seats", "{_key: 'a', seat: 1}", "{_key: 'b', seat: 2}");
+    sandbox
+        .db()
+        .post(
+            "/_api/index?collection=seats",
+            json("{type: 'persistent', fields: ['seat'], unique: true}"))
+        .ok();
+    JsonNode before = sandbox.stored("seats");
+    McpClient client = sandbox.start("developer");
+    JsonNode swap = json("[{_key: 'a', seat: 0}, {_key: 'b', seat: 1}, {_key: 'a', seat: 2}]");
+
+    String swapped =
+        changeOf(
+            client.call(
+                "update-documents-bulk", "collection_name", "seats", "documents_data", swap));
+    ToolReply undone = client.call(UNDO, "change_id", swapped);
+    assertThat(sandbox.stored("seats")).isEqualTo(before);
+    assertThat(client.call("list-changes").data().at("/changes/0/updated").asInt()).isEqualTo(2);
+    client.call(UNDO, "change_id", changeOf(undone)).data();
+    assertThat(each(sandbox.stored("seats"), "seat")).containsExactly("2", "1");
+
+    String moved =
+        changeOf(
+            client.call(
+                "update-document",
+                "collection_name",
+                "seats",
+                "document_data",
+                json("{_key: 'a', seat: 3}")));
+    sandbox.db().post("/_api/document/seats", json("{_key: 'c', seat: 2}")).ok();
+    client.call(UNDO, "change_id", moved).error("1210");
+    assertThat(each(sandbox.stored("seats"), "seat")).containsExactly("3", "1", "2");
+  }
+
+  @Test
+  void aDeleteFromACollectionThatMakesItsOwnKeysSaysThatItIsFinal() {
+    assertDeleteIsFinal("{name: 'log', keyOptions: {allowUserKeys: false}}");
+  }
+
+  @Test
+  @Tag("cluster")
+  void soDoesOneFromACollectionThatIsShardedByAField() {
+    assumeTrue(
+        sandbox.db().get("/_admin/server/role").ok().path("role").asText().equals("COORDINATOR"));
+    assertDeleteIsFinal("{name: 'log', numberOfShards: 3, shardKeys: ['region']}");
+  }
+
+  private void assertDeleteIsFinal(String definition) {
+    sandbox.db().post("/_api/collection", json(definition)).ok();
+    JsonNode key =
+        sandbox.db().post("/_api/document/log", json("{region: 'eu'}")).ok().path("_key");
+    McpClient client = sandbox.start("developer");
+    ObjectNode deletion = Json.object("collection_name", "log", "document_key_or_id", key);
+
+    assertThat(
+            client
+                .call("delete-document", deletion.deepCopy().put("dry_run", true))
+                .data()
+                .path("not_undoable")
+                .asText())
+        .contains("makes its own keys");
+    JsonNode meta = client.confirmed("delete-document", deletion).meta();
+    assertThat(meta.path("not_undoable").asText()).contains("makes its own keys");
+    assertThat(meta.has("change_id")).isFalse();
   }
 
   @Test
