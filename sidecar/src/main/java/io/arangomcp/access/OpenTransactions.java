@@ -223,6 +223,7 @@ public final class OpenTransactions {
       StateStore.Entry entry = entry();
       String state = TransactionRecords.state(entry);
       if (!records.isRunning(entry) && !state.equals(COMMITTING)) {
+        releaseIfLapsed();
         return state.equals(COMMITTED) ? COMMITTED : ABORTED;
       }
       try {
@@ -321,8 +322,16 @@ public final class OpenTransactions {
 
     private void requireRunning() {
       if (!records.isRunning(entry())) {
+        releaseIfLapsed();
         records.endIfForbidden(transaction.id());
         throw ended();
+      }
+    }
+
+    /** A caller who hears that it is over will write elsewhere before upkeep frees its locks. */
+    private void releaseIfLapsed() {
+      if (state().equals(RUNNING)) {
+        transaction.giveUp(outside.deadline());
       }
     }
 

@@ -11,6 +11,7 @@ import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.StdioClient;
 import io.arangomcp.testing.ToolReply;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,18 @@ class TransactionLifetimeTest extends StreamTransactionFixture {
     assertThat(commit().error("1654")).contains("expired");
     assertThat(status()).isEqualTo("aborted");
     assertThat(sandbox.stored("notes")).isEqualTo(BEFORE);
+  }
+
+  @Test
+  void itsLocksAreFreeOnceItIsSaidToHaveExpired() {
+    begin("MCP_TRANSACTION_LIFETIME_SECONDS", "2");
+    insert("a").data();
+    sandbox.clock().advance(Duration.ofSeconds(3));
+
+    assertThat(status()).isEqualTo("aborted");
+
+    sandbox.db().post("/_api/document/notes", Map.of("_key", "a")).ok();
+    assertThat(sandbox.stored("notes")).hasSize(2);
   }
 
   @Test
