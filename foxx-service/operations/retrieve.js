@@ -32,6 +32,7 @@ const { errors } = require('@arangodb');
  * @property {GraphLeg} [graph]
  * @property {Equality[]} filter
  * @property {number} candidates how many the vector and the text leg each give
+ * @property {number} [starts] with a graph leg, how many of those it walks from; the rest only fill the limit
  * @property {keyof typeof FUSIONS} fusion
  * @property {Record<string, number>} weights by leg
  * @property {number} limit
@@ -266,6 +267,9 @@ function lookUp(db, ids, filter, returning) {
     });
 }
 
+/** The legs' hits by rank, each leg in turn. @param {Leg[]} legs */
+const inTurns = (legs) => legs.flatMap((leg) => leg.hits.map((hit, rank) => ({ leg, hit, rank }))).sort((a, b) => a.rank - b.rank);
+
 /**
  * Walks breadth first, a query for each hop, since one traversal could not say which start is
  * nearest, and would need every vertex collection named on a cluster. Fewer hops rank higher, and
@@ -277,8 +281,7 @@ function byGraph(db, { edges, direction, depth }, found, filter) {
     const collection = db._collection(name);
     if (!collection || collection.type() !== EDGE_COLLECTION) throw refusal(`There is no edge collection ${JSON.stringify(name)}.`);
   }
-  const inTurns = found.flatMap(({ hits }) => hits.map(({ id }, rank) => ({ id, rank }))).sort((a, b) => a.rank - b.rank);
-  const seen = new Set(inTurns.map(({ id }) => id));
+  const seen = new Set(inTurns(found).map(({ hit }) => hit.id));
   const starts = [...seen].slice(0, MOST_STARTS);
   let truncated = starts.length < seen.size;
   let frontier = starts.map((id, start) => ({ id, start, path: [id], edges: /** @type {string[]} */ ([]) }));
@@ -314,6 +317,24 @@ function byGraph(db, { edges, direction, depth }, found, filter) {
     }
   }
   return { hits: hits.sort(bestFirst), report: { starts: starts.length, truncated } };
+}
+
+/**
+ * Cuts the search legs to their starts and walks from those. Room that the neighbours leave goes
+ * back to the hits that were cut.
+ * @type {(db: ArangoDB.Database, leg: GraphLeg, found: Leg[], params: Params) => Leg}
+ */
+function expand(db, leg, found, { filter, candidates, starts = candidates, limit }) {
+  const spare = inTurns(found).filter(({ rank }) => rank >= starts);
+  for (const { hits } of found) hits.splice(starts);
+  const neighbours = byGraph(db, leg, found, filter);
+  const shown = new Set([...found, neighbours].flatMap(({ hits }) => hits.map(({ id }) => id)));
+  for (const next of spare) {
+    if (shown.size >= limit) break;
+    shown.add(next.hit.id);
+    next.leg.hits.push(next.hit);
+  }
+  return neighbours;
 }
 
 /** @type {(legs: Record<string, Leg>, params: Params) => (Hit & {sources: string[]})[]} */
@@ -363,7 +384,7 @@ module.exports = {
     const legs = {};
     if (vector) legs.vector = byVector(db, vector, params);
     if (text) legs.text = byText(db, text, params);
-    if (graph) legs.graph = byGraph(db, graph, Object.values(legs), filter);
+    if (graph) legs.graph = expand(db, graph, Object.values(legs), params);
 
     const best = fuse(legs, params).slice(0, limit);
     /** @param {Query} q */

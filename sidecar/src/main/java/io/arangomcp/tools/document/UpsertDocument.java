@@ -46,7 +46,8 @@ public final class UpsertDocument {
 
   public static final Tool<?> TOOL =
       WriteDocument.declare("upsert-document", Arguments.class, Risk.MEDIUM)
-          .purpose("Update the document that matches search_fields, or insert one if none does.")
+          .purpose(
+              "Update the document that matches search_fields, or insert one if none does. Without a unique index on those fields, parallel calls may each insert.")
           .checks((call, _) -> call.database().rights().require(Right.INSERT, Right.UPDATE))
           .runs(UpsertDocument::run);
 

@@ -74,7 +74,7 @@ public final class RetrievalTools {
       @Doc("Default 1.") @Range(min = 0, max = 1000) @Nullable Double textWeight,
       @Doc("Default 0.5.") @Range(min = 0, max = 1000) @Nullable Double graphWeight,
       @Doc(
-              "Hits from each of the vector and text legs. Default 4 x limit; with a graph leg they share half of limit, leaving room for neighbours.")
+              "Hits from each of the vector and text legs. Default 4 x limit; with a graph leg they share half of limit, and what room the neighbours leave.")
           @Range(min = 1, max = 1000)
           @Nullable Integer candidates,
       @Range(min = 1, max = 1000) @Default("10") int limit,
@@ -117,11 +117,14 @@ public final class RetrievalTools {
           "graph", expands() ? requireNonNullElse(graphWeight, 0.5) : null);
     }
 
-    /** Were the search legs to fill the limit, no neighbour would outrank enough of their hits. */
     int candidatesOfEachLeg() {
+      return requireNonNullElse(candidates, expands() ? limit : Math.min(4 * limit, 1000));
+    }
+
+    /** Were the search legs to fill the limit, no neighbour would outrank enough of their hits. */
+    int startsOfEachLeg() {
       int legs = vectorField != null && viewName != null ? 2 : 1;
-      return requireNonNullElse(
-          candidates, expands() ? Math.ceilDiv(limit, 2 * legs) : Math.min(4 * limit, 1000));
+      return requireNonNullElse(candidates, Math.ceilDiv(limit, 2 * legs));
     }
   }
 
@@ -191,11 +194,18 @@ public final class RetrievalTools {
         "Every weight is 0, so nothing would rank above anything else.");
     ObjectNode ranking =
         Json.objectWithoutNulls(
-            "graph", given.expands() ? graphLeg(call, given) : null,
-            "candidates", given.candidatesOfEachLeg(),
-            "limit", given.limit(),
-            "fusion", given.fusion(),
-            "weights", given.weights());
+            "graph",
+            given.expands() ? graphLeg(call, given) : null,
+            "candidates",
+            given.candidatesOfEachLeg(),
+            "starts",
+            given.startsOfEachLeg(),
+            "limit",
+            given.limit(),
+            "fusion",
+            given.fusion(),
+            "weights",
+            given.weights());
     TextLeg text = null;
     if (given.viewName() != null) {
       call.refuseIfDenied("The text leg", "text-search");

@@ -36,7 +36,7 @@ record SaveDriftAlert(MemoryTools memory) {
     return MemoryTools.declare(
             "save-drift-alert", Arguments.class, Operation.WRITE, Risk.HIGH, LimitClass.STANDARD)
         .purpose(
-            "Record or close a gap between a project's requirement and its code. A repeat for the same project_id and req_id updates the fields that it gives.")
+            "Record or close a gap between a project's requirement and its code. A repeat for the same project_id and req_id updates the fields that it gives, and reopens a closed alert unless status is closed.")
         // Callers may send a token, as the contract allows, though no alert needs one.
         .confirmedWhen((_, _) -> Optional.empty())
         .runs(this::run);

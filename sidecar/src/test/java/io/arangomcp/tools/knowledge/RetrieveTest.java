@@ -158,7 +158,7 @@ class RetrieveTest {
         "gharial",
         "{name: 'g', edgeDefinitions: [{collection: 'about', from: ['notes', 'parts'], to: ['parts']}]}");
 
-    JsonNode found = retrieve(VECTOR, TEXT, "graph_name: 'g', max_depth: 3, limit: 4").data();
+    JsonNode found = retrieve(VECTOR, TEXT, "graph_name: 'g', max_depth: 3, limit: 3").data();
 
     assertThat(each(found.path("results"), "_id")).containsExactly("notes/a", "parts/x", "parts/z");
     assertThat(found.at("/results/0/sources")).isEqualTo(json("['vector', 'text']"));
@@ -168,6 +168,15 @@ class RetrieveTest {
             json(
                 "{sources: ['graph'], depth: 2, path: ['notes/a', 'parts/x', 'parts/z'], edges: ['about/ax', 'about/xz']}"));
     assertThat(keys(retrieve(VECTOR, GRAPH, "candidates: 1, direction: 'INBOUND'"))).isEqualTo("a");
+  }
+
+  @InBothRuntimes
+  void roomThatNeighboursLeaveGoesToFurtherMatches(ScriptRuntime runtime) {
+    Runtimes.use(sandbox, runtime);
+
+    assertThat(keys(retrieve(TEXT, GRAPH, "direction: 'INBOUND', limit: 4"))).isEqualTo("aedc");
+    assertThat(keys(retrieve(VECTOR, TEXT, GRAPH, "limit: 4"))).isEqualTo("abxz");
+    assertThat(keys(retrieve(VECTOR, TEXT, GRAPH, "limit: 4, candidates: 1"))).isEqualTo("axz");
   }
 
   @Test

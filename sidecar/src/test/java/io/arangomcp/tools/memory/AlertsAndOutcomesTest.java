@@ -46,6 +46,7 @@ class AlertsAndOutcomesTest extends MemoryWritesFixture {
 
     sandbox.db().delete("/_api/collection/alert_from_project").ok();
     assertThat(alert("{}").data().at("/result/provenance_edge").asBoolean(true)).isFalse();
+    assertThat(sandbox.stored("drift_alerts").at("/0/status").asText()).isEqualTo("open");
   }
 
   @Test
