@@ -110,7 +110,12 @@ public final class Texts {
         candidate -> editDistance(wanted, candidate.toLowerCase(Locale.ROOT));
     return candidates.stream()
         .min(Comparator.comparing(distance))
-        .filter(nearest -> distance.apply(nearest) <= Math.max(2, nearest.length() / 2))
+        .filter(
+            nearest -> {
+              // A name that is only cut short may lack half of its letters.
+              int share = nearest.toLowerCase(Locale.ROOT).contains(wanted) ? 2 : 3;
+              return distance.apply(nearest) <= Math.max(2, nearest.length() / share);
+            })
         .map(nearest -> " Did you mean " + nearest + "?")
         .orElse("");
   }

@@ -83,7 +83,7 @@ final class ConnectionsFile {
 
   private static JsonNode parse(Path file) {
     try {
-      return Json.parseInput(TextFiles.read(file));
+      return Json.parseInput(TextFiles.read(ConnectionSettings.CONNECTIONS_FILE.name(), file));
     } catch (JsonProcessingException e) {
       // The parser's own message quotes the text, which may be a password.
       JsonLocation at = requireNonNullElse(e.getLocation(), JsonLocation.NA);

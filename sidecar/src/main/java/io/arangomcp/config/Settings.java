@@ -208,12 +208,7 @@ public final class Settings {
     if (setting.names().contains(given.variable())) {
       return given.text();
     }
-    String secret;
-    try {
-      secret = TextFiles.read(directory.resolve(given.text().strip()));
-    } catch (SettingsException e) {
-      throw new SettingsException(given.variable() + ": " + e.getMessage());
-    }
+    String secret = TextFiles.read(given.variable(), directory.resolve(given.text().strip()));
     if (secret.isBlank()) {
       throw new IllegalArgumentException("a file that is not empty");
     }

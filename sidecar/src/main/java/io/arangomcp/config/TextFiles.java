@@ -17,6 +17,15 @@ public final class TextFiles {
     return read(file, MAX_BYTES >> 20);
   }
 
+  /** As above, and a refusal starts with the variable that names the file. */
+  public static String read(String variable, Path file) {
+    try {
+      return read(file);
+    } catch (SettingsException e) {
+      throw new SettingsException(variable + ": " + e.getMessage());
+    }
+  }
+
   /** As above, for a file that may be larger than 1 MiB. */
   public static String read(Path file, int mostMebibytes) {
     try {

@@ -47,7 +47,7 @@ public final class AccessRules {
     this.stateUser = settings.find(StateSettings.USERNAME);
     this.profiles = profiles;
     if (file.isPresent()) {
-      text = TextFiles.read(file.get());
+      text = TextFiles.read(PolicySettings.RULES_FILE.name(), file.get());
       rules = RulesFile.parse(file.get(), text, profiles);
       lastSeen = new Reading(text, null);
       lastJudged = lastSeen;

@@ -39,9 +39,9 @@ record PemIdentity(List<X509Certificate> chain, PrivateKey key) {
     return new PemIdentity(chain, key(keyFile, chain.getFirst().getPublicKey()));
   }
 
-  private static List<MatchResult> blocks(Path file, String labelEnding) {
+  private static List<MatchResult> blocks(String variable, Path file, String labelEnding) {
     return BLOCK
-        .matcher(TextFiles.read(file))
+        .matcher(TextFiles.read(variable, file))
         .results()
         .filter(block -> block.group(1).endsWith(labelEnding))
         .toList();
@@ -50,7 +50,7 @@ record PemIdentity(List<X509Certificate> chain, PrivateKey key) {
   private static List<X509Certificate> chain(Path file) {
     List<X509Certificate> chain = new ArrayList<>();
     try {
-      for (MatchResult block : blocks(file, "CERTIFICATE")) {
+      for (MatchResult block : blocks("MCP_TLS_CERT_FILE", file, "CERTIFICATE")) {
         chain.add(
             (X509Certificate)
                 CertificateFactory.getInstance("X.509")
@@ -71,7 +71,7 @@ record PemIdentity(List<X509Certificate> chain, PrivateKey key) {
   private static PrivateKey key(Path file, PublicKey certified) {
     String place = "MCP_TLS_KEY_FILE: " + file;
     MatchResult block =
-        blocks(file, "PRIVATE KEY").stream()
+        blocks("MCP_TLS_KEY_FILE", file, "PRIVATE KEY").stream()
             .findFirst()
             .orElseThrow(
                 () -> new SettingsException(place + " holds no whole private key in PEM form."));

@@ -125,6 +125,14 @@ class RulesFileTest {
   }
 
   @Test
+  void aFileThatIsMissingAtStartUpIsNamedWithItsSetting() {
+    Settings settings = Settings.load(Map.of(), Map.of("MCP_POLICY_FILE", "gone.yaml"), directory);
+
+    assertThatThrownBy(() -> new AccessRules(settings, List.of()))
+        .hasMessageContainingAll("MCP_POLICY_FILE", "gone.yaml does not exist");
+  }
+
+  @Test
   void halfOfAFileIsNeverInForceAndAMissingOneChangesNothing() throws IOException {
     AccessRules rules = load("version: 1\nallow: [read]");
 
