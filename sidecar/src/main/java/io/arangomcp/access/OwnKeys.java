@@ -26,6 +26,16 @@ final class OwnKeys {
     }
   }
 
+  /** As above, for every removal that an operation has reported, in either runtime. */
+  static void afterReport(Database database, Changes changes) {
+    changes.documents().stream()
+        .filter(change -> change.revision() == null)
+        .map(DocumentChange::collection)
+        .distinct()
+        .toList()
+        .forEach(collection -> afterRemoval(database, collection, changes));
+  }
+
   static boolean takesKeys(Database database, String collection) {
     Request request = Request.get("_api", "collection", collection, "properties");
     JsonNode properties = database.client().json(database.name(), request, database.deadline());

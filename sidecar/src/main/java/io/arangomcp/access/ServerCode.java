@@ -63,6 +63,7 @@ public final class ServerCode {
     Changes changes = new Changes();
     if (report.isArray()) {
       changes.addReported(report);
+      OwnKeys.afterReport(database, changes);
     } else {
       changes.cannotBeUndone("ArangoDB does not say which documents it changed");
     }

@@ -176,12 +176,7 @@ public final class WriteScope {
     JsonNode documents = report.apply(result);
     if (documents.isArray()) {
       changes.addReported(documents);
-      changes.documents().stream()
-          .filter(change -> change.revision() == null)
-          .map(DocumentChange::collection)
-          .distinct()
-          .toList()
-          .forEach(collection -> OwnKeys.afterRemoval(database, collection, changes));
+      OwnKeys.afterReport(database, changes);
     } else {
       changes.addAll(counted);
     }

@@ -48,6 +48,23 @@ class ApplyChangesTest {
   }
 
   @InBothRuntimes
+  void aRemovalThatNoUndoCouldPutBackSaysSo(ScriptRuntime runtime) {
+    sandbox
+        .db()
+        .post("/_api/collection", json("{name: 'log', keyOptions: {allowUserKeys: false}}"))
+        .ok();
+    JsonNode key = sandbox.db().post("/_api/document/log", json("{}")).ok().path("_key");
+    ObjectNode removal =
+        changes("{action: 'remove', collection_name: 'log', document_key: %s}".formatted(key));
+
+    ToolReply reply = start(runtime).confirmed(TOOL, removal);
+
+    Runtimes.dataFrom(runtime, reply);
+    assertThat(reply.meta().path("not_undoable").asText()).contains("makes its own keys");
+    assertThat(reply.meta().has("change_id")).isFalse();
+  }
+
+  @InBothRuntimes
   void aSearchFindsADecimal(ScriptRuntime runtime) {
     sandbox.collection("rates", "{_key: 'low', rate: 0.3}");
     String step =

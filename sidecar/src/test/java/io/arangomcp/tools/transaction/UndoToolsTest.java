@@ -70,8 +70,7 @@ class UndoToolsTest {
     assertThat(sandbox.stored("people").at("/0/age").asInt()).isEqualTo(2);
   }
 
-  @Test
-  void tradedUniqueValuesGoBackUnlessAnotherDocumentHasTakenOne() {
+  private void createSeats() {
     sandbox.collection("seats", "{_key: 'a', seat: 1}", "{_key: 'b', seat: 2}");
     sandbox
         .db()
@@ -79,14 +78,39 @@ class UndoToolsTest {
             "/_api/index?collection=seats",
             json("{type: 'persistent', fields: ['seat'], unique: true}"))
         .ok();
+  }
+
+  private static String swapSeats(McpClient client) {
+    JsonNode swap = json("[{_key: 'a', seat: 0}, {_key: 'b', seat: 1}, {_key: 'a', seat: 2}]");
+    return changeOf(
+        client.call("update-documents-bulk", "collection_name", "seats", "documents_data", swap));
+  }
+
+  @Test
+  void tradedUniqueValuesStayWhereTheCallerMayNotUpdateOrDelete() {
+    createSeats();
+    McpClient denied = sandbox.start("developer", "MCP_DENIED_TOOLS", "update-document");
+    String swapped = swapSeats(denied);
+    assertThat(denied.call(UNDO, "change_id", swapped).error("tool_error"))
+        .contains("update-document");
+    assertThat(sandbox.start("readonly").call(UNDO, "change_id", swapped).text())
+        .contains("not enabled");
+    assertThat(each(sandbox.stored("seats"), "seat")).containsExactly("2", "1");
+
+    sandbox.db().delete("/_api/collection/seats").ok();
+    createSeats();
+    McpClient ruled = new RulesFixture(sandbox).start("developer", "allow: [read, insert, update]");
+    ruled.call(UNDO, "change_id", swapSeats(ruled)).error("1210");
+    assertThat(each(sandbox.stored("seats"), "seat")).containsExactly("2", "1");
+  }
+
+  @Test
+  void tradedUniqueValuesGoBackUnlessAnotherDocumentHasTakenOne() {
+    createSeats();
     JsonNode before = sandbox.stored("seats");
     McpClient client = sandbox.start("developer");
-    JsonNode swap = json("[{_key: 'a', seat: 0}, {_key: 'b', seat: 1}, {_key: 'a', seat: 2}]");
 
-    String swapped =
-        changeOf(
-            client.call(
-                "update-documents-bulk", "collection_name", "seats", "documents_data", swap));
+    String swapped = swapSeats(client);
     ToolReply undone = client.call(UNDO, "change_id", swapped);
     assertThat(sandbox.stored("seats")).isEqualTo(before);
     assertThat(client.call("list-changes").data().at("/changes/0/updated").asInt()).isEqualTo(2);
