@@ -32,7 +32,7 @@ const { errors } = require('@arangodb');
  * @property {GraphLeg} [graph]
  * @property {Equality[]} filter
  * @property {number} candidates how many the vector and the text leg each give
- * @property {number} [starts] with a graph leg, how many of those it walks from; the rest only fill the limit
+ * @property {number} starts with a graph leg, how many of those it walks from; the rest only fill the limit
  * @property {keyof typeof FUSIONS} fusion
  * @property {Record<string, number>} weights by leg
  * @property {number} limit
@@ -324,7 +324,7 @@ function byGraph(db, { edges, direction, depth }, found, filter) {
  * back to the hits that were cut.
  * @type {(db: ArangoDB.Database, leg: GraphLeg, found: Leg[], params: Params) => Leg}
  */
-function expand(db, leg, found, { filter, candidates, starts = candidates, limit }) {
+function expand(db, leg, found, { filter, starts, limit }) {
   const spare = inTurns(found).filter(({ rank }) => rank >= starts);
   for (const { hits } of found) hits.splice(starts);
   const neighbours = byGraph(db, leg, found, filter);

@@ -2,6 +2,7 @@ package io.arangomcp.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
@@ -24,8 +25,6 @@ import java.util.TreeMap;
 /** Runs named transactions' examples for {@code transactions test}, and prints how each went. */
 final class ExampleTests {
   private static final Duration TIME_PER_STEP = Duration.ofMinutes(2);
-  private static final int DOCUMENTS = 2;
-  private static final int EDGES = 3;
 
   private final Sidecar sidecar;
   private final List<NamedTransaction> transactions;
@@ -64,7 +63,8 @@ final class ExampleTests {
     for (JsonNode collection : open(sidecar.databases.defaultName()).collections()) {
       if (!collection.path("isSystem").asBoolean()) {
         holdsEdges.putIfAbsent(
-            collection.path("name").asText(), collection.path("type").asInt() == EDGES);
+            collection.path("name").asText(),
+            collection.path("type").asInt() == CollectionTypes.EDGE);
       }
     }
     String scratch = "arangodb_mcp_test_" + Texts.randomId();
@@ -76,7 +76,12 @@ final class ExampleTests {
                   .define(
                       List.of(name),
                       Request.post("_api", "collection")
-                          .body(Json.object("name", name, "type", edges ? EDGES : DOCUMENTS))));
+                          .body(
+                              Json.object(
+                                  "name",
+                                  name,
+                                  "type",
+                                  edges ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT))));
       if (new Services(open(scratch)).whyUnavailable().isEmpty()) {
         new OwnService(sidecar.namedTransactions.bundle()).deployment().install(open(scratch));
       }

@@ -2,14 +2,13 @@ package io.arangomcp.tools.collection;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.tools.Shapes;
 import java.util.List;
 import java.util.Map;
 
 /** A collection's properties under the contract's names. */
 final class CollectionShape {
-  static final int DOCUMENT_TYPE = 2;
-  static final int EDGE_TYPE = 3;
 
   private static final Map<String, String> PROPERTIES =
       Map.ofEntries(
@@ -51,7 +50,7 @@ final class CollectionShape {
   static ObjectNode of(JsonNode properties) {
     ObjectNode shape =
         Shapes.renamed(properties, PROPERTIES)
-            .put("edge", properties.path("type").asInt() == EDGE_TYPE);
+            .put("edge", properties.path("type").asInt() == CollectionTypes.EDGE);
     shape.remove(List.of("keyOptions", "count", "figures"));
     return shape.set("key_options", Shapes.renamed(properties.path("keyOptions"), KEY_OPTIONS));
   }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.Names;
 import io.arangomcp.access.schema.SchemaRule;
+import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
@@ -46,9 +47,7 @@ public final class CreateCollection {
     }
 
     int type() {
-      return collectionType.equals("edge")
-          ? CollectionShape.EDGE_TYPE
-          : CollectionShape.DOCUMENT_TYPE;
+      return collectionType.equals("edge") ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT;
     }
 
     ObjectNode sharding() {

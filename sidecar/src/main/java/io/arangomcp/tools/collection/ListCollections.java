@@ -3,6 +3,7 @@ package io.arangomcp.tools.collection;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.Category;
 import io.arangomcp.gate.Resource;
@@ -84,6 +85,6 @@ public final class ListCollections {
   }
 
   private static String type(JsonNode collection) {
-    return collection.path("type").asInt() == CollectionShape.EDGE_TYPE ? "edge" : "document";
+    return collection.path("type").asInt() == CollectionTypes.EDGE ? "edge" : "document";
   }
 }

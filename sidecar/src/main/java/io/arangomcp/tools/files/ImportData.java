@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.Names;
 import io.arangomcp.access.rules.Right;
+import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
@@ -75,8 +76,6 @@ public final class ImportData {
     }
   }
 
-  private static final int EDGE_COLLECTION = 3;
-
   private ImportData() {}
 
   public static Tool<?> tool(FileRoot root, Settings settings) {
@@ -114,7 +113,7 @@ public final class ImportData {
         Missing.inspectCollection(database, arguments.collectionName(), "properties")
                 .path("type")
                 .asInt()
-            == EDGE_COLLECTION;
+            == CollectionTypes.EDGE;
     try (SourceFile file =
             new SourceFile(arguments.path(), place, encoding(arguments), call.deadline());
         Rejections rejections =

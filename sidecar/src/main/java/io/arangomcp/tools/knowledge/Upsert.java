@@ -3,6 +3,7 @@ package io.arangomcp.tools.knowledge;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
@@ -30,8 +31,6 @@ import java.util.TreeSet;
  * none.
  */
 final class Upsert {
-  private static final int DOCUMENT_COLLECTION = 2;
-  private static final int EDGE_COLLECTION = 3;
   private static final Set<String> LOOKUP_INDEXES =
       Set.of("primary", "edge", "persistent", "hash", "skiplist");
 
@@ -184,7 +183,7 @@ final class Upsert {
               .formatted(Json.quote(name), Texts.suggestion(name, names)));
     }
     call.refuseIfDenied("create_collections", "create-collection");
-    int type = element.isEdge() ? EDGE_COLLECTION : DOCUMENT_COLLECTION;
+    int type = element.isEdge() ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT;
     try {
       database.define(
           List.of(name),

@@ -9,6 +9,7 @@ import io.arangomcp.access.Page;
 import io.arangomcp.access.PagedResults;
 import io.arangomcp.access.Query;
 import io.arangomcp.access.QueryResult;
+import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
@@ -47,7 +48,6 @@ public final class RunTemplate {
 
   private static final String CURSOR_DOC = "From the previous page, to get the next.";
   private static final int PAGE_ROWS = 100;
-  private static final int EDGE_COLLECTION = 3;
 
   record Arguments(
       @Doc("category.name, from list-templates. Omit when giving a cursor.")
@@ -200,7 +200,7 @@ public final class RunTemplate {
           .anyMatch(
               found ->
                   found.path("name").asText().equals(name)
-                      && found.path("type").asInt() != EDGE_COLLECTION)) {
+                      && found.path("type").asInt() != CollectionTypes.EDGE)) {
         throw Failure.ofTool(
             "%s needs an edge collection, and %s holds documents. The template %s was not run."
                 .formatted(parameter, Json.quote(name), template.id()));

@@ -7,6 +7,7 @@ import io.arangomcp.gate.SharedArgument;
 import io.arangomcp.gate.arguments.Parameter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -62,8 +63,17 @@ record TemplateFile(String category, List<Template> templates) {
     if (text.aql().isBlank()) {
       throw fields.fault("needs a query.");
     }
-    List<Parameter> parameters = parameters(id, fields, commonParams, text);
-    JsonNode own = fields.object("params");
+    List<Map.Entry<String, JsonNode>> declarations = declarations(fields, commonParams, text);
+    List<Parameter> parameters =
+        declarations.stream()
+            .map(
+                entry ->
+                    ParameterDeclaration.read(
+                        id,
+                        entry.getKey(),
+                        entry.getValue(),
+                        text.usesAsCollection(entry.getKey())))
+            .toList();
     Optional<String> toolName = toolName(id, fields);
     if (toolName.isPresent()) {
       requireExposable(fields, source, parameters);
@@ -74,17 +84,17 @@ record TemplateFile(String category, List<Template> templates) {
         fields.text("description"),
         text,
         parameters,
-        parameters.stream()
-            .map(Parameter::name)
-            .filter(
-                name -> (own.has(name) ? own : commonParams).path(name).path("edges").asBoolean())
+        declarations.stream()
+            .filter(entry -> entry.getValue().path("edges").asBoolean())
+            .map(Map.Entry::getKey)
             .toList(),
         Json.strings(fields.get("stands_for", Fields::isTexts, "a list of tool names")),
         toolName);
   }
 
-  private static List<Parameter> parameters(
-      String id, Fields fields, JsonNode common, QueryText text) {
+  /** Its own parameters, then those of the file that its query uses. */
+  private static List<Map.Entry<String, JsonNode>> declarations(
+      Fields fields, JsonNode common, QueryText text) {
     JsonNode own = fields.object("params");
     for (String bindName : text.bindNames()) {
       String name = QueryText.parameterOf(bindName);
@@ -97,10 +107,6 @@ record TemplateFile(String category, List<Template> templates) {
             common
                 .propertyStream()
                 .filter(entry -> text.uses(entry.getKey()) && !own.has(entry.getKey())))
-        .map(
-            entry ->
-                ParameterDeclaration.read(
-                    id, entry.getKey(), entry.getValue(), text.usesAsCollection(entry.getKey())))
         .toList();
   }
 
