@@ -10,12 +10,12 @@ import io.arangomcp.config.PolicySettings.ConfirmationMode;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
-import io.arangomcp.console.Approvals;
 import io.arangomcp.console.Browser;
 import io.arangomcp.console.ConsoleApprover;
 import io.arangomcp.console.ConsoleEndpoint;
 import io.arangomcp.console.Installation;
 import io.arangomcp.console.LoopbackConsole;
+import io.arangomcp.gate.Approvals;
 import io.arangomcp.gate.Approver;
 import io.arangomcp.identity.Authenticator;
 import io.arangomcp.identity.Caller;
@@ -52,7 +52,10 @@ final class ConsoleWiring implements AutoCloseable {
     store = onStdio ? new MemoryStateStore(sidecar.environment.clock()) : sidecar.store;
     approvals =
         new Approvals(
-            store, sidecar.environment.clock(), settings.get(PolicySettings.APPROVAL_TIME));
+            Approvals.Channel.CONSOLE,
+            store,
+            sidecar.environment.clock(),
+            settings.get(PolicySettings.APPROVAL_TIME));
   }
 
   private boolean exists() {

@@ -5,6 +5,8 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.PolicySettings;
 import io.arangomcp.console.Sessions.Session;
+import io.arangomcp.gate.Approval;
+import io.arangomcp.gate.Approvals;
 import io.arangomcp.telemetry.Verdict;
 import java.time.Instant;
 import java.util.List;
@@ -86,7 +88,7 @@ final class ApprovalPages {
       throw overtaken();
     }
     record(operator, answer, request, Verdict.SUCCESS);
-    visit.redirect(answer.equals("withdraw") ? Routes.HOME : request.path());
+    visit.redirect(answer.equals("withdraw") ? Routes.HOME : Routes.request(request.id()));
   }
 
   private static Refusal overtaken() {
@@ -104,13 +106,13 @@ final class ApprovalPages {
             Json.objectWithoutNulls(
                 "requested_by", request.actor(),
                 "tool", request.tool(),
-                "database_name", request.database().orElse(null)),
+                "database_name", request.details().get("database")),
             verdict);
   }
 
   private Html card(Approval request, Session session) {
     Instant now = installation.clock().instant();
-    JsonNode content = request.content();
+    JsonNode content = request.details();
     return Html.of(
         """
         <article class="card request">
@@ -125,7 +127,7 @@ final class ApprovalPages {
         Parts.time(request.askedAt(), now),
         Parts.time(request.expiresAt(), now),
         request.actor(),
-        request.database().map(name -> Html.of(" in <b>{}</b>", name)),
+        Html.when(content.has("database"), " in <b>{}</b>", content.path("database")),
         content.path("reason"),
         content.has("preview")
             ? Differences.of(content.get("preview"))
@@ -216,7 +218,7 @@ final class ApprovalPages {
                 request ->
                     Html.of(
                         "<tr><td><a href=\"{}\"><code>{}</code></a></td><td>{}</td><td>{}</td><td>{}</td></tr>",
-                        request.path(),
+                        Routes.request(request.id()),
                         request.tool(),
                         request.actor(),
                         state(request),

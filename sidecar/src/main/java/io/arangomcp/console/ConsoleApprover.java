@@ -1,13 +1,21 @@
 package io.arangomcp.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Preview;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.gate.Approval;
 import io.arangomcp.gate.ApprovalRequest;
+import io.arangomcp.gate.Approvals;
 import io.arangomcp.gate.Approver;
 import io.arangomcp.gate.Confirmed;
 import java.net.URI;
-import java.util.Optional;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** Refuses a call with the address of its request, and lets the same call pass once approved. */
@@ -22,6 +30,9 @@ public final class ConsoleApprover implements Approver {
     }
   }
 
+  private static final int LONGEST_ARGUMENT = 20_000;
+  private static final int ID_LENGTH = 32;
+
   private final Approvals approvals;
   private final Supplier<Place> place;
 
@@ -35,7 +46,7 @@ public final class ConsoleApprover implements Approver {
 
   @Override
   public Confirmed approve(ApprovalRequest call) {
-    Approval request = approvals.find(Approvals.idOf(call)).orElse(null);
+    Approval request = approvals.find(idOf(call)).orElse(null);
     if (request != null) {
       Approval.Decision decision =
           request.decision().orElseThrow(() -> waiting(request, "It still awaits approval"));
@@ -43,20 +54,59 @@ public final class ConsoleApprover implements Approver {
         throw denied(decision);
       }
       if (approvals.remove(request)) {
-        return new Confirmed(
-            request.askedAt(), Optional.ofNullable(request.content().get("binding")));
+        return request.consent();
       }
     }
-    Approval filed = approvals.file(call);
-    throw waiting(filed, place.get().announce(filed.path()));
+    Approval filed = approvals.file(idOf(call), call, () -> details(call));
+    throw waiting(filed, place.get().announce(Routes.request(filed.id())));
+  }
+
+  /** The same for every call with one actor, tool, database and arguments. */
+  private static String idOf(ApprovalRequest call) {
+    JsonNode parts =
+        Json.array(
+            List.of(
+                call.caller().actor(),
+                call.tool(),
+                call.database().orElse(""),
+                call.argumentsDigest()));
+    return Texts.sha256(Json.text(parts).getBytes(UTF_8)).substring(0, ID_LENGTH);
+  }
+
+  /** What the operator is shown. */
+  private static ObjectNode details(ApprovalRequest call) {
+    ObjectNode arguments = Json.object();
+    call.shownArguments().forEachEntry((name, value) -> arguments.set(name, shown(value)));
+    ObjectNode details =
+        Json.objectWithoutNulls(
+            "database", call.database().orElse(null),
+            "reason", call.reason(),
+            "arguments", arguments);
+    return switch (call.preview()) {
+      case Preview.None none -> details.put("noPreview", none.reason());
+      case Preview.Of preview -> {
+        ObjectNode shown = preview.shown().deepCopy();
+        if (shown.get("would_fail") instanceof ObjectNode everyItem) {
+          everyItem.retain("message");
+        }
+        yield details.set("preview", shown);
+      }
+    };
+  }
+
+  private static ObjectNode shown(JsonNode argument) {
+    String text = argument.isTextual() ? argument.asText() : Differences.written(argument);
+    return Json.object(
+        "text", Texts.abbreviate(text, LONGEST_ARGUMENT),
+        "omitted", Math.max(0, text.length() - LONGEST_ARGUMENT));
   }
 
   private Failure waiting(Approval request, String how) {
-    String url = place.get().address().resolve(request.path()).toString();
+    String url = place.get().address().resolve(Routes.request(request.id())).toString();
     return new Failure(
             FailureCode.CONFIRMATION_REQUIRED,
             "This call needs a person's confirmation, because %s. Nothing was run. %s at %s . Give your user that address, and repeat the call unchanged when they say that it is approved."
-                .formatted(request.content().path("reason").asText(), how, url))
+                .formatted(request.details().path("reason").asText(), how, url))
         .with("approval_url", url)
         .with("expires_at", request.expiresAt().toString());
   }

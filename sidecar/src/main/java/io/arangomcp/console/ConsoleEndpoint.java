@@ -7,6 +7,8 @@ import io.arangomcp.common.Texts;
 import io.arangomcp.config.ConsoleSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.console.Sessions.Session;
+import io.arangomcp.gate.Approval;
+import io.arangomcp.gate.Approvals;
 import io.arangomcp.transport.http.Endpoint;
 import io.arangomcp.transport.http.Http;
 import io.helidon.webserver.http.ServerRequest;

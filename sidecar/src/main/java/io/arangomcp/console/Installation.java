@@ -3,6 +3,7 @@ package io.arangomcp.console;
 import io.arangomcp.access.UndoLog;
 import io.arangomcp.access.rules.AccessRules;
 import io.arangomcp.config.Settings;
+import io.arangomcp.gate.Approvals;
 import io.arangomcp.gate.Gate;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.state.StateStore;

@@ -38,7 +38,13 @@ public final class Confirmations {
   public Confirmations(
       Settings settings, StateStore store, InstantSource clock, Optional<Approver> console) {
     this.mode = settings.get(PolicySettings.CONFIRMATION_MODE);
-    this.inClient = new ClientApprover(store, clock, settings.get(PolicySettings.APPROVAL_TIME));
+    this.inClient =
+        new ClientApprover(
+            new Approvals(
+                Approvals.Channel.CLIENT,
+                store,
+                clock,
+                settings.get(PolicySettings.APPROVAL_TIME)));
     this.console = console;
     this.tokens = settings.find(PolicySettings.CONFIRMATION_SECRET).map(ConfirmationTokens::new);
     this.store = store;

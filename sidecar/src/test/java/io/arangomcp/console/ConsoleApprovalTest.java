@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arangomcp.common.Json;
 import io.arangomcp.console.Visitor.Shown;
+import io.arangomcp.gate.Approvals;
 import io.arangomcp.testing.Await;
 import io.arangomcp.testing.HttpSidecar;
 import io.arangomcp.testing.McpClient;
@@ -140,7 +141,7 @@ class ConsoleApprovalTest {
     addressIn(delete(assistant, "a"));
 
     List<ToolReply> more =
-        IntStream.range(0, Approvals.MOST_PER_ACTOR)
+        IntStream.range(0, Approvals.Channel.CONSOLE.mostPerActor)
             .mapToObj(i -> assistant.call("delete-user", "username", "nobody" + i))
             .toList();
     more.subList(0, more.size() - 1).forEach(Visitor::addressIn);

@@ -1,15 +1,11 @@
-package io.arangomcp.console;
+package io.arangomcp.gate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Preview;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.ApprovalRequest;
 import io.arangomcp.state.StateStore;
 import io.arangomcp.state.StateStore.Entry;
 import io.arangomcp.state.StateStore.Kind;
@@ -20,55 +16,59 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
- * The requests that operators are asked about, and their answers.
+ * The calls that people are asked about, in their client or in the console, and their answers.
  *
- * <p>A request is never altered, and its decision is a second record that names its nonce. So an
- * operator answers exactly what was shown, the first of two answers stands, and an approval is
- * spent by taking the request, which one caller wins on any number of replicas.
+ * <p>A request is never altered, and its decision is a second record that names its nonce. So a
+ * person answers exactly what was shown, the first of two answers stands, and an approval is spent
+ * by taking the request, which one caller wins on any number of replicas.
  *
  * <p>A request waits for one lifetime, and its answer stands for another.
  */
 public final class Approvals {
-  static final int MOST_PER_ACTOR = 20;
-  private static final int LONGEST_ARGUMENT = 20_000;
-  private static final int ID_LENGTH = 32;
+  /**
+   * Where a person is asked. Each has ids of its own, so one cannot answer the other's requests.
+   */
+  public enum Channel {
+    CLIENT(Kind.QUESTION, 100),
+    CONSOLE(Kind.APPROVAL_REQUEST, 20);
 
+    public final int mostPerActor;
+    private final Kind kind;
+
+    Channel(Kind kind, int mostPerActor) {
+      this.kind = kind;
+      this.mostPerActor = mostPerActor;
+    }
+  }
+
+  private final Channel channel;
   private final StateStore store;
   private final InstantSource clock;
   private final Duration lifetime;
 
-  public Approvals(StateStore store, InstantSource clock, Duration lifetime) {
+  public Approvals(Channel channel, StateStore store, InstantSource clock, Duration lifetime) {
+    this.channel = channel;
     this.store = store;
     this.clock = clock;
     this.lifetime = lifetime;
   }
 
-  static String idOf(ApprovalRequest call) {
-    JsonNode parts =
-        Json.array(
-            List.of(
-                call.caller().actor(),
-                call.tool(),
-                call.database().orElse(""),
-                call.argumentsDigest()));
-    return Texts.sha256(Json.text(parts).getBytes(UTF_8)).substring(0, ID_LENGTH);
-  }
-
-  Optional<Approval> find(String id) {
+  public Optional<Approval> find(String id) {
     return stored(id).filter(this::isLive);
   }
 
   private Optional<Approval> stored(String id) {
     return store
-        .get(Kind.APPROVAL_REQUEST, id)
+        .get(channel.kind, id)
         .map(request -> read(id, request, store.get(Kind.APPROVAL_DECISION, nonceOf(request))));
   }
 
   /** Oldest first, so that a new request never moves the one that is being read. */
-  List<Approval> all() {
-    return live(store.list(Kind.APPROVAL_REQUEST), store.list(Kind.APPROVAL_DECISION));
+  public List<Approval> all() {
+    return live(store.list(channel.kind), store.list(Kind.APPROVAL_DECISION));
   }
 
   private List<Approval> live(Map<String, Entry> requests, Map<String, Entry> decisions) {
@@ -84,62 +84,43 @@ public final class Approvals {
         .toList();
   }
 
-  /** Previews the call and files it. Of two equal calls at once, both get the first's request. */
-  Approval file(ApprovalRequest call) {
+  /**
+   * Previews the call and files it. Of two calls with one id, the first's request stands.
+   *
+   * @param details what the approver will need again; it may run the preview
+   */
+  public Approval file(String id, ApprovalRequest call, Supplier<ObjectNode> details) {
     String actor = call.caller().actor();
     int open =
-        live(store.list(Kind.APPROVAL_REQUEST, actor), store.list(Kind.APPROVAL_DECISION, actor))
-            .size();
-    if (open >= MOST_PER_ACTOR) {
+        live(store.list(channel.kind, actor), store.list(Kind.APPROVAL_DECISION, actor)).size();
+    if (open >= channel.mostPerActor) {
       throw Failure.ofLimit(
           FailureCode.CONFIRMATION_REQUIRED,
-          "You have %d requests in the console, which is the limit. Nothing was run. Repeat those that were approved, or wait until some expire."
+          "You have %d requests for approval, which is the limit. Nothing was run. Repeat those that were approved, or wait until some expire."
               .formatted(open),
           "open_approvals",
-          MOST_PER_ACTOR,
+          channel.mostPerActor,
           open + 1L);
     }
     // Taken before the preview: a write after this moment must void the approval of a commit.
     Instant now = clock.instant();
-    Entry request = new Entry(actor, content(call, now), now.plus(lifetime.multipliedBy(2)));
-    String id = idOf(call);
+    ObjectNode value =
+        details
+            .get()
+            .put("nonce", Texts.randomId())
+            .put("askedAt", now.toEpochMilli())
+            .put("tool", call.tool());
+    if (call.preview() instanceof Preview.Of preview) {
+      value.set("binding", preview.binding());
+    }
+    Entry request = new Entry(actor, value, now.plus(lifetime.multipliedBy(2)));
     stored(id).filter(earlier -> !isLive(earlier)).ifPresent(this::remove);
-    store.create(Kind.APPROVAL_REQUEST, id, request);
+    store.create(channel.kind, id, request);
     return read(id, request, Optional.empty());
   }
 
-  private static ObjectNode content(ApprovalRequest call, Instant now) {
-    ObjectNode arguments = Json.object();
-    call.shownArguments().forEachEntry((name, value) -> arguments.set(name, shown(value)));
-    ObjectNode content =
-        Json.objectWithoutNulls(
-            "nonce", Texts.randomId(),
-            "askedAt", now.toEpochMilli(),
-            "tool", call.tool(),
-            "database", call.database().orElse(null),
-            "reason", call.reason(),
-            "arguments", arguments);
-    return switch (call.preview()) {
-      case Preview.None none -> content.put("noPreview", none.reason());
-      case Preview.Of preview -> {
-        ObjectNode shown = preview.shown().deepCopy();
-        if (shown.get("would_fail") instanceof ObjectNode everyItem) {
-          everyItem.retain("message");
-        }
-        yield content.setAll(Json.object("preview", shown, "binding", preview.binding()));
-      }
-    };
-  }
-
-  private static ObjectNode shown(JsonNode argument) {
-    String text = argument.isTextual() ? argument.asText() : Differences.written(argument);
-    return Json.object(
-        "text", Texts.abbreviate(text, LONGEST_ARGUMENT),
-        "omitted", Math.max(0, text.length() - LONGEST_ARGUMENT));
-  }
-
   /** False if it has been answered already. */
-  boolean decide(Approval request, boolean approved, String operator, String note) {
+  public boolean decide(Approval request, boolean approved, String operator, String note) {
     Instant now = clock.instant();
     ObjectNode decision =
         Json.object(
@@ -151,10 +132,10 @@ public final class Approvals {
   }
 
   /** Ends this very request. Of concurrent callers, exactly one gets true. */
-  boolean remove(Approval request) {
-    Optional<Entry> taken = store.take(Kind.APPROVAL_REQUEST, request.id());
+  public boolean remove(Approval request) {
+    Optional<Entry> taken = store.take(channel.kind, request.id());
     if (taken.isPresent() && !nonceOf(taken.get()).equals(request.nonce())) {
-      store.create(Kind.APPROVAL_REQUEST, request.id(), taken.get());
+      store.create(channel.kind, request.id(), taken.get());
       return false;
     }
     return taken.isPresent();
@@ -182,6 +163,14 @@ public final class Approvals {
                         Instant.ofEpochMilli(value.path("at").asLong())));
     Instant expiresAt = decision.map(Approval.Decision::at).orElse(askedAt).plus(lifetime);
     return new Approval(
-        id, nonceOf(request), request.owner(), askedAt, expiresAt, request.value(), decision);
+        id,
+        nonceOf(request),
+        request.owner(),
+        request.value().path("tool").asText(),
+        askedAt,
+        expiresAt,
+        Optional.ofNullable(request.value().get("binding")),
+        request.value(),
+        decision);
   }
 }
