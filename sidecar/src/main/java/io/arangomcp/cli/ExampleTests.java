@@ -11,9 +11,9 @@ import io.arangomcp.operations.check.Finding;
 import io.arangomcp.operations.check.ScriptCheck;
 import io.arangomcp.operations.foxx.OwnService;
 import io.arangomcp.operations.foxx.Services;
-import io.arangomcp.operations.named.Comparison;
 import io.arangomcp.operations.named.Example;
 import io.arangomcp.operations.named.NamedTransaction;
+import io.arangomcp.operations.named.RuntimeComparison;
 import io.arangomcp.operations.named.TransactionFolder;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -134,7 +134,7 @@ final class ExampleTests {
               + ". Create them, or add --scratch.");
     }
     try {
-      return Comparison.faults(
+      return RuntimeComparison.faults(
           runtime -> example.tryOut(transaction, sidecar.operations, open(database), runtime),
           inFoxxToo);
     } catch (Failure e) {

@@ -3,7 +3,7 @@ package io.arangomcp.operations;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Locks;
-import io.arangomcp.operations.check.Declared;
+import io.arangomcp.operations.check.DeclaredCollections;
 
 /**
  * A JavaScript transaction that a caller wrote.
@@ -13,7 +13,7 @@ import io.arangomcp.operations.check.Declared;
  */
 public record AdHocScript(
     String function, JsonNode params, Locks locks, ObjectNode options, int resultBytes) {
-  Declared declared() {
-    return new Declared(locks, options.path("allowImplicit").asBoolean(true));
+  DeclaredCollections declared() {
+    return new DeclaredCollections(locks, options.path("allowImplicit").asBoolean(true));
   }
 }

@@ -57,7 +57,7 @@ public final class Operations {
 
   private final FoxxRuntime foxx;
   private final WorkerRuntime worker;
-  private final Atomicity atomicity = new Atomicity();
+  private final CommitAtomicity atomicity = new CommitAtomicity();
 
   public Operations(WorkerPool workers, Settings settings) {
     this.foxx = new FoxxRuntime(settings);

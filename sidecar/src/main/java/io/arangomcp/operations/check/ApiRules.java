@@ -1,10 +1,10 @@
 package io.arangomcp.operations.check;
 
-import static io.arangomcp.operations.check.Meaning.Simple.ARANGODB;
-import static io.arangomcp.operations.check.Meaning.Simple.CURSOR;
-import static io.arangomcp.operations.check.Meaning.Simple.DATABASE;
-import static io.arangomcp.operations.check.Meaning.Simple.ERRORS;
-import static io.arangomcp.operations.check.Meaning.Simple.INTERNAL;
+import static io.arangomcp.operations.check.KnownValue.Simple.ARANGODB;
+import static io.arangomcp.operations.check.KnownValue.Simple.CURSOR;
+import static io.arangomcp.operations.check.KnownValue.Simple.DATABASE;
+import static io.arangomcp.operations.check.KnownValue.Simple.ERRORS;
+import static io.arangomcp.operations.check.KnownValue.Simple.INTERNAL;
 
 import com.oracle.js.parser.ir.BaseNode;
 import com.oracle.js.parser.ir.BinaryNode;
@@ -27,44 +27,47 @@ import org.jspecify.annotations.Nullable;
  * @param declared null if they are known only once the script has its parameters
  */
 record ApiRules(
-    Outline outline, Meanings meanings, @Nullable Declared declared, Findings findings) {
+    SyntaxIndex syntax,
+    KnownValues knownValues,
+    @Nullable DeclaredCollections declared,
+    Findings findings) {
   void apply() {
-    for (Node node : outline.nodes()) {
+    for (Node node : syntax.nodes()) {
       if (node instanceof BaseNode access) {
-        checkMember(access, meanings.of(access.getBase()), meanings.name(access));
+        checkMember(access, knownValues.of(access.getBase()), knownValues.name(access));
       }
       if (node instanceof CallNode call && call.getFunction() instanceof BaseNode method) {
-        checkCall(call, meanings.of(method.getBase()), meanings.name(method));
+        checkCall(call, knownValues.of(method.getBase()), knownValues.name(method));
       }
       if ((node instanceof CallNode || node instanceof IdentNode)
-          && meanings.of((Expression) node) == INTERNAL
+          && knownValues.of((Expression) node) == INTERNAL
           && !staysInSight(node)) {
         onlyDatabaseOfInternal(node);
       }
     }
-    outline
+    syntax
         .destructured()
         .forEach(
             part ->
                 checkMember(
-                    part.property(), meanings.of(part.of()), meanings.name(part.property())));
+                    part.property(), knownValues.of(part.of()), knownValues.name(part.property())));
   }
 
   /** Whether what is taken from this value is checked where that happens. */
   private boolean staysInSight(Node value) {
-    return switch (outline.parent(value)) {
+    return switch (syntax.parent(value)) {
       case BaseNode access -> value.equals(access.getBase());
-      case VarNode variable -> meanings.of(variable.getName()) == INTERNAL;
+      case VarNode variable -> knownValues.of(variable.getName()) == INTERNAL;
       case BinaryNode binary ->
           binary.isAssignment()
               && (binary.getLhs() instanceof ObjectNode
-                  || meanings.of(binary.getLhs()) == INTERNAL);
+                  || knownValues.of(binary.getLhs()) == INTERNAL);
       case PropertyNode property -> !property.isComputed() && !value.equals(property.getValue());
       case null, default -> false;
     };
   }
 
-  private void checkMember(Node node, Meaning owner, @Nullable String name) {
+  private void checkMember(Node node, KnownValue owner, @Nullable String name) {
     if (owner == INTERNAL && !"db".equals(name)) {
       onlyDatabaseOfInternal(node);
     } else if (name == null) {
@@ -84,7 +87,7 @@ record ApiRules(
       requireOffered(node, "The @arangodb module", name, ScriptApi.MODULE, Set.of());
     } else if (owner == DATABASE && name.startsWith("_")) {
       requireOffered(node, "db", name, ScriptApi.DATABASE, ScriptApi.DATABASE_DEFINITION);
-    } else if (owner instanceof Meaning.Collection) {
+    } else if (owner instanceof KnownValue.Collection) {
       requireOffered(
           node, "A collection", name, ScriptApi.COLLECTION, ScriptApi.COLLECTION_DEFINITION);
     } else if (owner == CURSOR) {
@@ -106,8 +109,8 @@ record ApiRules(
     }
   }
 
-  private void checkCall(CallNode call, Meaning owner, @Nullable String method) {
-    if (owner instanceof Meaning.Collection
+  private void checkCall(CallNode call, KnownValue owner, @Nullable String method) {
+    if (owner instanceof KnownValue.Collection
         && "properties".equals(method)
         && !call.getArgs().isEmpty()) {
       definesData(call, "Changing properties");
@@ -115,14 +118,15 @@ record ApiRules(
     if (declared == null || method == null) {
       return;
     }
-    if (owner instanceof Meaning.Collection(String collection) && collection != null) {
+    if (owner instanceof KnownValue.Collection(String collection) && collection != null) {
       if (ScriptApi.COLLECTION_WRITES.contains(method)) {
         declared.requireWrite(collection, call.getStart(), findings);
       } else if (ScriptApi.COLLECTION_READS.contains(method)) {
         declared.requireRead(collection, call.getStart(), findings);
       }
     } else if (owner == DATABASE) {
-      String collection = meanings.textArgument(call).map(id -> id.split("/", 2)[0]).orElse(null);
+      String collection =
+          knownValues.textArgument(call).map(id -> id.split("/", 2)[0]).orElse(null);
       if (collection != null && ScriptApi.DATABASE_WRITES.contains(method)) {
         declared.requireWrite(collection, call.getStart(), findings);
       } else if (collection != null && ScriptApi.DATABASE_READS.contains(method)) {

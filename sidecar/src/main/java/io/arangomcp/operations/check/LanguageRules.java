@@ -1,8 +1,8 @@
 package io.arangomcp.operations.check;
 
-import static io.arangomcp.operations.check.Meaning.Simple.BUILT_IN;
-import static io.arangomcp.operations.check.Meaning.Simple.CURSOR;
-import static io.arangomcp.operations.check.Meaning.Simple.UNKNOWN;
+import static io.arangomcp.operations.check.KnownValue.Simple.BUILT_IN;
+import static io.arangomcp.operations.check.KnownValue.Simple.CURSOR;
+import static io.arangomcp.operations.check.KnownValue.Simple.UNKNOWN;
 
 import com.oracle.js.parser.ir.BaseNode;
 import com.oracle.js.parser.ir.BinaryNode;
@@ -21,7 +21,8 @@ import java.util.Set;
  *
  * @param provided the names that this kind of script is given, besides JavaScript's own
  */
-record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, Findings findings) {
+record LanguageRules(
+    SyntaxIndex syntax, KnownValues knownValues, Set<String> provided, Findings findings) {
   private static final Set<String> ASYNCHRONOUS =
       Set.of("Promise", "setTimeout", "setInterval", "setImmediate", "queueMicrotask", "Atomics");
   private static final Set<String> COMPILERS = Set.of("eval", "Function", "WebAssembly");
@@ -42,7 +43,7 @@ record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, F
       "Use require('@arangodb'), and pass anything else in params.";
 
   void apply() {
-    for (Node node : outline.nodes()) {
+    for (Node node : syntax.nodes()) {
       checkOption(node);
       switch (node) {
         case FunctionNode function when function.isAsync() ->
@@ -64,21 +65,21 @@ record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, F
         default -> {}
       }
     }
-    for (Expression target : outline.targets()) {
+    for (Expression target : syntax.targets()) {
       if (target instanceof BaseNode access ? isShared(access.getBase()) : isGivenGlobal(target)) {
         changesShared(target);
       }
     }
-    outline.destructured().stream()
-        .filter(part -> "constructor".equals(meanings.name(part.property())))
+    syntax.destructured().stream()
+        .filter(part -> "constructor".equals(knownValues.name(part.property())))
         .forEach(part -> reachesConstructor(part.property()));
   }
 
   private void checkOption(Node node) {
     String name =
         switch (node) {
-          case PropertyNode property -> meanings.name(property);
-          case BaseNode access -> meanings.name(access);
+          case PropertyNode property -> knownValues.name(property);
+          case BaseNode access -> knownValues.name(access);
           default -> null;
         };
     if ("skipDocumentValidation".equals(name)) {
@@ -91,19 +92,19 @@ record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, F
   }
 
   private boolean isGlobal(IdentNode identifier) {
-    Node parent = outline.parent(identifier);
+    Node parent = syntax.parent(identifier);
     boolean isKey =
         parent instanceof PropertyNode property
             && !property.isComputed()
             && identifier.equals(property.getKey())
             && !identifier.equals(property.getValue());
-    return !isKey && !identifier.isSuper() && outline.symbol(identifier) == null;
+    return !isKey && !identifier.isSuper() && syntax.symbol(identifier) == null;
   }
 
   private boolean isGivenGlobal(Expression target) {
     return target instanceof IdentNode identifier
         && isGlobal(identifier)
-        && meanings.of(identifier) == BUILT_IN;
+        && knownValues.of(identifier) == BUILT_IN;
   }
 
   private void checkGlobal(IdentNode identifier) {
@@ -113,7 +114,7 @@ record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, F
     }
     if (name.equals("require") || name.equals("import")) {
       boolean called =
-          outline.parent(identifier) instanceof CallNode call
+          syntax.parent(identifier) instanceof CallNode call
               && identifier.equals(call.getFunction());
       if (!called || name.equals("import")) {
         add(
@@ -148,7 +149,7 @@ record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, F
   private void checkThis(IdentNode identifier) {
     Node node = identifier;
     while (node != null && !(node instanceof FunctionNode function && !function.isArrow())) {
-      node = outline.parent(node);
+      node = syntax.parent(node);
     }
     if (!(node instanceof FunctionNode owner) || owner.isProgram() || !hasOwnThis(owner)) {
       add(
@@ -160,7 +161,7 @@ record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, F
   }
 
   private boolean hasOwnThis(FunctionNode function) {
-    Node parent = outline.parent(function);
+    Node parent = syntax.parent(function);
     boolean isConstructor =
         !function.getName().isEmpty() && Character.isUpperCase(function.getName().charAt(0));
     return function.isStrict()
@@ -172,11 +173,11 @@ record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, F
   }
 
   private void checkAccess(BaseNode access) {
-    String name = meanings.name(access);
+    String name = knownValues.name(access);
     if ("constructor".equals(name)) {
       boolean harmless =
-          switch (outline.parent(access)) {
-            case BaseNode outer -> "name".equals(meanings.name(outer));
+          switch (syntax.parent(access)) {
+            case BaseNode outer -> "name".equals(knownValues.name(outer));
             case BinaryNode binary ->
                 binary.isComparison() || (binary.isAssignment() && access.equals(binary.getLhs()));
             case null, default -> false;
@@ -202,8 +203,8 @@ record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, F
   }
 
   private void checkCall(CallNode call) {
-    if (meanings.isRequire(call.getFunction())) {
-      String module = meanings.textArgument(call).orElse(null);
+    if (knownValues.isRequire(call.getFunction())) {
+      String module = knownValues.textArgument(call).orElse(null);
       if (module == null) {
         add(call, Rule.MODULES, "The module's name is computed.", ONLY_ARANGODB);
       } else if (!module.equals("@arangodb") && !module.equals("internal")) {
@@ -215,14 +216,14 @@ record LanguageRules(Outline outline, Meanings meanings, Set<String> provided, F
       }
     } else if (!call.getArgs().isEmpty()
         && isShared(call.getArgs().getFirst())
-        && PATCHERS.stream().anyMatch(patcher -> meanings.calls(call, BUILT_IN, patcher))) {
+        && PATCHERS.stream().anyMatch(patcher -> knownValues.calls(call, BUILT_IN, patcher))) {
       changesShared(call);
     }
   }
 
   private boolean isShared(Expression object) {
-    Meaning meaning = meanings.of(object);
-    return meaning instanceof Meaning.Simple && meaning != UNKNOWN && meaning != CURSOR;
+    KnownValue knownValue = knownValues.of(object);
+    return knownValue instanceof KnownValue.Simple && knownValue != UNKNOWN && knownValue != CURSOR;
   }
 
   private void changesShared(Node node) {

@@ -1,7 +1,7 @@
 package io.arangomcp.operations.check;
 
-import static io.arangomcp.operations.check.Meaning.Simple.AQL;
-import static io.arangomcp.operations.check.Meaning.Simple.DATABASE;
+import static io.arangomcp.operations.check.KnownValue.Simple.AQL;
+import static io.arangomcp.operations.check.KnownValue.Simple.DATABASE;
 
 import com.oracle.js.parser.ir.BaseNode;
 import com.oracle.js.parser.ir.CallNode;
@@ -27,31 +27,32 @@ final class LiteralQueries {
   /** Where a collection may be the only thing that parses, and always does. */
   private static final Pattern BEFORE_COLLECTION = Pattern.compile("(?i)\\bIN(TO)?$");
 
-  private final Meanings meanings;
+  private final KnownValues knownValues;
   private final List<CallNode> calls;
   private final boolean buildsFragments;
 
-  LiteralQueries(Outline outline, Meanings meanings) {
-    this.meanings = meanings;
+  LiteralQueries(SyntaxIndex syntax, KnownValues knownValues) {
+    this.knownValues = knownValues;
     List<CallNode> all =
-        outline.nodes().stream()
+        syntax.nodes().stream()
             .filter(CallNode.class::isInstance)
             .map(CallNode.class::cast)
             .toList();
     calls =
         all.stream()
-            .filter(call -> meanings.calls(call, DATABASE, "_query") && !call.getArgs().isEmpty())
+            .filter(
+                call -> knownValues.calls(call, DATABASE, "_query") && !call.getArgs().isEmpty())
             .toList();
-    Set<Meaning> run = new HashSet<>();
-    calls.forEach(call -> run.add(meanings.of(call.getArgs().getFirst())));
+    Set<KnownValue> run = new HashSet<>();
+    calls.forEach(call -> run.add(knownValues.of(call.getArgs().getFirst())));
     buildsFragments =
         all.stream()
             .anyMatch(
                 call ->
-                    meanings.of(call) instanceof Meaning.AqlTemplate template
+                    knownValues.of(call) instanceof KnownValue.AqlTemplate template
                         ? !run.contains(template)
                         : call.getFunction() instanceof BaseNode helper
-                            && meanings.of(helper.getBase()) == AQL);
+                            && knownValues.of(helper.getBase()) == AQL);
   }
 
   List<Found> all() {
@@ -64,27 +65,27 @@ final class LiteralQueries {
 
   private Optional<Query> of(List<Expression> arguments) {
     Expression first = arguments.getFirst();
-    return switch (meanings.of(first)) {
-      case Meaning.Text(String text) ->
+    return switch (knownValues.of(first)) {
+      case KnownValue.Text(String text) ->
           Optional.of(bound(text, arguments.stream().skip(1).findFirst()));
-      case Meaning.AqlTemplate(CallNode template) -> ofTemplate(template.getArgs());
+      case KnownValue.AqlTemplate(CallNode template) -> ofTemplate(template.getArgs());
       default ->
-          meanings
+          knownValues
               .property(first, "query")
-              .flatMap(meanings::text)
-              .map(text -> bound(text, meanings.property(first, "bindVars")));
+              .flatMap(knownValues::text)
+              .map(text -> bound(text, knownValues.property(first, "bindVars")));
     };
   }
 
   private Query bound(String text, Optional<Expression> bindVars) {
     Query query = Query.of(text);
     if (bindVars.isPresent()
-        && meanings.of(bindVars.get()) instanceof Meaning.Written(ObjectNode values)) {
+        && knownValues.of(bindVars.get()) instanceof KnownValue.Written(ObjectNode values)) {
       for (PropertyNode property : values.getElements()) {
-        String name = meanings.name(property);
+        String name = knownValues.name(property);
         if (name != null
             && property.getValue() != null
-            && meanings.of(property.getValue()) instanceof Meaning.Text(String value)) {
+            && knownValues.of(property.getValue()) instanceof KnownValue.Text(String value)) {
           query.bindVars().put(name, value);
         }
       }
@@ -97,23 +98,23 @@ final class LiteralQueries {
     StringBuilder text = new StringBuilder();
     Query values = Query.of("");
     for (int i = 0; i < pieces.size(); i++) {
-      String piece = pieces.get(i) == null ? "" : meanings.text(pieces.get(i)).orElse("");
+      String piece = pieces.get(i) == null ? "" : knownValues.text(pieces.get(i)).orElse("");
       text.append(piece);
       if (i + 1 == pieces.size()) {
         break;
       }
-      Meaning value = meanings.of(arguments.get(i + 1));
-      if (value instanceof Meaning.AqlTemplate
-          || (buildsFragments && value == Meaning.Simple.UNKNOWN)) {
+      KnownValue value = knownValues.of(arguments.get(i + 1));
+      if (value instanceof KnownValue.AqlTemplate
+          || (buildsFragments && value == KnownValue.Simple.UNKNOWN)) {
         return Optional.empty();
       }
       boolean isCollection =
-          value instanceof Meaning.Collection
-              || (value == Meaning.Simple.UNKNOWN
+          value instanceof KnownValue.Collection
+              || (value == KnownValue.Simple.UNKNOWN
                   && BEFORE_COLLECTION.matcher(piece.stripTrailing()).find());
       String name = (isCollection ? "@value" : "value") + i;
       text.append('@').append(name);
-      if (value instanceof Meaning.Collection(String collection) && collection != null) {
+      if (value instanceof KnownValue.Collection(String collection) && collection != null) {
         values.bindVars().put(name, collection);
       }
     }

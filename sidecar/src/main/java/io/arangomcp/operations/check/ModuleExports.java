@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** What a named transaction's module exports. */
-record ModuleExports(Outline outline, Meanings meanings) {
+record ModuleExports(SyntaxIndex syntax, KnownValues knownValues) {
   private static final String SHAPE =
       "Write: module.exports = { collections(params) { ... }, run(db, params) { ... } };";
 
@@ -37,35 +37,37 @@ record ModuleExports(Outline outline, Meanings meanings) {
 
   Optional<FunctionNode> function(String name) {
     Optional<Expression> exported = Optional.empty();
-    for (Expression target : outline.targets()) {
+    for (Expression target : syntax.targets()) {
       if (target instanceof BaseNode access
-          && outline.parent(target) instanceof BinaryNode assignment) {
+          && syntax.parent(target) instanceof BinaryNode assignment) {
         if (isExports(access)) {
-          exported = meanings.property(assignment.getRhs(), name);
-        } else if (isExports(access.getBase()) && name.equals(meanings.name(access))) {
+          exported = knownValues.property(assignment.getRhs(), name);
+        } else if (isExports(access.getBase()) && name.equals(knownValues.name(access))) {
           exported = Optional.of(assignment.getRhs());
         }
       }
     }
     return exported.map(
         value ->
-            meanings.of(value) instanceof Meaning.Written(FunctionNode function) ? function : null);
+            knownValues.of(value) instanceof KnownValue.Written(FunctionNode function)
+                ? function
+                : null);
   }
 
   private boolean isExports(Expression expression) {
     return expression instanceof BaseNode access
-        ? isGlobal(access.getBase(), "module") && "exports".equals(meanings.name(access))
+        ? isGlobal(access.getBase(), "module") && "exports".equals(knownValues.name(access))
         : isGlobal(expression, "exports");
   }
 
   private boolean isGlobal(Expression expression, String name) {
     return expression instanceof IdentNode identifier
         && identifier.getName().equals(name)
-        && outline.symbol(identifier) == null;
+        && syntax.symbol(identifier) == null;
   }
 
   /** The declared collections, if {@code collections} does nothing but return constant names. */
-  Optional<Declared> constantCollections() {
+  Optional<DeclaredCollections> constantCollections() {
     List<Statement> statements =
         function("collections")
             .map(function -> function.getBody().getStatements())
@@ -73,25 +75,26 @@ record ModuleExports(Outline outline, Meanings meanings) {
     if (!(statements.size() == 1
         && statements.getFirst() instanceof ReturnNode returned
         && returned.getExpression() != null
-        && meanings.of(returned.getExpression()) instanceof Meaning.Written(ObjectNode object)
-        && object.getElements().stream().allMatch(property -> meanings.name(property) != null))) {
+        && knownValues.of(returned.getExpression()) instanceof KnownValue.Written(ObjectNode object)
+        && object.getElements().stream()
+            .allMatch(property -> knownValues.name(property) != null))) {
       return Optional.empty();
     }
     Set<String> written = new LinkedHashSet<>();
     for (String mode : List.of("write", "exclusive")) {
       for (Expression name :
-          meanings.property(object, mode).map(this::elements).orElse(List.of())) {
-        if (name == null || !(meanings.of(name) instanceof Meaning.Text(String collection))) {
+          knownValues.property(object, mode).map(this::elements).orElse(List.of())) {
+        if (name == null || !(knownValues.of(name) instanceof KnownValue.Text(String collection))) {
           return Optional.empty();
         }
         written.add(collection);
       }
     }
-    return Optional.of(new Declared(new Locks(Set.of(), written, Set.of()), true));
+    return Optional.of(new DeclaredCollections(new Locks(Set.of(), written, Set.of()), true));
   }
 
   private List<Expression> elements(Expression names) {
-    return meanings.of(names) instanceof Meaning.Written(LiteralNode<?> array)
+    return knownValues.of(names) instanceof KnownValue.Written(LiteralNode<?> array)
         ? array.getElementExpressions()
         : List.of(names);
   }

@@ -41,7 +41,7 @@ public final class ScriptCheck {
   private static final String ONE_FUNCTION = "Send only: function (params) { ... }";
 
   private final Findings findings;
-  private @Nullable Declared declared;
+  private @Nullable DeclaredCollections declared;
   private List<LiteralQueries.Found> queries = List.of();
 
   private ScriptCheck(String text, int shift) {
@@ -52,7 +52,7 @@ public final class ScriptCheck {
    * Checks the {@code action} of a JavaScript transaction. It must be sent with a line feed after
    * it.
    */
-  public static ScriptCheck ofFunction(String text, Declared declared) {
+  public static ScriptCheck ofFunction(String text, DeclaredCollections declared) {
     ScriptCheck check = new ScriptCheck(text, 1);
     check.declared = declared;
     check.examine(text, "(" + text + "\n)()", check::examineFunction);
@@ -90,7 +90,7 @@ public final class ScriptCheck {
           text.equals(program)
               ? "Correct the JavaScript."
               : "Correct the JavaScript. It must be one function, with no semicolon after it.");
-    } catch (Outline.TooDeep e) {
+    } catch (SyntaxIndex.TooDeep e) {
       tooDeep(e.position);
     } catch (StackOverflowError e) {
       // The parser has no limit of its own, and holds nothing that outlives it.
@@ -102,7 +102,7 @@ public final class ScriptCheck {
     findings.add(
         position,
         Rule.NESTING,
-        "The script is nested more than " + Outline.MAX_DEPTH + " levels deep.",
+        "The script is nested more than " + SyntaxIndex.MAX_DEPTH + " levels deep.",
         "Split it into functions, and pass data in params.");
   }
 
@@ -123,24 +123,24 @@ public final class ScriptCheck {
     if (function.isGenerator()) {
       findings.add(0, Rule.SYNCHRONOUS, "Calling a generator does not run it.", ONE_FUNCTION);
     }
-    Outline outline = new Outline(program);
-    applyRules(outline, new Meanings(outline), Set.of());
+    SyntaxIndex syntax = new SyntaxIndex(program);
+    applyRules(syntax, new KnownValues(syntax), Set.of());
   }
 
   private void examineModule(FunctionNode program) {
-    Outline outline = new Outline(program);
-    Meanings meanings = new Meanings(outline);
-    ModuleExports exports = new ModuleExports(outline, meanings);
+    SyntaxIndex syntax = new SyntaxIndex(program);
+    KnownValues knownValues = new KnownValues(syntax);
+    ModuleExports exports = new ModuleExports(syntax, knownValues);
     exports.require(findings);
-    exports.function("run").ifPresent(meanings::takesDatabase);
+    exports.function("run").ifPresent(knownValues::takesDatabase);
     declared = exports.constantCollections().orElse(null);
-    applyRules(outline, meanings, Set.of("module", "exports"));
+    applyRules(syntax, knownValues, Set.of("module", "exports"));
   }
 
-  private void applyRules(Outline outline, Meanings meanings, Set<String> provided) {
-    new LanguageRules(outline, meanings, provided, findings).apply();
-    new ApiRules(outline, meanings, declared, findings).apply();
-    queries = new LiteralQueries(outline, meanings).all();
+  private void applyRules(SyntaxIndex syntax, KnownValues knownValues, Set<String> provided) {
+    new LanguageRules(syntax, knownValues, provided, findings).apply();
+    new ApiRules(syntax, knownValues, declared, findings).apply();
+    queries = new LiteralQueries(syntax, knownValues).all();
   }
 
   /** How many queries have a text that {@link #parseQueries} can check. */

@@ -6,7 +6,7 @@ import io.arangomcp.access.Locks;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.operations.check.Declared;
+import io.arangomcp.operations.check.DeclaredCollections;
 import io.arangomcp.operations.check.Rule;
 import io.arangomcp.operations.check.ScriptCheck;
 import java.util.ArrayList;
@@ -48,7 +48,9 @@ public final class PortedRequest {
     noteOptions(request.path("collections"), MODES);
     MODES.forEach(mode -> declare(mode, request.path("collections").path(mode)));
     action = request.path("action").asText().strip().replace("\r\n", "\n");
-    ScriptCheck.ofFunction(action, new Declared(Locks.writing(), true)).findings().stream()
+    ScriptCheck.ofFunction(action, new DeclaredCollections(Locks.writing(), true))
+        .findings()
+        .stream()
         .filter(finding -> FATAL.contains(finding.rule()))
         .forEach(
             finding -> {

@@ -177,8 +177,8 @@ final class DatabaseCalls {
     StringJoiner rows = new StringJoiner(",", "[", "]");
     try (RowStream stream = database.stream(query, BATCH_ROWS, database.runtime(query))) {
       while (stream.hasNext()) {
-        if (rows.add(Json.text(stream.next())).length() > Frame.MAX_PART_BYTES) {
-          throw tooMuch("bytes", Frame.MAX_PART_BYTES, rows.length());
+        if (rows.add(Json.text(stream.next())).length() > WorkerMessage.MAX_PART_BYTES) {
+          throw tooMuch("bytes", WorkerMessage.MAX_PART_BYTES, rows.length());
         }
       }
       return Json.object("extra", stream.extra())

@@ -16,18 +16,18 @@ final class ScriptRun implements AutoCloseable {
   private static final String BEGIN = "begin";
   private static final Duration STOP_TIME = Duration.ofSeconds(2);
 
-  private final WorkerPool.Lane lane;
+  private final WorkerPool.Group group;
   private final Worker worker;
   private final Deadline deadline;
   private final int mostCalls;
-  private Frame latest = Frame.of(Frame.Kind.READY);
+  private WorkerMessage latest = WorkerMessage.of(WorkerMessage.Kind.READY);
   private int calls;
   private boolean closed;
 
   /** The limit starts once a worker is free. */
-  ScriptRun(WorkerPool.Lane lane, Deadline call, Duration limit, int mostCalls) {
-    this.lane = lane;
-    this.worker = lane.take(call);
+  ScriptRun(WorkerPool.Group group, Deadline call, Duration limit, int mostCalls) {
+    this.group = group;
+    this.worker = group.take(call);
     this.deadline = call.atMost(limit);
     this.mostCalls = mostCalls;
   }
@@ -37,12 +37,12 @@ final class ScriptRun implements AutoCloseable {
   }
 
   void start(String path, String source, String request) {
-    send(Frame.of(Frame.Kind.RUN, path, source, request));
+    send(WorkerMessage.of(WorkerMessage.Kind.RUN, path, source, request));
   }
 
   /** Serves database calls until the script ends, or asks for a transaction with these locks. */
   Optional<Locks> serveUntilBegin(DatabaseCalls database) {
-    while (latest.kind() == Frame.Kind.CALL) {
+    while (latest.kind() == WorkerMessage.Kind.CALL) {
       if (latest.parts().getFirst().equals(BEGIN)) {
         JsonNode locks = arguments();
         return Optional.of(
@@ -57,12 +57,12 @@ final class ScriptRun implements AutoCloseable {
   }
 
   void confirmBegin() {
-    send(Frame.of(Frame.Kind.REPLY, "{}"));
+    send(WorkerMessage.of(WorkerMessage.Kind.REPLY, "{}"));
   }
 
   /** Serves database calls to the script's end, frees the worker, and gives the runner's answer. */
   JsonNode finish(DatabaseCalls database) {
-    while (latest.kind() == Frame.Kind.CALL) {
+    while (latest.kind() == WorkerMessage.Kind.CALL) {
       serve(database);
     }
     close();
@@ -92,7 +92,7 @@ final class ScriptRun implements AutoCloseable {
           Json.object(
               "error", Json.object("errorNum", e.errorNumber(), "errorMessage", e.getMessage()));
     }
-    send(Frame.of(Frame.Kind.REPLY, Json.text(reply)));
+    send(WorkerMessage.of(WorkerMessage.Kind.REPLY, Json.text(reply)));
   }
 
   private JsonNode arguments() {
@@ -111,9 +111,9 @@ final class ScriptRun implements AutoCloseable {
     }
   }
 
-  private void send(Frame frame) {
+  private void send(WorkerMessage message) {
     deadline.check();
-    latest = worker.exchange(frame, deadline);
+    latest = worker.exchange(message, deadline);
   }
 
   @Override
@@ -122,16 +122,18 @@ final class ScriptRun implements AutoCloseable {
       return;
     }
     closed = true;
-    if (latest.kind() == Frame.Kind.CALL && worker.isUsable() && !stops()) {
+    if (latest.kind() == WorkerMessage.Kind.CALL && worker.isUsable() && !stops()) {
       worker.kill();
     }
-    lane.giveBack(worker);
+    group.giveBack(worker);
   }
 
   private boolean stops() {
     try {
-      return worker.exchange(Frame.of(Frame.Kind.STOP), Deadline.in(STOP_TIME)).kind()
-          == Frame.Kind.READY;
+      return worker
+              .exchange(WorkerMessage.of(WorkerMessage.Kind.STOP), Deadline.in(STOP_TIME))
+              .kind()
+          == WorkerMessage.Kind.READY;
     } catch (Failure e) {
       return false;
     }

@@ -90,16 +90,16 @@ final class Worker {
         .collect(Collectors.joining(File.pathSeparator));
   }
 
-  /** Sends a frame and gives the worker's next. If this throws, the worker is dead. */
-  Frame exchange(@Nullable Frame sent, Deadline deadline) {
-    CompletableFuture<Frame> received = new CompletableFuture<>();
+  /** Sends a message and gives the worker's next. If this throws, the worker is dead. */
+  WorkerMessage exchange(@Nullable WorkerMessage sent, Deadline deadline) {
+    CompletableFuture<WorkerMessage> received = new CompletableFuture<>();
     pipes.execute(
         () -> {
           try {
             if (sent != null) {
               sent.writeTo(out);
             }
-            received.complete(Frame.readFrom(in, Frame.MAX_PART_BYTES));
+            received.complete(WorkerMessage.readFrom(in, WorkerMessage.MAX_PART_BYTES));
           } catch (IOException | RuntimeException e) {
             received.completeExceptionally(e);
           }
@@ -110,19 +110,20 @@ final class Worker {
       kill();
       throw outOfTime.adding("The script was stopped.");
     } catch (ExecutionException e) {
-      Failure failure = e.getCause() instanceof Frame.TooLarge large ? tooLarge(large) : ended(e);
+      Failure failure =
+          e.getCause() instanceof WorkerMessage.TooLarge large ? tooLarge(large) : ended(e);
       kill();
       throw failure;
     }
   }
 
-  private static Failure tooLarge(Frame.TooLarge message) {
+  private static Failure tooLarge(WorkerMessage.TooLarge message) {
     return Failure.ofLimit(
         FailureCode.SCRIPT_LIMIT_EXCEEDED,
         "The script sent more than %d MiB at once, and was stopped."
-            .formatted(Frame.MAX_PART_BYTES / MIB),
+            .formatted(WorkerMessage.MAX_PART_BYTES / MIB),
         "message_bytes",
-        Frame.MAX_PART_BYTES,
+        WorkerMessage.MAX_PART_BYTES,
         message.bytes);
   }
 

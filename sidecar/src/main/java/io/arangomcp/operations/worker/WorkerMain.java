@@ -18,7 +18,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 public final class WorkerMain {
   private static final long SCRIPT_STACK_BYTES = 4L << 20;
 
-  private final BlockingQueue<Frame> inbox = new LinkedBlockingQueue<>();
+  private final BlockingQueue<WorkerMessage> inbox = new LinkedBlockingQueue<>();
   private final DataOutputStream out =
       new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
 
@@ -33,7 +33,7 @@ public final class WorkerMain {
         .start(worker::serve);
     try (DataInputStream in = new DataInputStream(System.in)) {
       while (true) {
-        worker.inbox.add(Frame.readFrom(in, Integer.MAX_VALUE));
+        worker.inbox.add(WorkerMessage.readFrom(in, Integer.MAX_VALUE));
       }
     } finally {
       Runtime.getRuntime().halt(0);
@@ -43,22 +43,23 @@ public final class WorkerMain {
   private void serve() {
     Interpreter interpreter = new Interpreter();
     interpreter.warmUp();
-    Frame report = Frame.of(Frame.Kind.READY);
+    WorkerMessage report = WorkerMessage.of(WorkerMessage.Kind.READY);
     while (true) {
       List<String> job = exchange(report).parts();
       report =
           interpreter
               .run(job.get(0), job.get(1), job.get(2), this::callSidecar)
-              .map(answer -> Frame.of(Frame.Kind.DONE, answer))
-              .orElseGet(() -> Frame.of(Frame.Kind.READY));
+              .map(answer -> WorkerMessage.of(WorkerMessage.Kind.DONE, answer))
+              .orElseGet(() -> WorkerMessage.of(WorkerMessage.Kind.READY));
     }
   }
 
   private Optional<String> callSidecar(String name, String arguments) {
-    return exchange(Frame.of(Frame.Kind.CALL, name, arguments)).parts().stream().findFirst();
+    return exchange(WorkerMessage.of(WorkerMessage.Kind.CALL, name, arguments)).parts().stream()
+        .findFirst();
   }
 
-  private Frame exchange(Frame sent) {
+  private WorkerMessage exchange(WorkerMessage sent) {
     try {
       sent.writeTo(out);
       return inbox.take();

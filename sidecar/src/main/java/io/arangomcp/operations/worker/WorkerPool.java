@@ -21,19 +21,19 @@ public final class WorkerPool {
   /** Workers are shared only among scripts of one kind. */
   record Kind(boolean adHoc, int memoryMb, int mostWorkers, Duration idleTime) {}
 
-  private final Map<Kind, Lane> lanes = new ConcurrentHashMap<>();
+  private final Map<Kind, Group> groups = new ConcurrentHashMap<>();
 
-  Lane lane(Kind kind) {
-    return lanes.computeIfAbsent(kind, Lane::new);
+  Group group(Kind kind) {
+    return groups.computeIfAbsent(kind, Group::new);
   }
 
   /** How many workers are starting, busy or idle. */
   public int size() {
-    return lanes.values().stream().mapToInt(Lane::size).sum();
+    return groups.values().stream().mapToInt(Group::size).sum();
   }
 
   /** A caller takes whichever comes first: a worker that becomes free, or one that has started. */
-  static final class Lane {
+  static final class Group {
     private record Idle(Worker worker, CompletableFuture<Boolean> expired) {}
 
     private final Kind kind;
@@ -42,7 +42,7 @@ public final class WorkerPool {
     private int size;
     private int starting;
 
-    private Lane(Kind kind) {
+    private Group(Kind kind) {
       this.kind = kind;
     }
 

@@ -80,6 +80,6 @@ public final class WorkerRuntime {
             settings.get(WorkerSettings.WORKERS),
             settings.get(WorkerSettings.IDLE_TIME));
     return new ScriptRun(
-        pool.lane(kind), database.deadline(), limit, settings.get(WorkerSettings.DATABASE_CALLS));
+        pool.group(kind), database.deadline(), limit, settings.get(WorkerSettings.DATABASE_CALLS));
   }
 }

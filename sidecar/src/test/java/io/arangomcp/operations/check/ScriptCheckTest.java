@@ -15,7 +15,7 @@ class ScriptCheckTest {
       Locks.of(List.of("rates"), List.of("orders"), List.of("stock"));
 
   private static List<Finding> findings(String function) {
-    return ScriptCheck.ofFunction(function, new Declared(LOCKS, true)).findings();
+    return ScriptCheck.ofFunction(function, new DeclaredCollections(LOCKS, true)).findings();
   }
 
   private static String around(String body) {
@@ -160,7 +160,7 @@ class ScriptCheckTest {
   void readsMustBeDeclaredWhenImplicitOnesAreOff() {
     String script = around("db.rates.count(); db.orders.any(); db.users.toArray();");
 
-    assertThat(ScriptCheck.ofFunction(script, new Declared(LOCKS, false)).findings())
+    assertThat(ScriptCheck.ofFunction(script, new DeclaredCollections(LOCKS, false)).findings())
         .singleElement()
         .asString()
         .contains("\"users\" is read");

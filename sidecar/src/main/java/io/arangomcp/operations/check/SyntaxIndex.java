@@ -25,7 +25,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A syntax tree laid flat: its nodes, their parents, and where each variable gets its values. */
-final class Outline {
+final class SyntaxIndex {
   /** Thrown at the first node that lies too deep. */
   static final class TooDeep extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -54,7 +54,7 @@ final class Outline {
   private final IdentityHashMap<Symbol, List<Source>> sources = new IdentityHashMap<>();
   private final List<Expression> targets = new ArrayList<>();
 
-  Outline(FunctionNode program) {
+  SyntaxIndex(FunctionNode program) {
     program.accept(new Flattener());
     nodes.forEach(this::noteAssignment);
   }

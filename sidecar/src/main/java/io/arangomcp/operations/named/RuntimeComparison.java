@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
  * difference by running in the worker both before and after Foxx: what the worker does not repeat
  * is not compared.
  */
-public final class Comparison {
-  private Comparison() {}
+public final class RuntimeComparison {
+  private RuntimeComparison() {}
 
   /**
    * What is wrong; nothing if the example holds alike in each runtime.

@@ -8,7 +8,7 @@ import io.arangomcp.common.Json;
  *
  * @param readsOthers whether it may also read collections that it does not declare
  */
-public record Declared(Locks locks, boolean readsOthers) {
+public record DeclaredCollections(Locks locks, boolean readsOthers) {
   void requireWrite(String collection, int position, Findings findings) {
     if (!writes(collection)) {
       findings.add(

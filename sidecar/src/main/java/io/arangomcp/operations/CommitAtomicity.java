@@ -11,7 +11,7 @@ import io.arangomcp.common.Lazy;
 import java.time.Duration;
 
 /** Whether a commit in a database is atomic as a whole, or only on each DB-Server. */
-final class Atomicity {
+final class CommitAtomicity {
   private static final Duration REMEMBERED_FOR = Duration.ofMinutes(10);
 
   private final Lazy<Cache<String, Boolean>> sharded =

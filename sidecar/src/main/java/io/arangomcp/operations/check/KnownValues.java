@@ -1,13 +1,13 @@
 package io.arangomcp.operations.check;
 
-import static io.arangomcp.operations.check.Meaning.Simple.AQL;
-import static io.arangomcp.operations.check.Meaning.Simple.ARANGODB;
-import static io.arangomcp.operations.check.Meaning.Simple.BUILT_IN;
-import static io.arangomcp.operations.check.Meaning.Simple.CURSOR;
-import static io.arangomcp.operations.check.Meaning.Simple.DATABASE;
-import static io.arangomcp.operations.check.Meaning.Simple.ERRORS;
-import static io.arangomcp.operations.check.Meaning.Simple.INTERNAL;
-import static io.arangomcp.operations.check.Meaning.Simple.UNKNOWN;
+import static io.arangomcp.operations.check.KnownValue.Simple.AQL;
+import static io.arangomcp.operations.check.KnownValue.Simple.ARANGODB;
+import static io.arangomcp.operations.check.KnownValue.Simple.BUILT_IN;
+import static io.arangomcp.operations.check.KnownValue.Simple.CURSOR;
+import static io.arangomcp.operations.check.KnownValue.Simple.DATABASE;
+import static io.arangomcp.operations.check.KnownValue.Simple.ERRORS;
+import static io.arangomcp.operations.check.KnownValue.Simple.INTERNAL;
+import static io.arangomcp.operations.check.KnownValue.Simple.UNKNOWN;
 
 import com.oracle.js.parser.TokenType;
 import com.oracle.js.parser.ir.AccessNode;
@@ -26,7 +26,7 @@ import com.oracle.js.parser.ir.PropertyNode;
 import com.oracle.js.parser.ir.Symbol;
 import com.oracle.js.parser.ir.TemplateLiteralNode.TaggedTemplateLiteralNode;
 import com.oracle.js.parser.ir.TemplateLiteralNode.UntaggedTemplateLiteralNode;
-import io.arangomcp.operations.check.Outline.Source;
+import io.arangomcp.operations.check.SyntaxIndex.Source;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -35,19 +35,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Follows the database, its collections and constant text through a script's variables.
  *
- * <p>The order of statements is ignored: a variable has a meaning only if all that is ever assigned
- * to it agrees. Nothing is followed into a function's parameters or an object's properties.
+ * <p>The order of statements is ignored: a variable has a known value only if all that is ever
+ * assigned to it agrees. Nothing is followed into a function's parameters or an object's
+ * properties.
  */
-final class Meanings {
-  private final Outline outline;
-  private final IdentityHashMap<Expression, Meaning> ofExpressions = new IdentityHashMap<>();
-  private final IdentityHashMap<Symbol, Meaning> ofVariables = new IdentityHashMap<>();
+final class KnownValues {
+  private final SyntaxIndex syntax;
+  private final IdentityHashMap<Expression, KnownValue> ofExpressions = new IdentityHashMap<>();
+  private final IdentityHashMap<Symbol, KnownValue> ofVariables = new IdentityHashMap<>();
 
   /** Doubling a text in every line would otherwise fill the heap. */
   private int roomForText = 16 * ScriptCheck.MAX_CHARACTERS;
 
-  Meanings(Outline outline) {
-    this.outline = outline;
+  KnownValues(SyntaxIndex syntax) {
+    this.syntax = syntax;
   }
 
   /** Tells that the function is given the database as its first argument. */
@@ -55,7 +56,7 @@ final class Meanings {
     if (!function.getParameters().isEmpty()) {
       Symbol first =
           function.getBody().getExistingSymbol(function.getParameters().getFirst().getName());
-      if (first != null && outline.sources(first).stream().allMatch(Meanings::isParameter)) {
+      if (first != null && syntax.sources(first).stream().allMatch(KnownValues::isParameter)) {
         ofVariables.put(first, DATABASE);
         ofExpressions.clear();
       }
@@ -66,22 +67,23 @@ final class Meanings {
     return source instanceof Source.Whole(ParameterNode _);
   }
 
-  Meaning of(Expression expression) {
-    Meaning meaning = ofExpressions.get(expression);
-    if (meaning == null) {
-      meaning = work(expression);
-      ofExpressions.put(expression, meaning);
+  KnownValue of(Expression expression) {
+    KnownValue knownValue = ofExpressions.get(expression);
+    if (knownValue == null) {
+      knownValue = work(expression);
+      ofExpressions.put(expression, knownValue);
     }
-    return meaning;
+    return knownValue;
   }
 
-  private Meaning work(Expression expression) {
+  private KnownValue work(Expression expression) {
     return switch (expression) {
       case JoinPredecessorExpression wrapper when wrapper.getExpression() != null ->
           of(wrapper.getExpression());
-      case LiteralNode<?> literal when literal.isString() -> new Meaning.Text(literal.getString());
-      case LiteralNode<?> literal when literal.isArray() -> new Meaning.Written(literal);
-      case ObjectNode _, FunctionNode _ -> new Meaning.Written(expression);
+      case LiteralNode<?> literal when literal.isString() ->
+          new KnownValue.Text(literal.getString());
+      case LiteralNode<?> literal when literal.isArray() -> new KnownValue.Written(literal);
+      case ObjectNode _, FunctionNode _ -> new KnownValue.Written(expression);
       case UntaggedTemplateLiteralNode template -> joined(template.getExpressions());
       case BinaryNode sum when sum.isTokenType(TokenType.ADD) ->
           joined(List.of(sum.getLhs(), sum.getRhs()));
@@ -92,7 +94,7 @@ final class Meanings {
     };
   }
 
-  Meaning of(Source source) {
+  KnownValue of(Source source) {
     return switch (source) {
       case Source.Whole whole -> of(whole.expression());
       case Source.Part part -> member(of(part.of()), name(part.property()));
@@ -100,38 +102,39 @@ final class Meanings {
     };
   }
 
-  private Meaning ofVariable(IdentNode identifier) {
-    Symbol symbol = outline.symbol(identifier);
+  private KnownValue ofVariable(IdentNode identifier) {
+    Symbol symbol = syntax.symbol(identifier);
     if (symbol == null) {
       return ScriptApi.GLOBALS.contains(identifier.getName()) ? BUILT_IN : UNKNOWN;
     }
     // While it is being worked out, a variable that depends on itself is unknown.
-    Meaning known = ofVariables.putIfAbsent(symbol, UNKNOWN);
+    KnownValue known = ofVariables.putIfAbsent(symbol, UNKNOWN);
     if (known != null) {
       return known;
     }
-    List<Meaning> assigned = outline.sources(symbol).stream().map(this::of).distinct().toList();
-    Meaning meaning = assigned.size() == 1 && !symbol.isParam() ? assigned.getFirst() : UNKNOWN;
-    ofVariables.put(symbol, meaning);
-    return meaning;
+    List<KnownValue> assigned = syntax.sources(symbol).stream().map(this::of).distinct().toList();
+    KnownValue knownValue =
+        assigned.size() == 1 && !symbol.isParam() ? assigned.getFirst() : UNKNOWN;
+    ofVariables.put(symbol, knownValue);
+    return knownValue;
   }
 
-  private Meaning joined(List<Expression> parts) {
+  private KnownValue joined(List<Expression> parts) {
     StringBuilder text = new StringBuilder();
     for (Expression part : parts) {
-      if (!(of(part) instanceof Meaning.Text(String value)) || value.length() > roomForText) {
+      if (!(of(part) instanceof KnownValue.Text(String value)) || value.length() > roomForText) {
         return UNKNOWN;
       }
       roomForText -= value.length();
       text.append(value);
     }
-    return new Meaning.Text(text.toString());
+    return new KnownValue.Text(text.toString());
   }
 
-  private static Meaning member(Meaning owner, @Nullable String name) {
+  private static KnownValue member(KnownValue owner, @Nullable String name) {
     if (owner == DATABASE) {
       // A computed name is as likely to be a method's as a collection's.
-      return name == null || name.startsWith("_") ? UNKNOWN : new Meaning.Collection(name);
+      return name == null || name.startsWith("_") ? UNKNOWN : new KnownValue.Collection(name);
     }
     if ((owner == ARANGODB || owner == INTERNAL) && "db".equals(name)) {
       return DATABASE;
@@ -145,7 +148,7 @@ final class Meanings {
     return owner == BUILT_IN ? BUILT_IN : UNKNOWN;
   }
 
-  private Meaning result(CallNode call) {
+  private KnownValue result(CallNode call) {
     if (isRequire(call.getFunction())) {
       return switch (textArgument(call).orElse("")) {
         case "@arangodb" -> ARANGODB;
@@ -156,10 +159,10 @@ final class Meanings {
     // The parser does not set the flag that CallNode has for this.
     if (!call.getArgs().isEmpty()
         && call.getArgs().getFirst() instanceof TaggedTemplateLiteralNode) {
-      return of(call.getFunction()) == AQL ? new Meaning.AqlTemplate(call) : UNKNOWN;
+      return of(call.getFunction()) == AQL ? new KnownValue.AqlTemplate(call) : UNKNOWN;
     }
     if (calls(call, DATABASE, "_collection")) {
-      return new Meaning.Collection(textArgument(call).orElse(null));
+      return new KnownValue.Collection(textArgument(call).orElse(null));
     }
     return calls(call, DATABASE, "_query") ? CURSOR : UNKNOWN;
   }
@@ -167,10 +170,10 @@ final class Meanings {
   boolean isRequire(Expression expression) {
     return expression instanceof IdentNode identifier
         && identifier.getName().equals("require")
-        && outline.symbol(identifier) == null;
+        && syntax.symbol(identifier) == null;
   }
 
-  boolean calls(CallNode call, Meaning owner, String method) {
+  boolean calls(CallNode call, KnownValue owner, String method) {
     return call.getFunction() instanceof BaseNode access
         && of(access.getBase()).equals(owner)
         && method.equals(name(access));
@@ -185,7 +188,7 @@ final class Meanings {
   }
 
   Optional<String> text(Expression expression) {
-    return of(expression) instanceof Meaning.Text(String value)
+    return of(expression) instanceof KnownValue.Text(String value)
         ? Optional.of(value)
         : Optional.empty();
   }
@@ -206,7 +209,7 @@ final class Meanings {
 
   /** What an object that is written out in the script has under this name. */
   Optional<Expression> property(Expression object, String name) {
-    return of(object) instanceof Meaning.Written(ObjectNode written)
+    return of(object) instanceof KnownValue.Written(ObjectNode written)
         ? written.getElements().reversed().stream()
             .filter(property -> name.equals(name(property)))
             .findFirst()

@@ -5,8 +5,8 @@ import com.oracle.js.parser.ir.Expression;
 import org.jspecify.annotations.Nullable;
 
 /** What an expression is known to stand for, whichever way the script runs. */
-sealed interface Meaning {
-  enum Simple implements Meaning {
+sealed interface KnownValue {
+  enum Simple implements KnownValue {
     UNKNOWN,
     /** {@code require('@arangodb')} */
     ARANGODB,
@@ -25,12 +25,12 @@ sealed interface Meaning {
   /**
    * @param name null if it is computed
    */
-  record Collection(@Nullable String name) implements Meaning {}
+  record Collection(@Nullable String name) implements KnownValue {}
 
-  record Text(String value) implements Meaning {}
+  record Text(String value) implements KnownValue {}
 
-  record AqlTemplate(CallNode call) implements Meaning {}
+  record AqlTemplate(CallNode call) implements KnownValue {}
 
   /** An object, array or function that is written out in the script. */
-  record Written(Expression node) implements Meaning {}
+  record Written(Expression node) implements KnownValue {}
 }

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.List;
 
 /** One message between the sidecar and a worker. They take turns, starting with the worker. */
-record Frame(Kind kind, List<String> parts) {
+record WorkerMessage(Kind kind, List<String> parts) {
   /** What either side takes in one part, and so the most that one database call can move. */
   static final int MAX_PART_BYTES = 16 << 20;
 
@@ -40,8 +40,8 @@ record Frame(Kind kind, List<String> parts) {
     }
   }
 
-  static Frame of(Kind kind, String... parts) {
-    return new Frame(kind, List.of(parts));
+  static WorkerMessage of(Kind kind, String... parts) {
+    return new WorkerMessage(kind, List.of(parts));
   }
 
   void writeTo(DataOutputStream out) throws IOException {
@@ -55,7 +55,7 @@ record Frame(Kind kind, List<String> parts) {
     out.flush();
   }
 
-  static Frame readFrom(DataInputStream in, int maxPartBytes) throws IOException {
+  static WorkerMessage readFrom(DataInputStream in, int maxPartBytes) throws IOException {
     Kind kind = Kind.valueOf(in.readUTF());
     String[] parts = new String[Math.min(in.readUnsignedByte(), MAX_PARTS)];
     for (int i = 0; i < parts.length; i++) {
