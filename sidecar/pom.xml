@@ -21,13 +21,6 @@
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId></dependency>
     <dependency><groupId>com.github.ben-manes.caffeine</groupId><artifactId>caffeine</artifactId><version>3.3.1</version></dependency>
     <dependency><groupId>com.bucket4j</groupId><artifactId>bucket4j_jdk17-core</artifactId><version>8.21.0</version></dependency>
-    <dependency><groupId>io.helidon.security</groupId><artifactId>helidon-security</artifactId><version>${helidon.version}</version></dependency>
-    <dependency>
-      <groupId>io.helidon.security.providers</groupId><artifactId>helidon-security-providers-oidc</artifactId><version>${helidon.version}</version>
-      <exclusions><exclusion><groupId>io.helidon.bundles</groupId><artifactId>helidon-bundles-config</artifactId></exclusion></exclusions>
-    </dependency>
-    <!-- Without these annotations, the compiler warns about Helidon Security's classes. -->
-    <dependency><groupId>io.helidon.config</groupId><artifactId>helidon-config-metadata</artifactId><version>${helidon.version}</version><scope>provided</scope></dependency>
     <dependency><groupId>com.nimbusds</groupId><artifactId>nimbus-jose-jwt</artifactId><version>10.10</version></dependency>
     <dependency><groupId>io.prometheus</groupId><artifactId>prometheus-metrics-core</artifactId><version>${prometheus.version}</version></dependency>
     <dependency><groupId>io.prometheus</groupId><artifactId>prometheus-metrics-exposition-textformats</artifactId><version>${prometheus.version}</version></dependency>

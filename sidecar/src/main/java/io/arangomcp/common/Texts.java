@@ -138,4 +138,9 @@ public final class Texts {
   public static boolean hasHalfCharacter(String text) {
     return text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE);
   }
+
+  /** Compares in a time that depends on the guess's length alone. */
+  public static boolean isSameSecret(String guess, String truth) {
+    return MessageDigest.isEqual(guess.getBytes(UTF_8), truth.getBytes(UTF_8));
+  }
 }

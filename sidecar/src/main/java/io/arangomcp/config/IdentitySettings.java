@@ -16,7 +16,7 @@ public final class IdentitySettings {
     DATABASE
   }
 
-  private static final List<String> KNOWN_ALGORITHMS =
+  public static final List<String> KNOWN_ALGORITHMS =
       List.of(
           "RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA");
 

@@ -59,7 +59,9 @@ public final class ConsoleEndpoint implements Endpoint {
       Installation installation, Supplier<URI> address, Optional<URI> publicUrl) {
     Settings settings = installation.settings();
     Optional<OidcSignIn> oidc =
-        settings.find(ConsoleSettings.CLIENT_ID).map(_ -> new OidcSignIn(settings, publicUrl));
+        settings
+            .find(ConsoleSettings.CLIENT_ID)
+            .map(_ -> new OidcSignIn(settings, publicUrl, installation.clock()));
     return new ConsoleEndpoint(installation, address, oidc, Optional.empty());
   }
 
@@ -119,7 +121,8 @@ public final class ConsoleEndpoint implements Endpoint {
           Session session = door.session(visit).orElse(null);
           if (session == null) {
             door.turnAway(visit);
-          } else if (visit.isPost() && !Door.isSame(visit.field("token"), session.formToken())) {
+          } else if (visit.isPost()
+              && !Texts.isSameSecret(visit.field("token"), session.formToken())) {
             throw foreignForm();
           } else {
             handler.accept(visit, session);

@@ -5,23 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
 import io.arangomcp.config.ConsoleSettings;
 import io.arangomcp.console.Sessions.Session;
 import io.arangomcp.telemetry.Verdict;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 
 /** Signing in and out. Only a session's cookie opens the console; no other header is looked at. */
 final class Door {
-  private static final Logger LOG = Logger.getLogger(Door.class.getName());
+  private static final String COOKIE = "arangodb_mcp_console";
   private static final int MOST_GUESSES_A_MINUTE = 10;
   private static final int LONGEST_NAME = 100;
 
@@ -49,13 +47,8 @@ final class Door {
             .build();
   }
 
-  static boolean isSame(String guess, String truth) {
-    // isEqual's time depends on the length of its first argument alone.
-    return MessageDigest.isEqual(guess.getBytes(UTF_8), truth.getBytes(UTF_8));
-  }
-
   Optional<Session> session(Visit visit) {
-    return visit.cookie().flatMap(sessions::find);
+    return visit.cookie(COOKIE).flatMap(sessions::find);
   }
 
   void turnAway(Visit visit) {
@@ -129,7 +122,9 @@ final class Door {
       return;
     }
     Operator operator = new Operator(name, List.of(name), "secret");
-    if (secret.filter(truth -> isSame(visit.field("secret").strip(), truth)).isEmpty()) {
+    if (secret
+        .filter(truth -> Texts.isSameSecret(visit.field("secret").strip(), truth))
+        .isEmpty()) {
       trail.record(operator, "sign-in", Json.object(), Verdict.DENIED);
       show(visit, 403, next, "That is not the operator secret.");
       return;
@@ -161,13 +156,7 @@ final class Door {
   }
 
   void fromIssuer(Visit visit) {
-    OidcSignIn.Identified found;
-    try {
-      found = oidc.orElseThrow().finish(visit).orElse(null);
-    } catch (RuntimeException e) {
-      LOG.log(Level.WARNING, "A sign-in to the console failed.", e);
-      found = null;
-    }
+    OidcSignIn.Identified found = oidc.orElseThrow().finish(visit).orElse(null);
     if (found == null) {
       visit.redirect(Routes.SIGN_IN + "?problem=oidc");
     } else if (!found.hasRole()) {
@@ -180,13 +169,13 @@ final class Door {
   }
 
   private void admit(Visit visit, Operator operator) {
-    visit.setCookie(sessions.open(operator), Sessions.LIFETIME);
+    visit.setCookie(COOKIE, sessions.open(operator), Sessions.LIFETIME);
     trail.record(operator, "sign-in", Json.object(), Verdict.SUCCESS);
   }
 
   void signOut(Visit visit) {
-    visit.cookie().ifPresent(sessions::close);
-    visit.setCookie("", Duration.ofSeconds(1));
+    visit.cookie(COOKIE).ifPresent(sessions::close);
+    visit.clearCookie(COOKIE);
     visit.redirect(Routes.SIGN_IN);
   }
 }

@@ -1,45 +1,42 @@
 package io.arangomcp.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import io.arangomcp.common.Json;
-import io.arangomcp.common.Lazy;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.ConsoleSettings;
 import io.arangomcp.config.IdentitySettings;
 import io.arangomcp.config.Settings;
-import io.arangomcp.identity.SecureUrls;
-import io.arangomcp.transport.http.Http;
-import io.helidon.http.HeaderNames;
-import io.helidon.http.ServerResponseHeaders;
-import io.helidon.http.SetCookie;
-import io.helidon.security.AuthenticationResponse;
-import io.helidon.security.Security;
-import io.helidon.security.SecurityEnvironment;
-import io.helidon.security.providers.oidc.OidcProvider;
-import io.helidon.security.providers.oidc.common.OidcConfig;
-import io.helidon.security.spi.AuditProvider;
+import io.arangomcp.identity.Issuer;
+import io.arangomcp.identity.TokenVerifier;
+import java.io.IOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Signs operators in with Helidon's OIDC provider: the code flow, with state, nonce and PKCE.
+ * Signs operators in by OpenID's code flow, with state, nonce and PKCE.
  *
- * <p>Helidon would keep the tokens in cookies and believe them on each request. Here they never
- * leave the server: its answer to the callback is caught before it is sent, the ID token in it is
- * verified, and the browser gets a session instead. So no token that a visitor presents, an
- * assistant's included, is ever looked at.
+ * <p>All three derive from one random secret in a cookie, so only the browser that began a sign-in
+ * can finish it, on any replica, and strangers make the server remember nothing. The tokens never
+ * leave the server, and no token that a visitor presents, an assistant's included, is looked at.
+ *
+ * <p>Helidon's OIDC feature is no help here: it only redeems a code in a route that hands the
+ * tokens to the browser, and its check of them follows no rotation of keys.
  */
 final class OidcSignIn {
   private static final Logger LOG = Logger.getLogger(OidcSignIn.class.getName());
   private static final Duration TIME_TO_SIGN_IN = Duration.ofMinutes(10);
+  private static final String COOKIE = "arangodb_mcp_sign_in";
 
   /**
    * The person whom the issuer vouches for.
@@ -48,9 +45,12 @@ final class OidcSignIn {
    */
   record Identified(Operator person, boolean hasRole, String next) {}
 
-  private final OidcConfig config;
-  private final OidcCallback callback;
-  private final Supplier<Security> redirector = new Lazy<>(this::security);
+  private final Issuer issuer;
+  private final TokenVerifier verifier;
+  private final Optional<URI> publicUrl;
+  private final String clientId;
+  private final String clientLogin;
+  private final String scope;
   private final String role;
   private final String roleClaim;
   private final String actorClaim;
@@ -60,122 +60,114 @@ final class OidcSignIn {
    *
    * @param publicUrl if empty, the browser comes back to the host that it asked
    */
-  OidcSignIn(Settings settings, Optional<URI> publicUrl) {
-    role = settings.get(ConsoleSettings.ROLE);
-    roleClaim = settings.get(ConsoleSettings.ROLE_CLAIM);
-    actorClaim = settings.get(IdentitySettings.ACTOR_CLAIM);
-    URI issuer =
-        SecureUrls.of(
+  OidcSignIn(Settings settings, Optional<URI> publicUrl, InstantSource clock) {
+    this.publicUrl = publicUrl;
+    issuer =
+        new Issuer(
             settings,
             settings.find(ConsoleSettings.ISSUER).isPresent()
                 ? ConsoleSettings.ISSUER
                 : IdentitySettings.ISSUER);
-    String clientId = settings.get(ConsoleSettings.CLIENT_ID);
-    OidcConfig.Builder builder =
-        OidcConfig.builder()
-            .identityUri(URI.create(issuer.toString().replaceFirst("/+$", "")))
-            .clientId(clientId)
-            .clientSecret(settings.get(ConsoleSettings.CLIENT_SECRET))
-            .audience(clientId)
-            .baseScopes(
-                ("openid " + String.join(" ", settings.get(ConsoleSettings.SCOPES))).strip())
-            .redirect(true)
-            .redirectUri(Routes.OIDC_CALLBACK)
-            .pkceEnabled(true)
-            .useHeader(true)
-            .clientTimeout(Duration.ofSeconds(10))
-            .cookiePath(Routes.OIDC_CALLBACK)
-            .cookieSameSite(SetCookie.SameSite.LAX)
-            .cookieSecure(publicUrl.filter(url -> url.getScheme().equals("https")).isPresent())
-            .cookieMaxAgeSeconds(TIME_TO_SIGN_IN.toSeconds())
-            // The state cookie holds only the browser's own secrets, and any replica must read it.
-            .cookieEncryptionEnabledState(false)
-            // Without a password, Helidon would write one into the working folder.
-            .cookieEncryptionPassword(Texts.randomId().toCharArray());
-    publicUrl.ifPresent(
-        url -> builder.frontendUri(url.getScheme() + "://" + url.getRawAuthority()));
-    config = builder.build();
-    callback = new OidcCallback(config);
-  }
-
-  /** Each one fetches the issuer's keys when first used, and never again. */
-  private Security security() {
-    return Security.builder()
-        .addAuthenticationProvider(OidcProvider.create(config))
-        .addAuditProvider((AuditProvider) () -> _ -> {})
-        .disableTracing()
-        .build();
-  }
-
-  private static AuthenticationResponse ask(Security security, SecurityEnvironment.Builder about) {
-    return security.contextBuilder("console").env(about.build()).build().authenticate();
+    clientId = settings.get(ConsoleSettings.CLIENT_ID);
+    String login = encoded(clientId) + ":" + encoded(settings.get(ConsoleSettings.CLIENT_SECRET));
+    clientLogin = "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
+    scope = ("openid " + String.join(" ", settings.get(ConsoleSettings.SCOPES))).strip();
+    role = settings.get(ConsoleSettings.ROLE);
+    roleClaim = settings.get(ConsoleSettings.ROLE_CLAIM);
+    actorClaim = settings.get(IdentitySettings.ACTOR_CLAIM);
+    // MCP_OIDC_ALGORITHMS is about callers' tokens, which may be another issuer's.
+    verifier =
+        new TokenVerifier(
+            issuer,
+            clientId,
+            IdentitySettings.KNOWN_ALGORITHMS,
+            settings.get(IdentitySettings.CLOCK_SKEW),
+            clock);
   }
 
   /** Sends the browser to the issuer. */
   void start(Visit visit, String next) {
-    Map<String, List<String>> headers;
+    URI endpoint;
     try {
-      headers =
-          ask(
-                  redirector.get(),
-                  SecurityEnvironment.builder()
-                      .transport(visit.request.isSecure() ? "https" : "http")
-                      .header("Host", Http.header(visit.request, "Host").orElse(""))
-                      .header(Security.HEADER_ORIG_URI, next))
-              .responseHeaders();
-    } catch (RuntimeException e) {
-      LOG.log(Level.WARNING, "The console's OpenID issuer cannot be used.", e);
-      headers = Map.of();
-    }
-    if (!headers.containsKey("Location")) {
+      endpoint = issuer.endpoint("authorization_endpoint");
+    } catch (IOException e) {
+      LOG.warning(e.getMessage());
       throw new Refusal(
           502, "The identity provider does not answer", "The server's log has the details.");
     }
-    headers
-        .getOrDefault("Set-Cookie", List.of())
-        .forEach(cookie -> visit.response.header("Set-Cookie", cookie));
-    visit.redirect(headers.get("Location").getFirst());
+    String secret = Texts.randomId();
+    byte[] challenge =
+        HexFormat.of().parseHex(Texts.sha256(Texts.hmac(secret, "pkce").getBytes(UTF_8)));
+    String query =
+        form(
+            Map.of(
+                "response_type",
+                "code",
+                "client_id",
+                clientId,
+                "redirect_uri",
+                callback(visit),
+                "scope",
+                scope,
+                "state",
+                Texts.hmac(secret, "state"),
+                "nonce",
+                Texts.hmac(secret, "nonce"),
+                "code_challenge",
+                Base64.getUrlEncoder().withoutPadding().encodeToString(challenge),
+                "code_challenge_method",
+                "S256"));
+    visit.setCookie(COOKIE, secret + next, TIME_TO_SIGN_IN);
+    visit.redirect(endpoint + (endpoint.getRawQuery() == null ? "?" : "&") + query);
   }
 
-  /**
-   * Has Helidon check the state and the nonce and redeem the code.
-   *
-   * @return empty unless that gave a valid ID token
-   */
+  /** Redeems the code. Empty unless this browser asked for it, and it gives a valid ID token. */
   Optional<Identified> finish(Visit visit) {
-    visit.response.headers().addCookie(config.stateCookieHandler().removeCookie().build());
-    // Without a code Helidon would log the visitor's text, and it would try any tenant named.
-    if (visit.query("code").isEmpty()
-        || visit.request.query().contains(config.tenantParamName())
-        || !visit.request.headers().cookies().contains(config.stateCookieHandler().cookieName())) {
+    String[] secretAndPage = visit.cookie(COOKIE).orElse("").split("/", 2);
+    String secret = secretAndPage[0];
+    visit.clearCookie(COOKIE);
+    if (secretAndPage.length < 2
+        || secret.isEmpty()
+        || visit.query("code").isEmpty()
+        || !Texts.isSameSecret(visit.query("state"), Texts.hmac(secret, "state"))) {
       return Optional.empty();
     }
-    ServerResponseHeaders answer = callback.answer(visit.request);
-    // Helidon adds a count of its redirects to the page that was asked for.
-    String next = answer.first(HeaderNames.LOCATION).orElse("").replaceFirst("[?&]h_ra=\\d+$", "");
-    Optional<Identified> identified =
-        config
-            .idTokenCookieHandler()
-            .findCookie(Map.of("Cookie", answer.all(HeaderNames.SET_COOKIE, List::of)))
-            .filter(this::isValid)
-            .map(token -> Json.parse(Base64.getUrlDecoder().decode(token.split("\\.", -1)[1])))
-            .map(claims -> new Identified(operatorOf(claims), hasRole(claims), next));
-    if (identified.isEmpty()) {
-      LOG.warning(
-          "A sign-in to the console failed: its state was stale, the issuer refused the code or the client's secret, or the ID token is not valid.");
+    String redemption =
+        form(
+            Map.of(
+                "grant_type", "authorization_code",
+                "code", visit.query("code"),
+                "redirect_uri", callback(visit),
+                "code_verifier", Texts.hmac(secret, "pkce")));
+    try {
+      JsonNode claims =
+          verifier.verify(issuer.requestTokens(clientLogin, redemption).path("id_token").asText());
+      if (claims.path("nonce").asText().equals(Texts.hmac(secret, "nonce"))) {
+        return Optional.of(
+            new Identified(operatorOf(claims), hasRole(claims), "/" + secretAndPage[1]));
+      }
+      LOG.warning("A sign-in to the console failed. The token is for another sign-in.");
+    } catch (IOException | TokenVerifier.Invalid e) {
+      LOG.warning("A sign-in to the console failed. " + e.getMessage());
     }
-    return identified;
+    return Optional.empty();
   }
 
-  /** With a new provider each time, so that a rotation of keys locks nobody out. */
-  private boolean isValid(String idToken) {
-    return ask(
-            security(),
-            SecurityEnvironment.builder()
-                .header("Authorization", "Bearer " + idToken)
-                .header(Security.HEADER_ORIG_URI, Routes.HOME))
-        .status()
-        .isSuccess();
+  private String callback(Visit visit) {
+    return publicUrl
+            .map(url -> url.getScheme() + "://" + url.getRawAuthority())
+            .orElseGet(visit::origin)
+        + Routes.OIDC_CALLBACK;
+  }
+
+  private static String form(Map<String, String> fields) {
+    return fields.entrySet().stream()
+        .map(field -> field.getKey() + "=" + encoded(field.getValue()))
+        .collect(Collectors.joining("&"));
+  }
+
+  private static String encoded(String text) {
+    return URLEncoder.encode(text, UTF_8);
   }
 
   private boolean hasRole(JsonNode claims) {

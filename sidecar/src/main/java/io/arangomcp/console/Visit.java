@@ -37,6 +37,11 @@ final class Visit {
     return request.prologue().uriPath().rawPath();
   }
 
+  /** The scheme and host that the browser asked. */
+  String origin() {
+    return (request.isSecure() ? "https://" : "http://") + Http.header(request, "Host").orElse("");
+  }
+
   boolean isPost() {
     return Http.method(request).equals("POST");
   }
@@ -88,19 +93,23 @@ final class Visit {
   }
 
   /** Browsers share cookies between ports, and one machine may have several consoles. */
-  private String cookieName() {
-    return "arangodb_mcp_console" + (address.getPort() < 0 ? "" : "_" + address.getPort());
+  private String cookieName(String name) {
+    return name + (address.getPort() < 0 ? "" : "_" + address.getPort());
   }
 
-  Optional<String> cookie() {
-    return request.headers().cookies().first(cookieName()).filter(value -> !value.isEmpty());
+  Optional<String> cookie(String name) {
+    return request.headers().cookies().first(cookieName(name)).filter(value -> !value.isEmpty());
   }
 
-  void setCookie(String value, Duration lifetime) {
+  void clearCookie(String name) {
+    setCookie(name, "", Duration.ofSeconds(1));
+  }
+
+  void setCookie(String name, String value, Duration lifetime) {
     response
         .headers()
         .addCookie(
-            SetCookie.builder(cookieName(), value)
+            SetCookie.builder(cookieName(name), value)
                 .path(Routes.HOME)
                 .httpOnly(true)
                 // Strict would sign out everyone who follows a link from their chat.

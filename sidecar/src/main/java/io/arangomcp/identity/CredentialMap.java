@@ -65,9 +65,7 @@ final class CredentialMap {
               + ".");
     }
     JsonNode databases = entry.path("databases");
-    if (!databases.isArray()
-        || databases.isEmpty()
-        || !databases.valueStream().allMatch(CredentialMap::isFilled)) {
+    if (!isListOfNames(databases)) {
       throw refusal(place + " needs databases, a list of one or more names.");
     }
     if (!isFilled(entry.path("username"))) {
@@ -102,7 +100,13 @@ final class CredentialMap {
                 () -> refusal(place + " has a password_env that names no variable with a value."));
   }
 
-  private static boolean isFilled(JsonNode value) {
+  static boolean isListOfNames(JsonNode value) {
+    return value.isArray()
+        && !value.isEmpty()
+        && value.valueStream().allMatch(CredentialMap::isFilled);
+  }
+
+  static boolean isFilled(JsonNode value) {
     return value.isTextual() && !value.asText().isBlank();
   }
 

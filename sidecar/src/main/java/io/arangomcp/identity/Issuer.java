@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.nimbusds.jose.jwk.JWK;
+import com.nimbusds.jose.jwk.JWKSet;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Lazy;
 import io.arangomcp.config.IdentitySettings;
+import io.arangomcp.config.Setting;
 import io.arangomcp.config.Settings;
+import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpClient;
@@ -18,33 +21,24 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.text.ParseException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The OpenID issuer, as a place to fetch keys from. One thread fetches at a time. */
-final class Issuer {
+/**
+ * An OpenID issuer. Only what its discovery document names is asked, and no redirect is followed.
+ */
+public final class Issuer {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
   private static final int LARGEST_DOCUMENT = 1 << 20;
   private static final Pattern MAX_AGE =
       Pattern.compile("(?i)(?:^|[,\\s])max-age=\"?([0-9]{1,18})");
 
-  /** The keys that have an id, and how long they may be relied on. */
-  record Published(List<JWK> keys, Duration lifetime) {}
-
-  /** The message says what went wrong, and holds nothing that the issuer sent. */
-  static final class Unusable extends Exception {
-    private static final long serialVersionUID = 1L;
-
-    Unusable(String message) {
-      super(message);
-    }
-  }
+  /** Its keys, and how long they may be relied on. */
+  record Published(JWKSet keys, Duration lifetime) {}
 
   private final Lazy<HttpClient> http =
       new Lazy<>(
@@ -56,10 +50,11 @@ final class Issuer {
   private final String name;
   private final boolean allowLocalHttp;
   private final Duration defaultLifetime;
-  private @Nullable URI keysUrl;
+  private volatile @Nullable JsonNode discovery;
 
-  Issuer(Settings settings) {
-    name = SecureUrls.of(settings, IdentitySettings.ISSUER).toString().replaceFirst("/+$", "");
+  /** Contacts nothing yet. */
+  public Issuer(Settings settings, Setting<URI> url) {
+    name = SecureUrls.of(settings, url).toString().replaceFirst("/+$", "");
     allowLocalHttp = settings.get(IdentitySettings.ALLOW_HTTP);
     defaultLifetime = settings.get(IdentitySettings.KEY_LIFETIME);
   }
@@ -74,50 +69,71 @@ final class Issuer {
     return name.equals(text) || (name + "/").equals(text);
   }
 
-  Published fetchKeys() throws Unusable {
-    URI url = keysUrl != null ? keysUrl : discover();
-    // If this fails, the keys may have moved.
-    keysUrl = null;
-    HttpResponse<byte[]> response = get(url, "its key set");
+  Published fetchKeys() throws IOException {
+    HttpResponse<byte[]> response =
+        send(HttpRequest.newBuilder(endpoint("jwks_uri")), "its key set");
     JsonNode listed = json(response, "its key set").path("keys");
     if (!listed.isArray()) {
-      throw new Unusable("its key set has no list of keys");
+      throw unusable("its key set has no list of keys");
     }
-    List<JWK> keys = listed.valueStream().flatMap(key -> usable(key).stream()).toList();
-    keysUrl = url;
     Matcher maxAge =
         MAX_AGE.matcher(String.join(",", response.headers().allValues("Cache-Control")));
     return new Published(
-        keys,
+        new JWKSet(listed.valueStream().flatMap(key -> usable(key).stream()).toList()),
         maxAge.find()
-            ? Duration.ofSeconds(Math.clamp(Long.parseLong(maxAge.group(1)), 1, 3600))
+            ? Duration.ofSeconds(Math.min(Long.parseLong(maxAge.group(1)), 3600))
             : defaultLifetime);
   }
 
-  private URI discover() throws Unusable {
-    String what = "its discovery document";
-    JsonNode document =
-        json(get(URI.create(name + "/.well-known/openid-configuration"), what), what);
-    if (!isNamed(document.path("issuer").textValue())) {
-      throw new Unusable(what + " names another issuer");
+  /** The token endpoint's answer to a form. */
+  public JsonNode requestTokens(String authorization, String form) throws IOException {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(endpoint("token_endpoint"))
+            .header("Authorization", authorization)
+            .header("Content-Type", "application/x-www-form-urlencoded")
+            .POST(HttpRequest.BodyPublishers.ofString(form));
+    return json(send(request, "the request for tokens"), "its answer with tokens");
+  }
+
+  /**
+   * The URL in this field of the discovery document.
+   *
+   * @throws IOException here and elsewhere, with a message that holds nothing that the issuer sent
+   */
+  public URI endpoint(String field) throws IOException {
+    JsonNode document = discovery;
+    if (document == null) {
+      String what = "its discovery document";
+      document =
+          json(
+              send(
+                  HttpRequest.newBuilder(URI.create(name + "/.well-known/openid-configuration")),
+                  what),
+              what);
+      if (!isNamed(document.path("issuer").textValue())) {
+        throw unusable(what + " names another issuer");
+      }
+      discovery = document;
     }
     try {
-      URI url = new URI(document.path("jwks_uri").asText());
+      URI url = new URI(document.path(field).asText());
       if (SecureUrls.isAcceptable(url, allowLocalHttp)) {
         return url;
       }
     } catch (URISyntaxException _) {
       // The same fault, to the operator.
     }
-    throw new Unusable("its jwks_uri is not an https URL without a fragment");
+    throw unusable("its " + field + " is not an https URL without a fragment");
+  }
+
+  private IOException unusable(String reason) {
+    // Its endpoints may have moved.
+    discovery = null;
+    return new IOException("The issuer " + name + " cannot be used: " + reason + ".");
   }
 
   /** One key of a kind that is unknown here must not spoil the others. */
   private static Optional<JWK> usable(JsonNode key) {
-    if (!key.path("kid").isTextual()
-        || !Set.of("RSA", "EC", "OKP").contains(key.path("kty").asText())) {
-      return Optional.empty();
-    }
     try {
       return Optional.of(JWK.parse(Json.text(key)));
     } catch (ParseException e) {
@@ -125,36 +141,36 @@ final class Issuer {
     }
   }
 
-  private HttpResponse<byte[]> get(URI url, String what) throws Unusable {
+  private HttpResponse<byte[]> send(HttpRequest.Builder request, String what) throws IOException {
     CompletableFuture<HttpResponse<byte[]>> pending =
         http.get()
             .sendAsync(
-                HttpRequest.newBuilder(url).header("Accept", "application/json").build(),
+                request.header("Accept", "application/json").build(),
                 HttpResponse.BodyHandlers.limiting(
                     HttpResponse.BodyHandlers.ofByteArray(), LARGEST_DOCUMENT));
     try {
       HttpResponse<byte[]> response = Deadline.in(TIMEOUT).await(pending);
       if (response.statusCode() != 200) {
-        throw new Unusable(what + " was answered with HTTP " + response.statusCode());
+        throw unusable(what + " was answered with HTTP " + response.statusCode());
       }
       return response;
     } catch (ExecutionException e) {
-      throw new Unusable(
+      throw unusable(
           what
               + " could not be fetched ("
               + requireNonNullElse(e.getCause(), e).getClass().getSimpleName()
               + ")");
     } catch (Failure outOfTime) {
       pending.cancel(true);
-      throw new Unusable(what + " did not come within " + TIMEOUT.toSeconds() + " seconds");
+      throw unusable(what + " did not come within " + TIMEOUT.toSeconds() + " seconds");
     }
   }
 
-  private static JsonNode json(HttpResponse<byte[]> response, String what) throws Unusable {
+  private JsonNode json(HttpResponse<byte[]> response, String what) throws IOException {
     try {
       return Json.parseInput(response.body());
     } catch (JsonProcessingException e) {
-      throw new Unusable(what + " is not JSON");
+      throw unusable(what + " is not JSON");
     }
   }
 }

@@ -1,26 +1,32 @@
 package io.arangomcp.identity;
 
+import static io.arangomcp.identity.TokenVerifier.require;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.IdentitySettings;
 import io.arangomcp.config.Login;
 import io.arangomcp.config.Settings;
-import io.arangomcp.telemetry.RequestIds;
-import io.helidon.security.AuthenticationResponse;
-import io.helidon.security.Security;
-import io.helidon.security.SecurityEnvironment;
-import io.helidon.security.spi.AuditProvider;
+import java.io.IOException;
 import java.net.URI;
 import java.time.InstantSource;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** An OAuth resource server. The issuer is first contacted when a token arrives. */
 public final class OidcBearer implements Authenticator {
   private static final String METADATA_PATH = "/.well-known/oauth-protected-resource";
 
-  private final Security security;
+  private static final Pattern BEARER = Pattern.compile("(?i:Bearer) +([\\w.-]+) *");
+
+  private final TokenVerifier verifier;
+  private final String actorClaim;
+  private final String databaseClaim;
   private final CredentialMap credentials;
   private final URI resource;
   private final String issuerName;
@@ -29,42 +35,68 @@ public final class OidcBearer implements Authenticator {
    * @throws SettingsException if the settings are incomplete
    */
   public OidcBearer(Settings settings, InstantSource clock) {
-    Issuer issuer = new Issuer(settings);
+    Issuer issuer = new Issuer(settings, IdentitySettings.ISSUER);
     issuerName = issuer.name();
     resource = SecureUrls.of(settings, IdentitySettings.RESOURCE_URL);
     credentials = new CredentialMap(settings);
-    OidcProvider provider =
-        new OidcProvider(
-            new TokenVerifier(issuer, settings, clock),
-            credentials,
-            resource.resolve(metadataPath()).toASCIIString());
-    security =
-        Security.builder()
-            .addAuthenticationProvider(provider)
-            // Its events would print the subject, and the gate writes the audit trail.
-            .addAuditProvider((AuditProvider) () -> _ -> {})
-            .disableTracing()
-            .build();
+    actorClaim = settings.get(IdentitySettings.ACTOR_CLAIM);
+    databaseClaim = settings.get(IdentitySettings.DATABASE_CLAIM);
+    verifier =
+        new TokenVerifier(
+            issuer,
+            settings.get(IdentitySettings.AUDIENCE),
+            settings.get(IdentitySettings.ALGORITHMS),
+            settings.get(IdentitySettings.CLOCK_SKEW),
+            clock);
   }
 
   @Override
   public Caller authenticate(Optional<String> authorization) {
-    AuthenticationResponse response =
-        security
-            .contextBuilder(RequestIds.current().map(RequestIds::requestId).orElse("-"))
-            .env(
-                SecurityEnvironment.builder()
-                    .header(OidcProvider.HEADER, authorization.orElse(""))
-                    .build())
-            .build()
-            .authenticate();
-    if (response.throwable().orElse(null) instanceof HttpRefusal refusal) {
-      throw refusal;
+    Matcher bearer = BEARER.matcher(authorization.orElse(""));
+    if (!bearer.matches()) {
+      throw refusal(401, "invalid_token", "Send one access token, as Authorization: Bearer.");
     }
-    return response
-        .user()
-        .flatMap(subject -> subject.privateCredential(Caller.class))
-        .orElseThrow();
+    try {
+      return callerOf(verifier.verify(bearer.group(1)));
+    } catch (TokenVerifier.Invalid e) {
+      throw refusal(401, "invalid_token", requireNonNull(e.getMessage()));
+    } catch (IOException e) {
+      throw refusal(503, "temporarily_unavailable", requireNonNull(e.getMessage()));
+    }
+  }
+
+  private Caller callerOf(JsonNode claims) throws TokenVerifier.Invalid {
+    JsonNode actor = claims.path(actorClaim);
+    JsonNode named = claims.path(databaseClaim);
+    require(CredentialMap.isFilled(actor), "does not name its actor");
+    require(claims.path("scope").isTextual(), "has no scope, as one string with spaces");
+    require(CredentialMap.isListOfNames(named), "has no list of database names");
+    CredentialMap.Entry entry =
+        credentials
+            .of(actor.asText())
+            .orElseThrow(
+                () ->
+                    refusal(
+                        401,
+                        "insufficient_authorization",
+                        "This server has no database user for the token's actor."));
+    Set<String> databases = new HashSet<>(Json.strings(named));
+    databases.retainAll(entry.databases());
+    if (databases.isEmpty()) {
+      throw refusal(
+          401,
+          "insufficient_authorization",
+          "The token covers none of the databases that its actor may use here.");
+    }
+    Set<String> scopes = Set.copyOf(List.of(claims.path("scope").asText().split(" ", -1)));
+    return new Caller(actor.asText(), entry.login(), new Grant(scopes, databases));
+  }
+
+  private HttpRefusal refusal(int status, String error, String description) {
+    String challenge =
+        "Bearer error=\"%s\", error_description=\"%s\", resource_metadata=\"%s\""
+            .formatted(error, description, resource.resolve(metadataPath()).toASCIIString());
+    return HttpRefusal.ofCredentials(status, error, description, challenge);
   }
 
   /** The database user that this actor's calls run as. */

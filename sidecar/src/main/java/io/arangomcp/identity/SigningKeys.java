@@ -1,103 +1,112 @@
 package io.arangomcp.identity;
 
+import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.KeySourceException;
 import com.nimbusds.jose.jwk.JWK;
+import com.nimbusds.jose.jwk.JWKMatcher;
+import com.nimbusds.jose.jwk.JWKSelector;
+import com.nimbusds.jose.jwk.JWKSet;
+import com.nimbusds.jose.jwk.KeyUse;
+import com.nimbusds.jose.jwk.source.CachingJWKSetSource;
+import com.nimbusds.jose.jwk.source.JWKSetCacheRefreshEvaluator;
+import com.nimbusds.jose.jwk.source.JWKSetSource;
+import com.nimbusds.jose.jwk.source.JWKSetUnavailableException;
+import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
+import com.nimbusds.jose.jwk.source.OutageTolerantJWKSetSource;
+import com.nimbusds.jose.jwk.source.RateLimitedJWKSetSource;
+import com.nimbusds.jose.proc.SecurityContext;
+import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.logging.Logger;
 
 /**
- * The issuer's keys, as last fetched.
+ * The issuer's keys, in Nimbus's cache, on our clock and for as long as the issuer says.
  *
  * <p>They are fetched again when their lifetime is over, and when a token names a key that is not
- * among them. Anyone can send such a token, so that kind of fetch, like a fetch after a failure,
- * happens at most once in {@link #PAUSE}. While the issuer is down the keys at hand stay good for
- * up to {@link #GRACE}, and their callers do not wait for it; any other token is turned away.
+ * among them. Anyone can send such a token, so there are at most two fetches in {@link #PAUSE}.
+ * While the issuer is down, the keys at hand stay good for {@link #GRACE}.
  */
-final class SigningKeys {
+final class SigningKeys implements JWKSetSource<SecurityContext> {
   private static final Logger LOG = Logger.getLogger(SigningKeys.class.getName());
-  private static final Duration PAUSE = Duration.ofSeconds(5);
+  private static final Duration PAUSE = Duration.ofSeconds(10);
   private static final Duration GRACE = Duration.ofHours(24);
 
-  /**
-   * @param pausedUntil when the next fetch may be made, unless it is for keys that have expired
-   * @param failing whether the latest fetch failed
-   */
-  private record State(List<JWK> keys, Instant expiresAt, Instant pausedUntil, boolean failing) {
-    List<JWK> named(String id) {
-      return keys.stream().filter(key -> key.getKeyID().equals(id)).toList();
-    }
-
-    boolean wantsFetch(String id, Instant now) {
-      boolean rested = !now.isBefore(pausedUntil);
-      return failing ? rested : !now.isBefore(expiresAt) || (rested && named(id).isEmpty());
-    }
-  }
-
-  private final ReentrantLock fetching = new ReentrantLock();
   private final Issuer issuer;
   private final InstantSource clock;
-  private volatile State state = new State(List.of(), Instant.EPOCH, Instant.EPOCH, false);
+  private final JWKSetSource<SecurityContext> cache;
+  private volatile long fetchedAt;
+  private volatile Duration lifetime = PAUSE;
+  private volatile boolean failing;
 
   SigningKeys(Issuer issuer, InstantSource clock) {
     this.issuer = issuer;
     this.clock = clock;
+    JWKSetSource<SecurityContext> fetches =
+        new RateLimitedJWKSetSource<>(
+            new OutageTolerantJWKSetSource<>(this, GRACE.toMillis(), null), PAUSE.toMillis(), null);
+    cache =
+        new CachingJWKSetSource<>(
+            fetches, 0, JWKSourceBuilder.DEFAULT_CACHE_REFRESH_TIMEOUT, null) {
+          /** Keys that expired within a pause could not be fetched again. */
+          @Override
+          public long getTimeToLive() {
+            return Math.max(lifetime.toMillis(), PAUSE.toMillis());
+          }
+        };
   }
 
   /**
-   * The keys with this id; none if the issuer has none.
+   * The keys that may have made this signature; none if the issuer has none.
    *
-   * @throws Issuer.Unusable if that cannot be known
+   * @throws IOException if that cannot be known
    */
-  List<JWK> named(String id) throws Issuer.Unusable {
-    State seen = state;
-    if (seen.wantsFetch(id, clock.instant())) {
-      if (!seen.failing() || trusted(seen, id).isEmpty()) {
-        fetch(id);
-      } else if (!fetching.isLocked()) {
-        Thread.startVirtualThread(() -> fetch(id));
+  List<JWK> of(JWSHeader header) throws IOException {
+    JWKSelector signer =
+        new JWKSelector(
+            new JWKMatcher.Builder()
+                .keyID(header.getKeyID())
+                .keyUses(KeyUse.SIGNATURE, null)
+                .algorithms(header.getAlgorithm(), null)
+                .build());
+    long now = clock.millis();
+    List<JWK> keys;
+    try {
+      JWKSet known = cache.getJWKSet(JWKSetCacheRefreshEvaluator.noRefresh(), now, null);
+      keys = signer.select(known);
+      if (keys.isEmpty() && fetchedAt != now) {
+        keys =
+            signer.select(
+                cache.getJWKSet(JWKSetCacheRefreshEvaluator.referenceComparison(known), now, null));
       }
-      seen = state;
+    } catch (KeySourceException pausedOrFailing) {
+      keys = List.of();
     }
-    List<JWK> keys = trusted(seen, id);
-    if (keys.isEmpty() && seen.failing()) {
-      throw new Issuer.Unusable("the latest fetch of its keys failed");
+    if (keys.isEmpty() && failing) {
+      throw new IOException(
+          "The token cannot be checked while its issuer's keys cannot be fetched.");
     }
     return keys;
   }
 
-  private List<JWK> trusted(State seen, String id) {
-    return clock.instant().isBefore(seen.expiresAt().plus(GRACE)) ? seen.named(id) : List.of();
-  }
-
-  private void fetch(String id) {
-    fetching.lock();
-    try {
-      State before = state;
-      if (before.wantsFetch(id, clock.instant())) {
-        state = fetched(before, id);
-      }
-    } finally {
-      fetching.unlock();
-    }
-  }
-
-  private State fetched(State before, String id) {
-    boolean early = !before.failing() && clock.instant().isBefore(before.expiresAt());
+  /** The fetch that the cache makes. */
+  @Override
+  public JWKSet getJWKSet(JWKSetCacheRefreshEvaluator refresh, long now, SecurityContext context)
+      throws JWKSetUnavailableException {
+    fetchedAt = now;
     try {
       Issuer.Published published = issuer.fetchKeys();
-      Instant now = clock.instant();
-      boolean inVain = published.keys().stream().noneMatch(key -> key.getKeyID().equals(id));
-      return new State(
-          published.keys(),
-          now.plus(published.lifetime()),
-          early || inVain ? now.plus(PAUSE) : before.pausedUntil(),
-          false);
-    } catch (Issuer.Unusable e) {
-      LOG.warning("The issuer " + issuer.name() + " cannot be used: " + e.getMessage() + ".");
-      return new State(before.keys(), before.expiresAt(), clock.instant().plus(PAUSE), true);
+      lifetime = published.lifetime();
+      failing = false;
+      return published.keys();
+    } catch (IOException e) {
+      LOG.warning(e.getMessage());
+      failing = true;
+      throw new JWKSetUnavailableException(e.getMessage(), e);
     }
   }
+
+  @Override
+  public void close() {}
 }

@@ -11,7 +11,6 @@ import io.arangomcp.common.Texts;
 import io.arangomcp.state.StateStore.Entry;
 import io.arangomcp.state.StateStore.Kind;
 import java.io.UncheckedIOException;
-import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -62,9 +61,7 @@ final class RecordSeal {
     String key = document.path("_key").asText();
     String text = document.path("record").asText();
     if (!key.startsWith(Texts.lowerCase(kind) + "-")
-        || !MessageDigest.isEqual(
-            signature(key, text).getBytes(UTF_8),
-            document.path("signature").asText().getBytes(UTF_8))) {
+        || !Texts.isSameSecret(document.path("signature").asText(), signature(key, text))) {
       LOG.warning(
           "A record in the state database has a wrong signature, and is ignored. Do all replicas have the same MCP_STATE_SECRET?");
       return Optional.empty();

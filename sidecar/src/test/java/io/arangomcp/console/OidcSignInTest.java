@@ -13,7 +13,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
-import java.nio.file.Path;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -120,7 +122,6 @@ class OidcSignInTest {
 
     others.open(Routes.CHANGES).press("Undo…").press("Undo this change");
     assertThat(sandbox.stored("notes")).hasSize(1);
-    assertThat(Path.of(".helidon-oidc-secret")).doesNotExist();
   }
 
   @Test
@@ -170,5 +171,41 @@ class OidcSignInTest {
     assertThat(down.requests()).isZero();
     assertThat(new Visitor().open(sidecar.url(Routes.OIDC_START)).status()).isEqualTo(502);
     Visitor.signedIn(sidecar, "on call");
+  }
+
+  @Test
+  void aCodeCountsOnlyInTheBrowserThatAskedForIt() throws Exception {
+    start();
+    issuer.enqueueCallback(
+        new DefaultOAuth2TokenCallback(REALM, "bob", "JWT", null, OPERATOR, 600));
+    HttpResponse<String> started = sidecar.get(Routes.OIDC_START + "?next=" + Routes.STATUS);
+    URI atIssuer = URI.create(started.headers().firstValue("Location").orElseThrow());
+    assertThat(atIssuer)
+        .hasParameter("code_challenge_method", "S256")
+        .hasParameter("client_id", "console");
+    URI callback;
+    try (HttpClient browser = HttpClient.newHttpClient()) {
+      callback =
+          URI.create(
+              browser
+                  .send(
+                      HttpRequest.newBuilder(atIssuer).build(),
+                      HttpResponse.BodyHandlers.discarding())
+                  .headers()
+                  .firstValue("Location")
+                  .orElseThrow());
+    }
+
+    assertThat(new Visitor().open(callback).text()).contains("did not sign you in");
+    assertThat(browserThatGot(sidecar.get(Routes.OIDC_START)).open(callback).text())
+        .contains("did not sign you in");
+    assertThat(browserThatGot(started).open(callback).path()).isEqualTo(Routes.STATUS);
+  }
+
+  private static Visitor browserThatGot(HttpResponse<String> response) {
+    String[] cookie = response.headers().firstValue("Set-Cookie").orElseThrow().split("[=;]", 3);
+    Visitor visitor = new Visitor();
+    visitor.cookies.put(cookie[0], cookie[1]);
+    return visitor;
   }
 }
