@@ -41,65 +41,65 @@ final class ApprovalPages {
   }
 
   private Html nothingWaiting() {
-    return Parts.empty(
+    return Widgets.empty(
         "Nothing is waiting",
         installation.settings().get(PolicySettings.CONFIRMATION_MODE)
                 == PolicySettings.ConfirmationMode.TOKEN
-            ? "Calls are confirmed with tokens. Set MCP_CONFIRMATION_MODE=console to have them come here."
+            ? "ToolCalls are confirmed with tokens. Set MCP_CONFIRMATION_MODE=console to have them come here."
             : "When an assistant makes a call that needs approval, it appears here.");
   }
 
-  Page one(Visit visit, Session session) {
+  Page one(BrowserRequest browser, Session session) {
     return approvals
-        .find(visit.query("id"))
+        .find(browser.query("id"))
         .map(request -> new Page(Page.Section.APPROVALS, card(request, session)))
         .orElseGet(
             () ->
                 new Page(
                     404,
                     Page.Section.APPROVALS,
-                    Parts.empty(
+                    Widgets.empty(
                         "This request is closed",
                         "Its approval was used, or it expired or was withdrawn. Repeating the call asks again."),
                     false));
   }
 
-  void answer(Visit visit, Session session) {
+  void answer(BrowserRequest browser, Session session) {
     Approval request =
         approvals
-            .find(visit.field("id"))
-            .filter(found -> found.nonce().equals(visit.field("nonce")))
+            .find(browser.field("id"))
+            .filter(found -> found.nonce().equals(browser.field("nonce")))
             .orElseThrow(ApprovalPages::overtaken);
     Operator operator = session.operator();
-    String answer = visit.field("answer");
+    String answer = browser.field("answer");
     if (answer.equals("approve") && operator.is(request.actor())) {
       record(operator, answer, request, Verdict.DENIED);
-      throw new Refusal(403, "This is your own request", "Another operator must approve it.");
+      throw new ErrorPage(403, "This is your own request", "Another operator must approve it.");
     }
-    String note = Texts.abbreviate(visit.field("note").strip(), LONGEST_NOTE);
+    String note = Texts.abbreviate(browser.field("note").strip(), LONGEST_NOTE);
     boolean done =
         switch (answer) {
           case "approve" -> approvals.decide(request, true, operator.name(), note);
           case "deny" -> approvals.decide(request, false, operator.name(), note);
           case "withdraw" -> approvals.remove(request);
-          default -> throw new Refusal(400, "That is no answer", "Nothing was done.");
+          default -> throw new ErrorPage(400, "That is no answer", "Nothing was done.");
         };
     if (!done) {
       throw overtaken();
     }
     record(operator, answer, request, Verdict.SUCCESS);
-    visit.redirect(answer.equals("withdraw") ? Routes.HOME : Routes.request(request.id()));
+    browser.redirect(answer.equals("withdraw") ? Routes.HOME : Routes.request(request.id()));
   }
 
-  private static Refusal overtaken() {
-    return new Refusal(
+  private static ErrorPage overtaken() {
+    return new ErrorPage(
         409,
         "This request has moved on",
         "It was answered, used or replaced after the page was loaded, or it expired. Your answer was not recorded.");
   }
 
   private void record(Operator operator, String answer, Approval request, Verdict verdict) {
-    new Trail(installation.audit())
+    new OperatorAudit(installation.audit())
         .record(
             operator,
             answer,
@@ -124,24 +124,24 @@ final class ApprovalPages {
         </article>""",
         request.tool(),
         state(request),
-        Parts.time(request.askedAt(), now),
-        Parts.time(request.expiresAt(), now),
+        Widgets.time(request.askedAt(), now),
+        Widgets.time(request.expiresAt(), now),
         request.actor(),
         Html.when(content.has("database"), " in <b>{}</b>", content.path("database")),
         content.path("reason"),
         content.has("preview")
             ? Differences.of(content.get("preview"))
-            : Parts.notice(
+            : Widgets.notice(
                 "warn", "There is no preview, because " + content.path("noPreview").asText() + "."),
         Html.when(!samplesTellAll(content.path("preview")), " open"),
         content.path("arguments").propertyStream().map(ApprovalPages::argument),
-        Frame.form(
+        PageLayout.form(
             session,
             Routes.REQUEST,
             Html.of(
                 "{}{}{}",
-                Parts.hidden("id", request.id()),
-                Parts.hidden("nonce", request.nonce()),
+                Widgets.hidden("id", request.id()),
+                Widgets.hidden("nonce", request.nonce()),
                 request
                     .decision()
                     .map(ApprovalPages::decided)
@@ -162,10 +162,10 @@ final class ApprovalPages {
         argument.getValue().path("text"),
         omitted == 0
             ? Html.NONE
-            : Parts.notice(
+            : Widgets.notice(
                 "bad",
                 "This is cut short. Approving also covers %s that you cannot see."
-                    .formatted(Parts.counted(omitted, "more character"))));
+                    .formatted(Widgets.counted(omitted, "more character"))));
   }
 
   /** Deny comes first, so that Enter in the note never approves. */
@@ -199,9 +199,9 @@ final class ApprovalPages {
         .map(
             decision ->
                 decision.approved()
-                    ? Parts.badge("good", "approved")
-                    : Parts.badge("bad", "denied"))
-        .orElseGet(() -> Parts.badge("plain", "waiting"));
+                    ? Widgets.badge("good", "approved")
+                    : Widgets.badge("bad", "denied"))
+        .orElseGet(() -> Widgets.badge("plain", "waiting"));
   }
 
   private Html table(String title, List<Approval> requests) {
@@ -222,6 +222,6 @@ final class ApprovalPages {
                         request.tool(),
                         request.actor(),
                         state(request),
-                        Parts.time(request.expiresAt(), now))));
+                        Widgets.time(request.expiresAt(), now))));
   }
 }

@@ -44,11 +44,11 @@ final class ChangePages {
       Duration kept = installation.settings().get(WriteSettings.UNDO_LIFETIME);
       return new Page(
           Page.Section.CHANGES,
-          Parts.empty(
+          Widgets.empty(
               "No recent changes",
               kept.isZero()
                   ? "Undo is switched off."
-                  : "A write that can be undone stays here for " + Parts.span(kept) + "."));
+                  : "A write that can be undone stays here for " + Widgets.span(kept) + "."));
     }
     return new Page(
         Page.Section.CHANGES,
@@ -62,7 +62,7 @@ final class ChangePages {
                 changes.size() > MOST_SHOWN,
                 "<p class=\"muted\">These are the newest {} of {}.</p>",
                 MOST_SHOWN,
-                Parts.number(changes.size()))));
+                Widgets.number(changes.size()))));
   }
 
   private Html row(Change change, Session session) {
@@ -74,21 +74,21 @@ final class ChangePages {
         change.database(),
         Differences.collections(change.summary()),
         change.summary().has("undone_by")
-            ? Parts.badge("plain", "undone")
-            : Frame.form(
+            ? Widgets.badge("plain", "undone")
+            : PageLayout.form(
                 session,
                 Routes.UNDO_PREVIEW,
-                Html.of("{}<button>Undo…</button>", Parts.hidden("id", change.id()))));
+                Html.of("{}<button>Undo…</button>", Widgets.hidden("id", change.id()))));
   }
 
   private Html madeAt(Change change) {
-    return Parts.time(
+    return Widgets.time(
         Instant.parse(change.summary().path("at").asText()), installation.clock().instant());
   }
 
   /** A form leads here and not a link, since a preview takes the locks of its write. */
-  Page preview(Visit visit, Session session) {
-    Change change = named(visit);
+  Page preview(BrowserRequest browser, Session session) {
+    Change change = named(browser);
     JsonNode preview;
     try {
       preview = undo(change, Client.silent(), Json.object("dry_run", true));
@@ -110,17 +110,17 @@ final class ChangePages {
             change.actor(),
             change.database(),
             Differences.of(preview),
-            Frame.form(
+            PageLayout.form(
                 session,
                 Routes.UNDO,
                 Html.of(
                     "{}<a class=\"button\" href=\"{}\">Cancel</a><button class=\"primary\">Undo this change</button>",
-                    Parts.hidden("id", change.id()),
+                    Widgets.hidden("id", change.id()),
                     Routes.CHANGES))));
   }
 
-  void undo(Visit visit, Session session) {
-    Change change = named(visit);
+  void undo(BrowserRequest browser, Session session) {
+    Change change = named(browser);
     Verdict verdict = Verdict.ERROR;
     try {
       undo(change, Client.approvedBy(consentOf(session.operator())), Json.object());
@@ -129,7 +129,7 @@ final class ChangePages {
       verdict = Verdict.of(e);
       throw cannotUndo(e);
     } finally {
-      new Trail(installation.audit())
+      new OperatorAudit(installation.audit())
           .record(
               session.operator(),
               "undo",
@@ -139,7 +139,7 @@ final class ChangePages {
                   "database_name", change.database()),
               verdict);
     }
-    visit.redirect(Routes.CHANGES);
+    browser.redirect(Routes.CHANGES);
   }
 
   /** It needs no binding: an undo refuses by itself if a document has changed. */
@@ -156,7 +156,7 @@ final class ChangePages {
   }
 
   private JsonNode undo(Change change, Client client, ObjectNode arguments) {
-    return Calls.success(
+    return ToolCalls.success(
             installation.gate(),
             installation.callers().apply(change.actor()).orElseThrow(),
             client,
@@ -165,8 +165,8 @@ final class ChangePages {
         .data();
   }
 
-  private static Refusal cannotUndo(Failure cause) {
-    return new Refusal(
+  private static ErrorPage cannotUndo(Failure cause) {
+    return new ErrorPage(
         409,
         cause.code() == FailureCode.WRITE_OUTCOME_UNKNOWN
             ? "The undo got no answer"
@@ -174,11 +174,11 @@ final class ChangePages {
         cause.getMessage());
   }
 
-  private Change named(Visit visit) {
+  private Change named(BrowserRequest browser) {
     return changes().stream()
-        .filter(change -> change.id().equals(visit.field("id")))
+        .filter(change -> change.id().equals(browser.field("id")))
         .findFirst()
         .orElseThrow(
-            () -> new Refusal(404, "This change is no longer kept", "It cannot be undone."));
+            () -> new ErrorPage(404, "This change is no longer kept", "It cannot be undone."));
   }
 }

@@ -43,11 +43,11 @@ public final class ConsoleEndpoint implements Endpoint {
           "no-store");
 
   /** By path, then by method. */
-  private final Map<String, Map<String, Consumer<Visit>>> routes = new HashMap<>();
+  private final Map<String, Map<String, Consumer<BrowserRequest>>> routes = new HashMap<>();
 
   private final Supplier<URI> address;
   private final Approvals approvals;
-  private final Door door;
+  private final SignIn signIn;
 
   /**
    * The console on the sidecar's own port.
@@ -69,24 +69,24 @@ public final class ConsoleEndpoint implements Endpoint {
       Installation installation,
       Supplier<URI> address,
       Optional<OidcSignIn> oidc,
-      Optional<Invitations> invitations) {
+      Optional<SignInTickets> tickets) {
     this.address = address;
     this.approvals = installation.approvals();
-    this.door = new Door(installation, oidc, invitations);
+    this.signIn = new SignIn(installation, oidc, tickets);
 
     file(Routes.STYLE, "text/css");
     file(Routes.SCRIPT, "text/javascript");
     file(Routes.ICON, "image/svg+xml");
-    open("GET", Routes.HOME + "/", visit -> visit.redirect(Routes.HOME));
-    open("GET", Routes.SIGN_IN, door::show);
-    open("POST", Routes.SIGN_IN, door::bySecret);
+    open("GET", Routes.HOME + "/", browser -> browser.redirect(Routes.HOME));
+    open("GET", Routes.SIGN_IN, signIn::show);
+    open("POST", Routes.SIGN_IN, signIn::bySecret);
     if (oidc.isPresent()) {
-      open("GET", Routes.OIDC_START, door::toIssuer);
-      open("GET", Routes.OIDC_CALLBACK, door::fromIssuer);
+      open("GET", Routes.OIDC_START, signIn::toIssuer);
+      open("GET", Routes.OIDC_CALLBACK, signIn::fromIssuer);
     }
-    if (invitations.isPresent()) {
-      open("GET", Routes.ENTER, door::byTicket);
-      open("POST", Routes.REOPEN, visit -> door.reopen(visit, address.get()));
+    if (tickets.isPresent()) {
+      open("GET", Routes.ENTER, signIn::byTicket);
+      open("POST", Routes.REOPEN, browser -> signIn.reopen(browser, address.get()));
     }
 
     ApprovalPages requests = new ApprovalPages(installation);
@@ -97,52 +97,52 @@ public final class ConsoleEndpoint implements Endpoint {
     page("GET", Routes.REQUEST, requests::one);
     page("GET", Routes.CHANGES, (_, session) -> changes.list(session));
     page("POST", Routes.UNDO_PREVIEW, changes::preview);
-    page("GET", Routes.SCHEMA, (visit, _) -> schema.of(visit));
+    page("GET", Routes.SCHEMA, (browser, _) -> schema.of(browser));
     page("GET", Routes.STATUS, (_, _) -> status.status());
     page("GET", Routes.CONNECT, (_, _) -> status.connect(address.get()));
     signedIn("POST", Routes.REQUEST, requests::answer);
     signedIn("POST", Routes.UNDO, changes::undo);
-    signedIn("POST", Routes.SIGN_OUT, (visit, _) -> door.signOut(visit));
+    signedIn("POST", Routes.SIGN_OUT, (browser, _) -> signIn.signOut(browser));
   }
 
-  private void open(String method, String path, Consumer<Visit> handler) {
+  private void open(String method, String path, Consumer<BrowserRequest> handler) {
     routes.computeIfAbsent(path, _ -> new HashMap<>()).put(method, handler);
   }
 
   private void file(String path, String type) {
-    open("GET", path, visit -> visit.send(200, type, Texts.resource(path)));
+    open("GET", path, browser -> browser.send(200, type, Texts.resource(path)));
   }
 
-  private void signedIn(String method, String path, BiConsumer<Visit, Session> handler) {
+  private void signedIn(String method, String path, BiConsumer<BrowserRequest, Session> handler) {
     open(
         method,
         path,
-        visit -> {
-          Session session = door.session(visit).orElse(null);
+        browser -> {
+          Session session = signIn.session(browser).orElse(null);
           if (session == null) {
-            door.turnAway(visit);
-          } else if (visit.isPost()
-              && !Texts.isSameSecret(visit.field("token"), session.formToken())) {
+            signIn.turnAway(browser);
+          } else if (browser.isPost()
+              && !Texts.isSameSecret(browser.field("token"), session.formToken())) {
             throw foreignForm();
           } else {
-            handler.accept(visit, session);
+            handler.accept(browser, session);
           }
         });
   }
 
-  private void page(String method, String path, BiFunction<Visit, Session, Page> maker) {
+  private void page(String method, String path, BiFunction<BrowserRequest, Session, Page> maker) {
     signedIn(
         method,
         path,
-        (visit, session) -> {
-          Page page = maker.apply(visit, session);
+        (browser, session) -> {
+          Page page = maker.apply(browser, session);
           long waiting = approvals.all().stream().filter(Approval::isWaiting).count();
-          visit.send(page.status(), Frame.around(page, session, waiting));
+          browser.send(page.status(), PageLayout.around(page, session, waiting));
         });
   }
 
-  private static Refusal foreignForm() {
-    return new Refusal(
+  private static ErrorPage foreignForm() {
+    return new ErrorPage(
         403,
         "That form was not accepted",
         "It came from another site, or from an earlier session. Nothing was done.");
@@ -161,29 +161,29 @@ public final class ConsoleEndpoint implements Endpoint {
   @Override
   public void serve(ServerRequest request, ServerResponse response) {
     HEADERS.forEach(response::header);
-    Visit visit = new Visit(request, response, address.get());
-    Map<String, Consumer<Visit>> methods = requireNonNull(routes.get(visit.path()));
+    BrowserRequest browser = new BrowserRequest(request, response, address.get());
+    Map<String, Consumer<BrowserRequest>> methods = requireNonNull(routes.get(browser.path()));
     Http.requireMethod(request, methods.keySet().stream().sorted().toArray(String[]::new));
     try {
-      if (visit.isPost() && visit.isFromAnotherSite()) {
+      if (browser.isPost() && browser.isFromAnotherSite()) {
         throw foreignForm();
       }
-      requireNonNull(methods.get(Http.method(request))).accept(visit);
-    } catch (Refusal refusal) {
-      explain(visit, refusal);
+      requireNonNull(methods.get(Http.method(request))).accept(browser);
+    } catch (ErrorPage refusal) {
+      explain(browser, refusal);
     } catch (Failure failure) {
-      explain(visit, new Refusal(503, "The console cannot answer", failure.getMessage()));
+      explain(browser, new ErrorPage(503, "The console cannot answer", failure.getMessage()));
     }
   }
 
-  private static void explain(Visit visit, Refusal refusal) {
-    visit.send(
+  private static void explain(BrowserRequest browser, ErrorPage refusal) {
+    browser.send(
         refusal.status,
-        Frame.bare(
+        PageLayout.bare(
             refusal.title,
             Html.of(
                 "<p>{}</p><a class=\"button\" href=\"{}\">Back to the console</a>",
                 refusal.explanation,
-                visit.path().startsWith(Routes.UNDO) ? Routes.CHANGES : Routes.HOME)));
+                browser.path().startsWith(Routes.UNDO) ? Routes.CHANGES : Routes.HOME)));
   }
 }

@@ -25,17 +25,17 @@ final class Differences {
     return Html.of(
         "<div class=\"effect\"><strong>{}{} would change</strong>{}{}</div>{}{}{}{}{}{}",
         preview.has("incomplete") ? "At least " : "",
-        Parts.counted(total, "document"),
+        Widgets.counted(total, "document"),
         Stream.of("inserted", "updated", "removed")
             .filter(kind -> preview.path(kind).asLong() > 0)
-            .map(kind -> kind(kind, Parts.number(preview.path(kind).asLong()) + " " + kind)),
+            .map(kind -> kind(kind, Widgets.number(preview.path(kind).asLong()) + " " + kind)),
         Stream.of(preview, loss).map(Differences::collections),
         Html.when(
             loss.isObject(),
             "<p class=\"notice bad\">This would {} <code>{}</code>, and lose {}.</p>",
             loss.path("action"),
             loss.path("name"),
-            Parts.counted(loss.path("documents").asLong(), "document")),
+            Widgets.counted(loss.path("documents").asLong(), "document")),
         Html.when(
             preview.has("incomplete"),
             "<p class=\"notice bad\">{}</p>",
@@ -53,7 +53,7 @@ final class Differences {
             !sample.isEmpty() && sample.size() < total,
             "<p class=\"muted\">These are the first {} of {}.</p>",
             sample.size(),
-            Parts.number(total)));
+            Widgets.number(total)));
   }
 
   /** How many documents in each collection, from anything that has counts. */
@@ -75,11 +75,11 @@ final class Differences {
                     Html.of(
                         "<span class=\"chip\"><code>{}</code> {}</span>",
                         each.getKey(),
-                        Parts.number(each.getValue().asLong()))));
+                        Widgets.number(each.getValue().asLong()))));
   }
 
   private static Html kind(String kind, String label) {
-    return Parts.badge(
+    return Widgets.badge(
         switch (kind) {
           case "inserted" -> "good";
           case "removed" -> "bad";

@@ -9,17 +9,17 @@ import java.util.Optional;
 
 /** The console beside a stdio server, on a free loopback port. */
 public final class LoopbackConsole implements ConsoleApprover.Place, AutoCloseable {
-  private final Optional<Invitations> invitations;
+  private final Optional<SignInTickets> tickets;
   private final boolean hasSecret;
   private final HttpListener listener;
 
   /** Starts listening. */
   public LoopbackConsole(
       Installation installation, Optional<Browser> browser, Telemetry telemetry) {
-    invitations = browser.map(program -> new Invitations(program, installation.clock()));
+    tickets = browser.map(program -> new SignInTickets(program, installation.clock()));
     hasSecret = installation.settings().find(ConsoleSettings.SECRET).isPresent();
     ConsoleEndpoint endpoint =
-        new ConsoleEndpoint(installation, this::address, Optional.empty(), invitations);
+        new ConsoleEndpoint(installation, this::address, Optional.empty(), tickets);
     listener = HttpListener.onLoopback(List.of(endpoint), telemetry);
   }
 
@@ -30,7 +30,7 @@ public final class LoopbackConsole implements ConsoleApprover.Place, AutoCloseab
 
   @Override
   public String announce(String path) {
-    if (invitations.map(sender -> sender.send(address(), path)).orElse(false)) {
+    if (tickets.map(sender -> sender.send(address(), path)).orElse(false)) {
       return "A page has opened in your user's browser, where they can approve it";
     }
     return hasSecret

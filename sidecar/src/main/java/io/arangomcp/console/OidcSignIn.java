@@ -86,13 +86,13 @@ final class OidcSignIn {
   }
 
   /** Sends the browser to the issuer. */
-  void start(Visit visit, String next) {
+  void start(BrowserRequest browser, String next) {
     URI endpoint;
     try {
       endpoint = issuer.endpoint("authorization_endpoint");
     } catch (IOException e) {
       LOG.warning(e.getMessage());
-      throw new Refusal(
+      throw new ErrorPage(
           502, "The identity provider does not answer", "The server's log has the details.");
     }
     String secret = Texts.randomId();
@@ -106,7 +106,7 @@ final class OidcSignIn {
                 "client_id",
                 clientId,
                 "redirect_uri",
-                callback(visit),
+                callback(browser),
                 "scope",
                 scope,
                 "state",
@@ -117,27 +117,27 @@ final class OidcSignIn {
                 Base64.getUrlEncoder().withoutPadding().encodeToString(challenge),
                 "code_challenge_method",
                 "S256"));
-    visit.setCookie(COOKIE, secret + next, TIME_TO_SIGN_IN);
-    visit.redirect(endpoint + (endpoint.getRawQuery() == null ? "?" : "&") + query);
+    browser.setCookie(COOKIE, secret + next, TIME_TO_SIGN_IN);
+    browser.redirect(endpoint + (endpoint.getRawQuery() == null ? "?" : "&") + query);
   }
 
   /** Redeems the code. Empty unless this browser asked for it, and it gives a valid ID token. */
-  Optional<Identified> finish(Visit visit) {
-    String[] secretAndPage = visit.cookie(COOKIE).orElse("").split("/", 2);
+  Optional<Identified> finish(BrowserRequest browser) {
+    String[] secretAndPage = browser.cookie(COOKIE).orElse("").split("/", 2);
     String secret = secretAndPage[0];
-    visit.clearCookie(COOKIE);
+    browser.clearCookie(COOKIE);
     if (secretAndPage.length < 2
         || secret.isEmpty()
-        || visit.query("code").isEmpty()
-        || !Texts.isSameSecret(visit.query("state"), Texts.hmac(secret, "state"))) {
+        || browser.query("code").isEmpty()
+        || !Texts.isSameSecret(browser.query("state"), Texts.hmac(secret, "state"))) {
       return Optional.empty();
     }
     String redemption =
         form(
             Map.of(
                 "grant_type", "authorization_code",
-                "code", visit.query("code"),
-                "redirect_uri", callback(visit),
+                "code", browser.query("code"),
+                "redirect_uri", callback(browser),
                 "code_verifier", Texts.hmac(secret, "pkce")));
     try {
       JsonNode claims =
@@ -153,10 +153,10 @@ final class OidcSignIn {
     return Optional.empty();
   }
 
-  private String callback(Visit visit) {
+  private String callback(BrowserRequest browser) {
     return publicUrl
             .map(url -> url.getScheme() + "://" + url.getRawAuthority())
-            .orElseGet(visit::origin)
+            .orElseGet(browser::origin)
         + Routes.OIDC_CALLBACK;
   }
 

@@ -18,15 +18,15 @@ final class SchemaPage {
     this.installation = installation;
   }
 
-  Page of(Visit visit) {
-    String asked = visit.query("database");
+  Page of(BrowserRequest browser) {
+    String asked = browser.query("database");
     String database =
         asked.isEmpty() ? installation.settings().get(ConnectionSettings.DATABASE) : asked;
     return new Page(Page.Section.SCHEMA, Html.of("{}{}", chooser(database), described(database)));
   }
 
   private Outcome.Success call(String tool, ObjectNode arguments) {
-    return Calls.success(
+    return ToolCalls.success(
         installation.gate(), installation.viewer(), Client.silent(), tool, arguments);
   }
 
@@ -58,11 +58,11 @@ final class SchemaPage {
     try {
       described = call("describe-schema", Json.object("database_name", database));
     } catch (Failure e) {
-      return Parts.notice("bad", e.getMessage());
+      return Widgets.notice("bad", e.getMessage());
     }
     List<JsonNode> collections = described.data().path("collections").valueStream().toList();
     if (collections.isEmpty()) {
-      return Parts.empty("No collections", "This database has none, or the rules hide them.");
+      return Widgets.empty("No collections", "This database has none, or the rules hide them.");
     }
     return Html.of(
         """
@@ -75,7 +75,7 @@ final class SchemaPage {
             described.meta().path("policy").has("truncation"),
             "<p class=\"notice warn\">This database has more collections than these {}.</p>",
             collections.size()),
-        Drawing.of(collections),
+        SchemaDrawing.of(collections),
         described.data().path("sample_size"),
         collections.stream().map(SchemaPage::row));
   }
@@ -90,6 +90,6 @@ final class SchemaPage {
             .valueStream()
             .map(link -> link.path("from").asText() + " → " + link.path("to").asText())
             .collect(Collectors.joining(", ")),
-        Parts.number(collection.path("count").asLong()));
+        Widgets.number(collection.path("count").asLong()));
   }
 }

@@ -102,9 +102,9 @@ final class StatusPages {
             "Cap on one write",
             settings
                 .find(WriteSettings.MAX_CHANGES)
-                .map(most -> Parts.counted(most, "document"))
+                .map(most -> Widgets.counted(most, "document"))
                 .orElse("none")),
-        fact("Undo", undo.isZero() ? "off" : "for " + Parts.span(undo)));
+        fact("Undo", undo.isZero() ? "off" : "for " + Widgets.span(undo)));
   }
 
   private static Html fact(String name, String value) {
@@ -128,7 +128,7 @@ final class StatusPages {
             .problem()
             .map(
                 problem ->
-                    Parts.notice(
+                    Widgets.notice(
                         "bad", "The latest edit was refused, so these stay in force. " + problem)),
         installation.rules().text());
   }

@@ -4,8 +4,8 @@ import static io.arangomcp.console.Visitor.addressIn;
 import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.arangomcp.console.Placement.Box;
-import io.arangomcp.console.Placement.Link;
+import io.arangomcp.console.SchemaLayout.Box;
+import io.arangomcp.console.SchemaLayout.Link;
 import io.arangomcp.console.Visitor.Shown;
 import io.arangomcp.testing.HttpSidecar;
 import io.arangomcp.testing.McpClient;
@@ -169,9 +169,9 @@ class ConsolePagesTest {
               .filter(link -> link.from() != link.to())
               .toList();
 
-      List<Box> placed = Placement.of(boxes, links);
+      List<Box> placed = SchemaLayout.of(boxes, links);
 
-      assertThat(placed).hasSize(count).isEqualTo(Placement.of(boxes, links));
+      assertThat(placed).hasSize(count).isEqualTo(SchemaLayout.of(boxes, links));
       for (Box box : placed) {
         assertThat(box.x() - box.width() / 2).isBetween(-0.01, 5000.0);
         assertThat(placed).filteredOn(box::overlaps).containsExactly(box);

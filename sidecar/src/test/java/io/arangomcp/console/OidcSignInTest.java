@@ -69,12 +69,12 @@ class OidcSignInTest {
   }
 
   private Shown signIn(URI wanted, String subject, Map<String, Object> claims) {
-    Shown door = new Visitor().open(wanted);
+    Shown signInPage = new Visitor().open(wanted);
     issuer.enqueueCallback(
         new DefaultOAuth2TokenCallback(REALM, subject, "JWT", null, claims, 600));
-    return door.open(
+    return signInPage.open(
         Pattern.compile("/console/oidc/start[^\"]*")
-            .matcher(door.html())
+            .matcher(signInPage.html())
             .results()
             .findFirst()
             .orElseThrow()

@@ -70,14 +70,21 @@ class SignInTest {
   void signingInLeadsToThePageAskedForAndNowhereElse() {
     HttpSidecar sidecar = start();
     URI address = addressIn(deleteUser(sidecar));
-    Shown door = new Visitor().open(address);
+    Shown signInPage = new Visitor().open(address);
 
-    assertThat(door.press("Sign in", "name", " ", "secret", Visitor.SECRET).status())
+    assertThat(signInPage.press("Sign in", "name", " ", "secret", Visitor.SECRET).status())
         .isEqualTo(400);
-    assertThat(door.press("Sign in", "name", "x", "secret", Visitor.SECRET + "\n").response().uri())
+    assertThat(
+            signInPage
+                .press("Sign in", "name", "x", "secret", Visitor.SECRET + "\n")
+                .response()
+                .uri())
         .isEqualTo(address);
     for (String next : List.of(sidecar.url("/health").toString(), "/console/../health")) {
-      assertThat(door.press("Sign in", "name", "x", "secret", Visitor.SECRET, "next", next).path())
+      assertThat(
+              signInPage
+                  .press("Sign in", "name", "x", "secret", Visitor.SECRET, "next", next)
+                  .path())
           .isEqualTo("/console");
     }
   }
@@ -86,11 +93,12 @@ class SignInTest {
   void guessingIsSlowedAndSessionsEnd() {
     HttpSidecar sidecar = start();
     URI home = sidecar.url("/console");
-    Shown door = new Visitor().open(home);
+    Shown signInPage = new Visitor().open(home);
     for (int i = 0; i < 10; i++) {
-      assertThat(door.press("Sign in", "name", "x", "secret", "guess").status()).isEqualTo(403);
+      assertThat(signInPage.press("Sign in", "name", "x", "secret", "guess").status())
+          .isEqualTo(403);
     }
-    assertThat(door.press("Sign in", "name", "x", "secret", Visitor.SECRET).status())
+    assertThat(signInPage.press("Sign in", "name", "x", "secret", Visitor.SECRET).status())
         .isEqualTo(429);
     sandbox.clock().advance(Duration.ofSeconds(61));
 

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * Places boxes so that their distances follow the number of links between them (stress
  * majorisation), and then parts those that overlap. The same input always gives the same picture.
  */
-final class Placement {
+final class SchemaLayout {
   private static final int ATTEMPTS = 12;
   private static final int ROUNDS = 150;
   private static final double LINK_WIDTH = 190;
@@ -33,14 +33,14 @@ final class Placement {
   private final int count;
   private final double[][] steps;
 
-  private Placement(int count, List<Link> links) {
+  private SchemaLayout(int count, List<Link> links) {
     this.count = count;
     this.steps = stepsBetween(count, links);
   }
 
   /** The boxes in their order, with none left of or above the origin. */
   static List<Box> of(List<Box> boxes, List<Link> links) {
-    Placement placement = new Placement(boxes.size(), links);
+    SchemaLayout placement = new SchemaLayout(boxes.size(), links);
     double[][] points =
         IntStream.range(0, ATTEMPTS)
             .mapToObj(placement::settled)

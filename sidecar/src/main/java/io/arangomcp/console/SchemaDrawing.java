@@ -4,8 +4,8 @@ import static java.lang.Math.round;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Texts;
-import io.arangomcp.console.Placement.Box;
-import io.arangomcp.console.Placement.Link;
+import io.arangomcp.console.SchemaLayout.Box;
+import io.arangomcp.console.SchemaLayout.Link;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,14 +16,14 @@ import java.util.stream.IntStream;
  * Collections as SVG: a box for each, a pill for each edge collection, and arrows that pass through
  * the pill from where its edges start to where they end. What has no link stands in rows below.
  */
-final class Drawing {
+final class SchemaDrawing {
   private static final int MOST_DRAWN = 80;
   private static final int LONGEST_NAME = 24;
   private static final int ROW_WIDTH = 860;
   private static final int ROW_HEIGHT = 72;
   private static final int MARGIN = 20;
 
-  private Drawing() {}
+  private SchemaDrawing() {}
 
   /**
    * @param collections as {@code describe-schema} lists them
@@ -44,7 +44,7 @@ final class Drawing {
                 .toList());
     List<Link> links = links(drawn);
     List<Box> boxes =
-        new ArrayList<>(Placement.of(drawn.stream().map(Drawing::box).toList(), links));
+        new ArrayList<>(SchemaLayout.of(drawn.stream().map(SchemaDrawing::box).toList(), links));
     List<JsonNode> loose =
         collections.stream()
             .filter(each -> !linkedNames.contains(name(each)))
@@ -92,7 +92,7 @@ final class Drawing {
   }
 
   private static List<Link> links(List<JsonNode> drawn) {
-    List<String> names = drawn.stream().map(Drawing::name).toList();
+    List<String> names = drawn.stream().map(SchemaDrawing::name).toList();
     Set<Link> links = new LinkedHashSet<>();
     for (int edges = 0; edges < drawn.size(); edges++) {
       for (JsonNode link : drawn.get(edges).path("links")) {
@@ -134,7 +134,7 @@ final class Drawing {
 
   private static Html node(JsonNode collection, Box box) {
     boolean edge = isEdge(collection);
-    String count = Parts.counted(collection.path("count").asLong(), edge ? "edge" : "document");
+    String count = Widgets.counted(collection.path("count").asLong(), edge ? "edge" : "document");
     return Html.of(
         "<g class=\"{}\" transform=\"translate({} {})\"><title>{}: {}</title><rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" rx=\"{}\"/><text y=\"{}\">{}</text>{}</g>",
         edge ? "edges" : "documents",

@@ -18,27 +18,27 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Signing in and out. Only a session's cookie opens the console; no other header is looked at. */
-final class Door {
+final class SignIn {
   private static final String COOKIE = "arangodb_mcp_console";
   private static final int MOST_GUESSES_A_MINUTE = 10;
   private static final int LONGEST_NAME = 100;
 
   private final Sessions sessions;
-  private final Trail trail;
+  private final OperatorAudit audit;
   private final Optional<String> secret;
   private final String role;
   private final Optional<OidcSignIn> oidc;
-  private final Optional<Invitations> invitations;
+  private final Optional<SignInTickets> tickets;
   private final Cache<String, AtomicInteger> guesses;
 
-  Door(Installation installation, Optional<OidcSignIn> oidc, Optional<Invitations> invitations) {
+  SignIn(Installation installation, Optional<OidcSignIn> oidc, Optional<SignInTickets> tickets) {
     this.sessions =
         new Sessions(installation.store(), installation.settings(), installation.clock());
-    this.trail = new Trail(installation.audit());
+    this.audit = new OperatorAudit(installation.audit());
     this.secret = installation.settings().find(ConsoleSettings.SECRET);
     this.role = installation.settings().get(ConsoleSettings.ROLE);
     this.oidc = oidc;
-    this.invitations = invitations;
+    this.tickets = tickets;
     this.guesses =
         Caffeine.newBuilder()
             .maximumSize(10_000)
@@ -47,51 +47,52 @@ final class Door {
             .build();
   }
 
-  Optional<Session> session(Visit visit) {
-    return visit.cookie(COOKIE).flatMap(sessions::find);
+  Optional<Session> session(BrowserRequest browser) {
+    return browser.cookie(COOKIE).flatMap(sessions::find);
   }
 
-  void turnAway(Visit visit) {
-    String id = visit.isPost() ? visit.field("id") : visit.query("id");
+  void turnAway(BrowserRequest browser) {
+    String id = browser.isPost() ? browser.field("id") : browser.query("id");
     String next =
-        Routes.pageOrHome(visit.path().equals(Routes.REQUEST) ? Routes.request(id) : visit.path());
-    visit.redirect(
+        Routes.pageOrHome(
+            browser.path().equals(Routes.REQUEST) ? Routes.request(id) : browser.path());
+    browser.redirect(
         Routes.SIGN_IN
             + "?next="
             + URLEncoder.encode(next, UTF_8)
-            + (visit.isPost() ? "&problem=session" : ""));
+            + (browser.isPost() ? "&problem=session" : ""));
   }
 
-  void show(Visit visit) {
+  void show(BrowserRequest browser) {
     String problem =
-        switch (visit.query("problem")) {
+        switch (browser.query("problem")) {
           case "session" -> "Your session has ended, so that was not done.";
           case "role" -> "Your account does not have the role " + role + ".";
           case "oidc" -> "The identity provider did not sign you in.";
           case "link" -> "That link has expired or been used.";
           default -> "";
         };
-    show(visit, 200, visit.query("next"), problem);
+    show(browser, 200, browser.query("next"), problem);
   }
 
-  private void show(Visit visit, int status, String wanted, String problem) {
+  private void show(BrowserRequest browser, int status, String wanted, String problem) {
     String next = Routes.pageOrHome(wanted);
     Html body =
         Html.of(
             "<p class=\"muted\">Approve, review and undo what assistants do in ArangoDB.</p>{}{}{}{}",
-            problem.isEmpty() ? Html.NONE : Parts.notice("bad", problem),
+            problem.isEmpty() ? Html.NONE : Widgets.notice("bad", problem),
             Html.when(
                 oidc.isPresent(),
                 "<a class=\"button primary\" href=\"{}?next={}\">Continue with single sign-on</a>",
                 Routes.OIDC_START,
                 URLEncoder.encode(next, UTF_8)),
             Html.when(
-                invitations.isPresent(),
+                tickets.isPresent(),
                 """
                 <form method="post" action="{}">{}<button class="primary">Open in my browser</button></form>
                 <p class="muted">The server opens a new tab on this computer, and that tab is signed in.</p>""",
                 Routes.REOPEN,
-                Parts.hidden("next", next)),
+                Widgets.hidden("next", next)),
             Html.when(
                 secret.isPresent(),
                 """
@@ -101,81 +102,81 @@ final class Door {
                 <button{}>Sign in</button>
                 </form>""",
                 Routes.SIGN_IN,
-                Parts.hidden("next", next),
+                Widgets.hidden("next", next),
                 LONGEST_NAME,
-                Html.when(oidc.isEmpty() && invitations.isEmpty(), " class=\"primary\"")));
-    visit.send(status, Frame.bare("Sign in", body));
+                Html.when(oidc.isEmpty() && tickets.isEmpty(), " class=\"primary\"")));
+    browser.send(status, PageLayout.bare("Sign in", body));
   }
 
-  void bySecret(Visit visit) {
-    String next = visit.field("next");
-    String name = visit.field("name").strip();
+  void bySecret(BrowserRequest browser) {
+    String next = browser.field("next");
+    String name = browser.field("name").strip();
     if (name.isEmpty() || name.length() > LONGEST_NAME) {
-      show(visit, 400, next, "Give your name, for the audit trail.");
+      show(browser, 400, next, "Give your name, for the audit trail.");
       return;
     }
     AtomicInteger guessed =
-        guesses.get(visit.request.remotePeer().host(), _ -> new AtomicInteger());
+        guesses.get(browser.request.remotePeer().host(), _ -> new AtomicInteger());
     if (guessed.incrementAndGet() > MOST_GUESSES_A_MINUTE) {
-      visit.response.header("Retry-After", "60");
-      show(visit, 429, next, "There were too many wrong secrets. Wait a minute.");
+      browser.response.header("Retry-After", "60");
+      show(browser, 429, next, "There were too many wrong secrets. Wait a minute.");
       return;
     }
     Operator operator = new Operator(name, List.of(name), "secret");
     if (secret
-        .filter(truth -> Texts.isSameSecret(visit.field("secret").strip(), truth))
+        .filter(truth -> Texts.isSameSecret(browser.field("secret").strip(), truth))
         .isEmpty()) {
-      trail.record(operator, "sign-in", Json.object(), Verdict.DENIED);
-      show(visit, 403, next, "That is not the operator secret.");
+      audit.record(operator, "sign-in", Json.object(), Verdict.DENIED);
+      show(browser, 403, next, "That is not the operator secret.");
       return;
     }
     guessed.decrementAndGet();
-    admit(visit, operator);
-    visit.redirect(Routes.pageOrHome(next));
+    admit(browser, operator);
+    browser.redirect(Routes.pageOrHome(next));
   }
 
-  void byTicket(Visit visit) {
-    Optional<String> page = invitations.flatMap(sent -> sent.redeem(visit.query("ticket")));
-    page.ifPresent(_ -> admit(visit, Operator.LOCAL));
-    visit.redirect(page.orElse(Routes.SIGN_IN + "?problem=link"));
+  void byTicket(BrowserRequest browser) {
+    Optional<String> page = tickets.flatMap(sent -> sent.redeem(browser.query("ticket")));
+    page.ifPresent(_ -> admit(browser, Operator.LOCAL));
+    browser.redirect(page.orElse(Routes.SIGN_IN + "?problem=link"));
   }
 
-  void reopen(Visit visit, URI address) {
-    if (!invitations.orElseThrow().send(address, Routes.pageOrHome(visit.field("next")))) {
-      throw new Refusal(
+  void reopen(BrowserRequest browser, URI address) {
+    if (!tickets.orElseThrow().send(address, Routes.pageOrHome(browser.field("next")))) {
+      throw new ErrorPage(
           500, "The browser did not start", "Name it in BROWSER, in the server's environment.");
     }
-    visit.send(
+    browser.send(
         200,
-        Frame.bare(
+        PageLayout.bare(
             "Look for the new tab", Html.of("<p class=\"muted\">You can close this one.</p>")));
   }
 
-  void toIssuer(Visit visit) {
-    oidc.orElseThrow().start(visit, Routes.pageOrHome(visit.query("next")));
+  void toIssuer(BrowserRequest browser) {
+    oidc.orElseThrow().start(browser, Routes.pageOrHome(browser.query("next")));
   }
 
-  void fromIssuer(Visit visit) {
-    OidcSignIn.Identified found = oidc.orElseThrow().finish(visit).orElse(null);
+  void fromIssuer(BrowserRequest browser) {
+    OidcSignIn.Identified found = oidc.orElseThrow().finish(browser).orElse(null);
     if (found == null) {
-      visit.redirect(Routes.SIGN_IN + "?problem=oidc");
+      browser.redirect(Routes.SIGN_IN + "?problem=oidc");
     } else if (!found.hasRole()) {
-      trail.record(found.person(), "sign-in", Json.object(), Verdict.DENIED);
-      visit.redirect(Routes.SIGN_IN + "?problem=role");
+      audit.record(found.person(), "sign-in", Json.object(), Verdict.DENIED);
+      browser.redirect(Routes.SIGN_IN + "?problem=role");
     } else {
-      admit(visit, found.person());
-      visit.redirect(Routes.pageOrHome(found.next()));
+      admit(browser, found.person());
+      browser.redirect(Routes.pageOrHome(found.next()));
     }
   }
 
-  private void admit(Visit visit, Operator operator) {
-    visit.setCookie(COOKIE, sessions.open(operator), Sessions.LIFETIME);
-    trail.record(operator, "sign-in", Json.object(), Verdict.SUCCESS);
+  private void admit(BrowserRequest browser, Operator operator) {
+    browser.setCookie(COOKIE, sessions.open(operator), Sessions.LIFETIME);
+    audit.record(operator, "sign-in", Json.object(), Verdict.SUCCESS);
   }
 
-  void signOut(Visit visit) {
-    visit.cookie(COOKIE).ifPresent(sessions::close);
-    visit.clearCookie(COOKIE);
-    visit.redirect(Routes.SIGN_IN);
+  void signOut(BrowserRequest browser) {
+    browser.cookie(COOKIE).ifPresent(sessions::close);
+    browser.clearCookie(COOKIE);
+    browser.redirect(Routes.SIGN_IN);
   }
 }

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** One request of a browser, and its answer. */
-final class Visit {
+final class BrowserRequest {
   private static final int LARGEST_FORM = 16_384;
 
   final ServerRequest request;
@@ -27,7 +27,7 @@ final class Visit {
   /**
    * @param address the console's public one
    */
-  Visit(ServerRequest request, ServerResponse response, URI address) {
+  BrowserRequest(ServerRequest request, ServerResponse response, URI address) {
     this.request = request;
     this.response = response;
     this.address = address;
@@ -60,7 +60,7 @@ final class Visit {
     try {
       return values.contains(name) ? values.all(name).stream().findFirst().orElse("") : "";
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-      throw new Refusal(400, "That request is garbled", "Nothing was done.");
+      throw new ErrorPage(400, "That request is garbled", "Nothing was done.");
     }
   }
 
@@ -71,7 +71,7 @@ final class Visit {
               ? request.content().inputStream().readNBytes(LARGEST_FORM + 1)
               : new byte[0];
       if (body.length > LARGEST_FORM) {
-        throw new Refusal(413, "That form is too large", "Nothing was done.");
+        throw new ErrorPage(413, "That form is too large", "Nothing was done.");
       }
       return UriQuery.create(new String(body, UTF_8));
     } catch (IOException e) {

@@ -4,7 +4,7 @@ import io.arangomcp.common.Product;
 import java.util.Arrays;
 
 /** What surrounds every page. */
-final class Frame {
+final class PageLayout {
   private static final Html BRAND =
       Html.of(
           "<a class=\"brand\" href=\"{}\"><img src=\"{}\" alt=\"\" width=\"28\" height=\"28\">{}</a>",
@@ -12,14 +12,14 @@ final class Frame {
           Routes.ICON,
           Product.NAME);
 
-  private Frame() {}
+  private PageLayout() {}
 
   /** A form that acts, with the token that shows it to be the console's own. */
   static Html form(Sessions.Session session, String action, Html content) {
     return Html.of(
         "<form method=\"post\" action=\"{}\">{}{}</form>",
         action,
-        Parts.hidden("token", session.formToken()),
+        Widgets.hidden("token", session.formToken()),
         content);
   }
 
@@ -63,7 +63,7 @@ final class Frame {
         title,
         Html.NONE,
         Html.of(
-            "<main class=\"door\">{}<section class=\"card\"><h1>{}</h1>{}</section></main>",
+            "<main class=\"sign-in\">{}<section class=\"card\"><h1>{}</h1>{}</section></main>",
             BRAND,
             title,
             body));

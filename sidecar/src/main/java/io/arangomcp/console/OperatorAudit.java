@@ -6,7 +6,7 @@ import io.arangomcp.telemetry.AuditLog;
 import io.arangomcp.telemetry.Verdict;
 
 /** What operators do, in the same audit trail as what assistants do. */
-record Trail(AuditLog audit) {
+record OperatorAudit(AuditLog audit) {
   void record(Operator operator, String action, ObjectNode target, Verdict verdict) {
     audit.write(
         Json.object(

@@ -6,8 +6,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
 /** Small pieces that several pages use. */
-final class Parts {
-  private Parts() {}
+final class Widgets {
+  private Widgets() {}
 
   /**
    * @param tone good, warn, bad or plain

@@ -8,8 +8,8 @@ import io.arangomcp.gate.Outcome;
 import io.arangomcp.identity.Caller;
 
 /** The console reaches data as any client does: by calling a tool. */
-final class Calls {
-  private Calls() {}
+final class ToolCalls {
+  private ToolCalls() {}
 
   /**
    * @throws Failure if the gate refuses or the tool fails

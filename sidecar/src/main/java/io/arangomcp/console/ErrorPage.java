@@ -1,14 +1,14 @@
 package io.arangomcp.console;
 
-/** A visit is turned away with a page that says why. */
-final class Refusal extends RuntimeException {
+/** A request is turned away with a page that says why. */
+final class ErrorPage extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   final int status;
   final String title;
   final String explanation;
 
-  Refusal(int status, String title, String explanation) {
+  ErrorPage(int status, String title, String explanation) {
     super(title, null, false, false);
     this.status = status;
     this.title = title;
