@@ -138,7 +138,8 @@ public final class AccessRules {
     boolean hidden =
         stateDatabase.equals(Optional.of(database))
             || general.stream()
-                .anyMatch(section -> NamePatterns.anyMatches(section.hiddenDatabases(), database));
+                .anyMatch(
+                    section -> NamePatterns.anyRestricts(section.hiddenDatabases(), database));
     Set<String> hiddenCollections = new TreeSet<>();
     all.forEach(section -> hiddenCollections.addAll(section.hiddenCollections()));
     return new Rights(

@@ -37,7 +37,7 @@ public record Rights(String database, Set<Right> allowed, Set<String> hidden, bo
    * they describe the others, and an id could stand for any.
    */
   public boolean sees(String name) {
-    return !hidesCollections() || !(isSystemOrId(name) || NamePatterns.anyMatches(hidden, name));
+    return !hidesCollections() || !(isSystemOrId(name) || NamePatterns.anyRestricts(hidden, name));
   }
 
   private static boolean isSystemOrId(String name) {

@@ -32,7 +32,7 @@ record Section(
       new Section(true, ALL_RIGHTS, ANYONE, null, List.of(), List.of(), Map.of(), Map.of());
 
   Set<Right> rightsOf(String actor) {
-    if (!enabled || !NamePatterns.anyMatches(allowedActors, actor)) {
+    if (!enabled || !NamePatterns.anyAdmits(allowedActors, actor)) {
       return Set.of();
     }
     if ("readonly".equals(profile)) {
@@ -63,7 +63,7 @@ record Section(
     databases.forEach(
         (pattern, section) -> {
           Map<String, List<String>> covered = new HashMap<>(contents);
-          covered.keySet().removeIf(name -> !NamePatterns.matches(pattern, name));
+          covered.keySet().removeIf(name -> !NamePatterns.restricts(pattern, name));
           if (!covered.isEmpty()) {
             section
                 .unmatched(covered)
@@ -77,14 +77,14 @@ record Section(
   private static List<String> unmatched(
       String kind, Collection<String> patterns, Collection<String> names) {
     return patterns.stream()
-        .filter(pattern -> names.stream().noneMatch(name -> NamePatterns.matches(pattern, name)))
+        .filter(pattern -> names.stream().noneMatch(name -> NamePatterns.restricts(pattern, name)))
         .map(pattern -> kind + " " + Json.quote(pattern))
         .toList();
   }
 
   static List<Section> matching(Map<String, Section> sections, String name) {
     return sections.entrySet().stream()
-        .filter(section -> NamePatterns.matches(section.getKey(), name))
+        .filter(section -> NamePatterns.restricts(section.getKey(), name))
         .map(Map.Entry::getValue)
         .toList();
   }

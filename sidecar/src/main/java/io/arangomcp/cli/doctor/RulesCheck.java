@@ -36,7 +36,7 @@ public final class RulesCheck {
           TOPIC,
           "Nothing that %s can see matches %s."
               .formatted(server.client().login(), String.join(", ", unmatched)),
-          "Check the spelling and the case: a name that matches nothing restricts nothing.");
+          "Check the spelling: a name that matches nothing restricts nothing.");
     }
   }
 }

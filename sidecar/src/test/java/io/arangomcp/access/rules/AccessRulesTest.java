@@ -283,4 +283,12 @@ class AccessRulesTest {
     client.call(READ, "cursor", page.path("cursor")).error(DENIED);
     client.call(READ, "aql_query", "RETURN 1", "transaction_id", transaction).error("1654");
   }
+
+  @Test
+  void aCollectionThatIsHiddenInAnotherLetterCaseIsNotOpen() {
+    McpClient client = rules.start("developer", "hidden_collections: [Payroll]");
+
+    client.call(READ, "aql_query", "FOR p IN payroll RETURN p").error(DENIED);
+    assertThat(client.call("list-collections").text()).doesNotContain("payroll");
+  }
 }

@@ -150,4 +150,28 @@ class RulesFileTest {
     assertThat(rules.atMost("ann")).containsOnly(Right.INSERT);
     assertThat(rules.problem().orElseThrow()).contains("does not exist");
   }
+
+  @Test
+  void whatTakesAwayCoversEverySpellingAndWhatAdmitsOnlyItsOwn() throws IOException {
+    AccessRules rules =
+        load(
+            """
+            hidden_databases: [HR]
+            databases:
+              Shop: {allow: [read, insert], hidden_collections: [Cards, "Audit_*", Straße, CAFÉ]}
+              vault: {allowed_actors: [Ann]}
+            actors:
+              Zoë: {profile: readonly}
+            """);
+
+    assertThat(List.of("cards", "CARDS", "audit_1", "STRASSE", "cafe\u0301", "cafe", "cart"))
+        .filteredOn(rules.rights("bob", "shop")::sees)
+        .containsExactly("cafe", "cart");
+    assertThat(rules.rights("bob", "hr").seesDatabase()).isFalse();
+    assertThat(rules.rights("bob", "shop").allowed()).containsOnly(Right.READ, Right.INSERT);
+    assertThat(rules.atMost("zoe\u0308")).containsOnly(Right.READ);
+    assertThat(List.of("Ann", "ann", "ANN", "Ａnn"))
+        .filteredOn(actor -> rules.rights(actor, "Vault").seesDatabase())
+        .containsExactly("Ann");
+  }
 }
