@@ -24,10 +24,13 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.databind.node.ValueNode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,13 +42,15 @@ public final class Json {
 
   public static final ObjectMapper MAPPER =
       new ObjectMapper(
-          JsonFactory.builder()
-              .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
-              .disable(
-                  StreamWriteFeature.AUTO_CLOSE_TARGET, StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
-              // The default pool is per thread, and each call has a new thread.
-              .recyclerPool(JsonRecyclerPools.newBoundedPool(16))
-              .build());
+              JsonFactory.builder()
+                  .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+                  .disable(
+                      StreamWriteFeature.AUTO_CLOSE_TARGET,
+                      StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
+                  // The default pool is per thread, and each call has a new thread.
+                  .recyclerPool(JsonRecyclerPools.newBoundedPool(16))
+                  .build())
+          .setNodeFactory(new LongDoubles());
 
   /** ArangoDB versions disagree on which of two equal keys wins, so input may not have any. */
   private static final ObjectReader INPUT =
@@ -59,6 +64,24 @@ public final class Json {
                       StreamReadConstraints.builder().maxNestingDepth(MAX_INPUT_DEPTH).build())
                   .build())
           .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+  /**
+   * JavaScript and ArangoDB write the double 1e20 with all its zeros. It is read as that double,
+   * since ArangoDB would sum so many digits inexactly.
+   */
+  private static final class LongDoubles extends JsonNodeFactory {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public ValueNode numberNode(BigInteger whole) {
+      double nearest = whole.doubleValue();
+      return !fitsInteger(whole)
+              && Double.isFinite(nearest)
+              && BigDecimal.valueOf(nearest).toBigInteger().equals(whole)
+          ? numberNode(nearest)
+          : super.numberNode(whole);
+    }
+  }
 
   private Json() {}
 
@@ -102,6 +125,20 @@ public final class Json {
       case Collection<?> values -> array(values);
       default -> MAPPER.valueToTree(value);
     };
+  }
+
+  /**
+   * Whether this is a number that ArangoDB would store as another. It keeps finite doubles, and
+   * integers from -2^63 to 2^64 - 1.
+   */
+  public static boolean isUnstorableNumber(JsonNode value) {
+    return value.isBigInteger()
+        ? !fitsInteger(value.bigIntegerValue())
+        : value.isNumber() && !Double.isFinite(value.doubleValue());
+  }
+
+  private static boolean fitsInteger(BigInteger whole) {
+    return whole.bitLength() <= (whole.signum() < 0 ? Long.SIZE - 1 : Long.SIZE);
   }
 
   /** The elements of an array as text; none if the node is missing. */

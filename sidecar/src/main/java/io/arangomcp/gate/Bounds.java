@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
 import io.arangomcp.common.WrittenJson;
 import java.util.Map;
 import java.util.Set;
@@ -39,9 +40,10 @@ final class Bounds {
    * An array of numbers is a vector, not a list of items, and only the size of a request limits it.
    */
   static void checkInput(JsonNode value, LimitClass limits) {
-    if (value.isDouble() && !Double.isFinite(value.asDouble())) {
+    if (Json.isUnstorableNumber(value)) {
       throw Failure.ofArguments(
-          "An argument holds a number that is too large for ArangoDB. Nothing was run.");
+          "An argument holds a number that is too large for ArangoDB, which keeps integers of up to 64 bits: %s. Nothing was run; send it as text."
+              .formatted(Texts.abbreviate(value.asText(), 40)));
     }
     if (value.isArray()
         && value.size() > limits.items()

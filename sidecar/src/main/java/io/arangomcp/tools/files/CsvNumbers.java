@@ -68,7 +68,7 @@ final class CsvNumbers {
   private static final int LONGEST = 100;
 
   /** The most that it takes to tell two doubles apart. */
-  static final int DOUBLE_DIGITS = 17;
+  private static final int DOUBLE_DIGITS = 17;
 
   private CsvNumbers() {}
 

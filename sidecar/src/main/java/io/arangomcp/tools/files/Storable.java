@@ -4,8 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -13,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Rejects a document that ArangoDB would accept but store as something else. */
 final class Storable {
-  private static final BigInteger LEAST = BigInteger.valueOf(Long.MIN_VALUE);
-  private static final BigInteger TOO_GREAT = BigInteger.ONE.shiftLeft(Long.SIZE);
-
   private Storable() {}
 
   /** The row without the {@code _id} and {@code _rev} of the place that it came from. */
@@ -56,7 +51,7 @@ final class Storable {
   }
 
   private static @Nullable String inexact(String field, JsonNode value) {
-    if (value.isNumber() && !isKept(value)) {
+    if (Json.isUnstorableNumber(value)) {
       return "Field "
           + Json.quote(field)
           + " has a number that is too large for ArangoDB; put it in quotes.";
@@ -75,16 +70,5 @@ final class Storable {
       problem = inexact(field, value.get(i));
     }
     return problem;
-  }
-
-  private static boolean isKept(JsonNode number) {
-    if (!number.isBigInteger()) {
-      return Double.isFinite(number.asDouble());
-    }
-    BigInteger whole = number.bigIntegerValue();
-    // Beyond 64 bits, only a double that was written out with its zeros.
-    return (whole.compareTo(LEAST) >= 0 && whole.compareTo(TOO_GREAT) < 0)
-        || (Double.isFinite(whole.doubleValue())
-            && new BigDecimal(whole).stripTrailingZeros().precision() <= CsvNumbers.DOUBLE_DIGITS);
   }
 }
