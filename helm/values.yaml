@@ -243,7 +243,8 @@ observability:
   tracing:
     exporter: none
     serviceName: arangodb-mcp-server
-    serviceVersion: 2.0.0
+    # Empty means the program's own version.
+    serviceVersion: ""
     endpoint: http://localhost:4318
     timeoutSeconds: 10
     headersSecretEnabled: false

@@ -9,6 +9,7 @@ import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.SettingsException;
 import io.arangomcp.gate.Operation;
 import io.arangomcp.gate.Outcome;
+import io.arangomcp.gate.ResultFormat;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -83,7 +84,7 @@ abstract class FileCommand implements Callable<Integer> {
       if (outcome instanceof Outcome.Failed failed) {
         Main.report(environment, failed.failure());
       }
-      environment.out().println(sidecar.format.text(outcome));
+      environment.out().println(ResultFormat.text(outcome));
       environment.out().flush();
       return outcome instanceof Outcome.Success ? 0 : 1;
     } finally {

@@ -38,11 +38,7 @@ final class HttpWiring {
             : new StreamableEndpoint(dispatcher, authenticator, settings));
     endpoints.add(
         new TransactionEndpoint(
-            dispatcher,
-            sidecar.gate,
-            sidecar.format,
-            authenticator,
-            sidecar.namedTransactions::has));
+            dispatcher, sidecar.gate, authenticator, sidecar.namedTransactions::has));
     endpoints.add(new Probes(sidecar::readyVersion));
     if (authenticator instanceof OidcBearer oidc) {
       endpoints.add(new ResourceMetadata(oidc.metadataPaths(), oidc.metadata()));

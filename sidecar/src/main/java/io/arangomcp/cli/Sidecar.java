@@ -27,7 +27,6 @@ import io.arangomcp.gate.Gate;
 import io.arangomcp.gate.Offering;
 import io.arangomcp.gate.Operation;
 import io.arangomcp.gate.Profile;
-import io.arangomcp.gate.ResultFormat;
 import io.arangomcp.gate.SafeWrites;
 import io.arangomcp.gate.Tool;
 import io.arangomcp.identity.Caller;
@@ -76,7 +75,6 @@ public final class Sidecar implements AutoCloseable {
   final NamedTransactions namedTransactions;
   final Templates templates;
   final Exposure exposure;
-  final ResultFormat format;
   final AuditLog audit;
   final ConsoleWiring console;
   final Gate gate;
@@ -108,7 +106,6 @@ public final class Sidecar implements AutoCloseable {
     operations = new Operations(environment.workers(), settings);
     undoLog = new UndoLog(store, settings, clock);
     embedder = new Embedder(settings, telemetry, clock);
-    format = new ResultFormat(settings, clock);
     exposure = new Exposure(Toolbox.tools(this), settings, rules, OperationTools::isRawOperation);
     List<String> toolNames = exposure.all().stream().map(Tool::name).toList();
     namedTransactions.requireKnownTools(toolNames);
@@ -151,7 +148,6 @@ public final class Sidecar implements AutoCloseable {
   Offering offering() {
     return new Offering(
         gate,
-        format,
         Toolbox.resources(this),
         Toolbox.prompts(),
         Instructions.of(exposure, databases.defaultName()));

@@ -12,6 +12,7 @@ import io.arangomcp.config.WorkerSettings;
 import io.arangomcp.gate.Client;
 import io.arangomcp.gate.ConfirmationTokens;
 import io.arangomcp.gate.Outcome;
+import io.arangomcp.gate.ResultFormat;
 import io.arangomcp.operations.check.ScriptCheck;
 import io.arangomcp.operations.named.NamedTransaction;
 import io.arangomcp.operations.named.NamedTransactions;
@@ -199,7 +200,7 @@ final class TransactionsCommand {
           && !confirmed) {
         throw new SettingsException(name + " needs confirmation, so nothing was run. Add --yes.");
       }
-      environment.out().println(sidecar.format.text(outcome));
+      environment.out().println(ResultFormat.text(outcome));
       return outcome instanceof Outcome.Success ? 0 : 1;
     }
   }

@@ -14,8 +14,7 @@ public final class PolicySettings {
   }
 
   public enum ResultContract {
-    V3,
-    LEGACY
+    V3
   }
 
   public enum ConfirmationMode {
@@ -64,7 +63,7 @@ public final class PolicySettings {
           "MCP_RESULT_CONTRACT",
           "v3",
           Parsers.choice(ResultContract.class),
-          "v3 (the envelope), or legacy (bare results; refused from 2027-02-01).");
+          "The shape of results. There is one: v3, the envelope.");
   public static final Setting<String> CONFIRMATION_SECRET =
       GROUP.secret(
           "MCP_CONFIRMATION_SECRET",

@@ -79,12 +79,6 @@ public final class ServerSettings {
   public static final Setting<String> NAME =
       GROUP.add(
           "SERVER_NAME", "ArangoDB MCP Server", Parsers::text, "The name that clients are told.");
-  public static final Setting<String> VERSION =
-      GROUP.add(
-          "SERVER_VERSION",
-          "2.0.0",
-          Parsers::text,
-          "The version that clients are told; `--version` prints the program's own.");
 
   private ServerSettings() {}
 }

@@ -63,7 +63,11 @@ public final class TelemetrySettings {
       GROUP.add(
           "OTEL_SERVICE_NAME", "arangodb-mcp-server", Parsers::text, "The service.name of spans.");
   public static final Setting<String> SERVICE_VERSION =
-      GROUP.add("OTEL_SERVICE_VERSION", "2.0.0", Parsers::text, "The service.version of spans.");
+      GROUP.add(
+          "OTEL_SERVICE_VERSION",
+          null,
+          Parsers::text,
+          "The service.version of spans, if not the program's own.");
 
   private TelemetrySettings() {}
 

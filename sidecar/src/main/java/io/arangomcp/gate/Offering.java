@@ -18,20 +18,13 @@ import java.util.stream.Stream;
 public final class Offering {
   private final Gate gate;
   private final Exposure exposure;
-  private final ResultFormat format;
   private final List<Resource> resources;
   private final List<Prompt> prompts;
   private final String instructions;
 
-  public Offering(
-      Gate gate,
-      ResultFormat format,
-      List<Resource> resources,
-      List<Prompt> prompts,
-      String instructions) {
+  public Offering(Gate gate, List<Resource> resources, List<Prompt> prompts, String instructions) {
     this.gate = gate;
     this.exposure = gate.exposure();
-    this.format = format;
     this.resources = resources;
     this.prompts = prompts;
     this.instructions = instructions;
@@ -43,12 +36,12 @@ public final class Offering {
 
   public List<ObjectNode> tools(Caller caller) {
     return exposure.listedTo(caller).stream()
-        .map(tool -> ToolListing.describe(tool, exposure, caller, format))
+        .map(tool -> ToolListing.describe(tool, exposure, caller))
         .toList();
   }
 
   public ObjectNode callTool(Caller caller, Client client, String name, ObjectNode arguments) {
-    return format.toolResult(gate.call(caller, client, name, arguments));
+    return ResultFormat.toolResult(gate.call(caller, client, name, arguments));
   }
 
   public List<ObjectNode> resources(Caller caller, boolean templates) {

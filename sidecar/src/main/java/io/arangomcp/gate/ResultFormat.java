@@ -9,39 +9,20 @@ import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Verbatim;
 import io.arangomcp.common.WrittenJson;
-import io.arangomcp.config.PolicySettings;
-import io.arangomcp.config.Settings;
-import io.arangomcp.config.SettingsException;
-import java.time.Clock;
-import java.time.LocalDate;
 import java.util.List;
-import java.util.Optional;
 
-/** Writes an outcome as the configured result contract has it. */
+/** Writes an outcome in the envelope that every result has. */
 public final class ResultFormat {
-  /** From this day the legacy contract is refused at start-up. */
-  private static final LocalDate LEGACY_ENDS = LocalDate.of(2027, 2, 1);
-
   private static final String VERSION = "3.0";
   private static final byte[] BEFORE_DATA =
       ("{\"contractVersion\":\"" + VERSION + "\",\"status\":\"success\",\"data\":").getBytes(UTF_8);
   private static final byte[] BEFORE_META = ",\"error\":null,\"meta\":".getBytes(UTF_8);
   private static final byte[] AFTER_META = {'}'};
 
-  private final boolean legacy;
+  private ResultFormat() {}
 
-  public ResultFormat(Settings settings, Clock clock) {
-    legacy = settings.get(PolicySettings.RESULT_CONTRACT) == PolicySettings.ResultContract.LEGACY;
-    if (legacy && !LocalDate.now(clock).isBefore(LEGACY_ENDS)) {
-      throw new SettingsException(
-          "MCP_RESULT_CONTRACT=legacy ended on "
-              + LEGACY_ENDS
-              + ". Use v3, where the same result stands under data.");
-    }
-  }
-
-  /** The JSON Schema of every result, if the contract has one. */
-  Optional<JsonNode> schema() {
+  /** The JSON Schema of every result. */
+  static JsonNode schema() {
     ObjectNode fields =
         Json.object(
             "contractVersion",
@@ -54,20 +35,17 @@ public final class ResultFormat {
             Json.object(),
             "meta",
             Json.object("type", "object"));
-    return legacy
-        ? Optional.empty()
-        : Optional.of(
-            Json.object(
-                "type",
-                "object",
-                "properties",
-                fields,
-                "required",
-                List.of("contractVersion", "status", "data", "error", "meta")));
+    return Json.object(
+        "type",
+        "object",
+        "properties",
+        fields,
+        "required",
+        List.of("contractVersion", "status", "data", "error", "meta"));
   }
 
   /** MCP's result of a tool call. The structured part is JSON that is already written out. */
-  public ObjectNode toolResult(Outcome outcome) {
+  static ObjectNode toolResult(Outcome outcome) {
     byte[] text = utf8(outcome);
     ObjectNode result =
         Json.object("content", List.of(Json.object("type", "text", "text", Verbatim.text(text))));
@@ -78,14 +56,14 @@ public final class ResultFormat {
   }
 
   /** Compact JSON, but for a tool that is not available. */
-  public String text(Outcome outcome) {
+  public static String text(Outcome outcome) {
     return new String(utf8(outcome), UTF_8);
   }
 
-  private byte[] utf8(Outcome outcome) {
+  private static byte[] utf8(Outcome outcome) {
     return switch (outcome) {
-      case Outcome.Success success -> legacy ? success.json().bytes() : envelope(success);
-      case Outcome.Failed failed -> Json.bytes(legacy ? details(failed) : envelope(failed));
+      case Outcome.Success success -> envelope(success);
+      case Outcome.Failed failed -> Json.bytes(envelope(failed));
       case Outcome.Unavailable unavailable -> unavailable.message().getBytes(UTF_8);
     };
   }

@@ -11,7 +11,7 @@ public final class ToolListing {
   private ToolListing() {}
 
   /** The entry of {@code tools/list}. */
-  static ObjectNode describe(Tool<?> tool, Exposure exposure, Caller caller, ResultFormat format) {
+  static ObjectNode describe(Tool<?> tool, Exposure exposure, Caller caller) {
     Policy policy = tool.policy();
     ObjectNode annotations = Json.object("readOnlyHint", tool.isReadOnly(exposure.profile()));
     if (!tool.isReadOnly(exposure.profile())) {
@@ -26,7 +26,7 @@ public final class ToolListing {
         "inputSchema",
         inputSchema(tool, exposure, caller),
         "outputSchema",
-        format.schema().orElse(null),
+        ResultFormat.schema(),
         "annotations",
         annotations,
         "_meta",

@@ -45,7 +45,9 @@ final class OtlpTracing implements AutoCloseable {
             .addResource(
                 Resource.builder()
                     .put("service.name", settings.get(TelemetrySettings.SERVICE_NAME))
-                    .put("service.version", settings.get(TelemetrySettings.SERVICE_VERSION))
+                    .put(
+                        "service.version",
+                        settings.find(TelemetrySettings.SERVICE_VERSION).orElse(Product.VERSION))
                     .build())
             .addSpanProcessor(
                 BatchSpanProcessor.builder(exporter).setScheduleDelay(SEND_EVERY).build())

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Product;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
@@ -46,8 +47,7 @@ final class ModernProtocol {
     this.server =
         McpServer.builder()
             .serverInfo(
-                McpSchema.Implementation.builder(
-                        settings.get(ServerSettings.NAME), settings.get(ServerSettings.VERSION))
+                McpSchema.Implementation.builder(settings.get(ServerSettings.NAME), Product.VERSION)
                     .build())
             .instructions(instructions)
             .jsonMapper(new JacksonMcpJsonMapper(Json.MAPPER))

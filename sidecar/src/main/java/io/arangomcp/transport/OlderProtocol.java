@@ -3,6 +3,7 @@ package io.arangomcp.transport;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Product;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 
@@ -15,11 +16,7 @@ final class OlderProtocol {
   OlderProtocol(Methods methods, Settings settings, String instructions) {
     this.methods = methods;
     this.serverInfo =
-        Json.object(
-            "name",
-            settings.get(ServerSettings.NAME),
-            "version",
-            settings.get(ServerSettings.VERSION));
+        Json.object("name", settings.get(ServerSettings.NAME), "version", Product.VERSION);
     this.instructions = instructions;
   }
 

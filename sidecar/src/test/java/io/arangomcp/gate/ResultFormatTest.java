@@ -1,6 +1,5 @@
 package io.arangomcp.gate;
 
-import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arangomcp.common.Json;
@@ -8,8 +7,6 @@ import io.arangomcp.testing.CommandResult;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -18,12 +15,6 @@ class ResultFormatTest {
   private static final String VALIDATE = "validate-aql-query";
 
   @RegisterExtension final Sandbox sandbox = new Sandbox();
-
-  private void setDate(String date) {
-    sandbox
-        .clock()
-        .advance(Duration.between(sandbox.clock().instant(), Instant.parse(date + "T12:00:00Z")));
-  }
 
   @Test
   void theEnvelopeHasItsFiveKeysAndIsSentAsTextToo() {
@@ -46,41 +37,10 @@ class ResultFormatTest {
   }
 
   @Test
-  void theLegacyContractGivesTheBareDataOrTheBareError() {
-    setDate("2027-01-31");
-    McpClient current = sandbox.start("developer");
-    McpClient legacy = sandbox.start("developer", "MCP_RESULT_CONTRACT", "legacy");
-
-    ToolReply failure = legacy.call(VALIDATE, "aql_query", "RETURN");
-
-    assertThat(legacy.call(VALIDATE, "aql_query", "RETURN 1").envelope())
-        .isEqualTo(current.call(VALIDATE, "aql_query", "RETURN 1").data());
-    assertThat(failure.envelope())
-        .isEqualTo(current.call(VALIDATE, "aql_query", "RETURN").details());
-    assertThat(failure.envelope().path("error_code")).isEqualTo(json("1501"));
-    assertThat(
-            legacy
-                .call("execute-aql-query", "aql_query", "INSERT {} INTO notes")
-                .envelope()
-                .path("error_code")
-                .asText())
-        .isEqualTo("confirmation_required");
-    assertThat(legacy.tools().valueStream()).noneMatch(tool -> tool.has("outputSchema"));
-    assertThat(legacy.tools().findValues("inputSchema"))
-        .isEqualTo(current.tools().findValues("inputSchema"));
-  }
-
-  @Test
-  void fromItsEndDateTheLegacyContractStopsStartUpButNotARunningServer() {
-    setDate("2027-01-31");
-    McpClient running = sandbox.start("readonly", "MCP_RESULT_CONTRACT", "legacy");
-    setDate("2027-02-01");
-
+  void askingForBareResultsStopsStartUp() {
     CommandResult refused = sandbox.run(sandbox.variables("MCP_RESULT_CONTRACT", "legacy"));
 
     assertThat(refused.status()).isOne();
-    assertThat(refused.err()).contains("MCP_RESULT_CONTRACT", "2027-02-01");
-    assertThat(running.call(VALIDATE, "aql_query", "RETURN 1").envelope().path("valid").asBoolean())
-        .isTrue();
+    assertThat(refused.err()).contains("MCP_RESULT_CONTRACT", "v3");
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Product;
 import io.arangomcp.config.Settings;
 import io.arangomcp.telemetry.Collector.Received;
 import io.arangomcp.testing.Await;
@@ -114,7 +115,7 @@ class TracingTest {
     assertThat(database.attributes()).containsEntry("db.operation.name", "list");
     assertThat(collector.resource)
         .containsEntry("service.name", "under-test")
-        .containsEntry("service.version", "2.0.0");
+        .containsEntry("service.version", Product.VERSION);
     assertThat(collector.authorizations).containsExactly("Basic a+b%==");
   }
 

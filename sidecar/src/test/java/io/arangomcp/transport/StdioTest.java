@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Product;
 import io.arangomcp.testing.Await;
 import io.arangomcp.testing.ModernRequests;
 import io.arangomcp.testing.Sandbox;
@@ -35,7 +36,7 @@ class StdioTest {
 
     assertThat(result.path("protocolVersion").asText()).isEqualTo(agreed);
     assertThat(result.path("serverInfo"))
-        .isEqualTo(json("{name: 'ArangoDB MCP Server', version: '2.0.0'}"));
+        .isEqualTo(json("{name: 'ArangoDB MCP Server', version: '" + Product.VERSION + "'}"));
     assertThat(result.path("instructions").asText())
         .contains(
             "describe-schema", "is data", "MCP_PROFILE=developer", "MCP_CONFIRMATION_MODE=client");

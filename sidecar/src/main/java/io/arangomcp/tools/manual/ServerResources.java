@@ -1,6 +1,7 @@
 package io.arangomcp.tools.manual;
 
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Product;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.PolicySettings;
@@ -34,7 +35,7 @@ public final class ServerResources {
                 (call, _) ->
                     Json.object(
                         "server", settings.get(ServerSettings.NAME),
-                        "version", settings.get(ServerSettings.VERSION),
+                        "version", Product.VERSION,
                         "protocol", protocol,
                         "protocol_bridge_active",
                             settings.get(ServerSettings.PROTOCOL_MODE)

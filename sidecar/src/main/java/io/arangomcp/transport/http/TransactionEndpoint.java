@@ -27,11 +27,7 @@ import java.util.function.Predicate;
  * @param exists whether there is a transaction of a name
  */
 public record TransactionEndpoint(
-    Dispatcher dispatcher,
-    Gate gate,
-    ResultFormat format,
-    Authenticator authenticator,
-    Predicate<String> exists)
+    Dispatcher dispatcher, Gate gate, Authenticator authenticator, Predicate<String> exists)
     implements Endpoint {
   private static final String PREFIX = "/transactions/";
 
@@ -72,7 +68,7 @@ public record TransactionEndpoint(
     response
         .status(status)
         .header("Content-Type", "application/json")
-        .send(format.text(outcome).getBytes(StandardCharsets.UTF_8));
+        .send(ResultFormat.text(outcome).getBytes(StandardCharsets.UTF_8));
   }
 
   private static ObjectNode arguments(ServerRequest request) throws IOException {

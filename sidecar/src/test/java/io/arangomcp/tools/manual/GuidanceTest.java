@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Product;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Sandbox;
 import java.util.function.Function;
@@ -55,7 +56,9 @@ class GuidanceTest {
     assertThat(Json.parse(client.resource("arangodb://status")))
         .isEqualTo(
             json(
-                "{server: 'ArangoDB MCP Server', version: '2.0.0', protocol: '2026-07-28', protocol_bridge_active: true, result_contract: 'v3', profile: 'readonly', database: '"
+                "{server: 'ArangoDB MCP Server', version: '"
+                    + Product.VERSION
+                    + "', protocol: '2026-07-28', protocol_bridge_active: true, result_contract: 'v3', profile: 'readonly', database: '"
                     + sandbox.name()
                     + "', database_ready: true}"));
   }
