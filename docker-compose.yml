@@ -77,6 +77,7 @@ services:
     environment:
       <<: [*database, *account]
       MCP_TRANSPORT: streamable-http
+      METRICS_PORT: "9464" # Not published: only the project's own network reaches it.
       MCP_AUTH_TOKEN: ${MCP_AUTH_TOKEN:?choose a bearer token; see docs/deploying.md}
       MCP_ALLOWED_HOSTS: ${MCP_ALLOWED_HOSTS:-127.0.0.1:*,localhost:*,mcp:*}
       MCP_POLICY_FILE: ${MCP_POLICY_FILE:+/etc/arangodb-mcp/rules.yaml}

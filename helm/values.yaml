@@ -222,7 +222,8 @@ ingress:
 
 networkPolicy:
   enabled: false
-  from: [] # Peers that may reach the sidecar, Prometheus and the ingress controller among them.
+  from: [] # Peers that may reach the sidecar, the ingress controller among them.
+  metricsFrom: [] # Peers that may read the metrics, such as Prometheus. If empty, those in from.
   databaseFrom: [] # Peers that may reach an ArangoDB in the same pod, beside the Job and the operator.
 
 podDisruptionBudget:
@@ -233,6 +234,7 @@ podDisruptionBudget:
 observability:
   metrics:
     enabled: true
+    port: 9464 # It needs no login, and only the Service NAME-metrics has it.
     path: /metrics
   serviceMonitor:
     enabled: false

@@ -21,8 +21,8 @@ def checked($mode; $ca):
   elif any(.sidecars[]?.name; . == "arangodb-mcp") or any(.volumes[]?.name; IN($attachment.volumes[].name)) then
     refuse("The deployment has a sidecar or volume of its own with one of our names.")
   elif [.sidecars[]?.ports[]?.containerPort, .port, .internalPort] as $taken
-    | any($attachment.sidecar.ports[0].containerPort, if .internalPort then empty else 8530 end; IN($taken[])) then
-    refuse("A port is taken in the deployment's pods: change service.targetPort, or give the deployment an internalPort.")
+    | any($attachment.sidecar.ports[].containerPort, if .internalPort then empty else 8530 end; IN($taken[])) then
+    refuse("A port is taken in the deployment's pods: change service.targetPort or observability.metrics.port, or give the deployment an internalPort.")
   else . end;
 
 # The certificate does not name loopback, so an internal port that has TLS is used unverified.

@@ -10,6 +10,9 @@ name: arangodb-mcp
 {{ include "mcp.containerBase" . }}
 ports:
   - {name: mcp, containerPort: {{ .Values.service.targetPort }}, protocol: TCP}
+  {{- if .Values.observability.metrics.enabled }}
+  - {name: mcp-metrics, containerPort: {{ .Values.observability.metrics.port }}, protocol: TCP}
+  {{- end }}
 env:
   {{- include "mcp.settings" . | include "mcp.env" | indent 2 }}
   {{- include "mcp.secretsInUse" . | include "mcp.secretEnv" | indent 2 }}

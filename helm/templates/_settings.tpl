@@ -162,6 +162,7 @@ EMBEDDING_MODEL: {{ .Values.embedding.model | quote }}
 OPENAI_BASE_URL: {{ .Values.embedding.baseUrl | quote }}
 {{- end }}
 METRICS_ENABLED: {{ .Values.observability.metrics.enabled }}
+METRICS_PORT: {{ .Values.observability.metrics.port }}
 METRICS_PATH: {{ .Values.observability.metrics.path | quote }}
 {{- with .Values.observability.tracing }}
 OTEL_TRACES_EXPORTER: {{ .exporter }}

@@ -12,6 +12,10 @@
 {{- if and (ne .Values.mode "standalone") (has (int .Values.service.targetPort) (list 8107 8108 8109 8529 8530 8999 9101)) }}
 {{- fail "service.targetPort is a port that ArangoDB's pod uses." }}
 {{- end }}
+{{- $taken := eq .Values.mode "standalone" | ternary list (list 8107 8108 8109 8529 8530 8999 9101) }}
+{{- if and .Values.observability.metrics.enabled (has (int .Values.observability.metrics.port) (append $taken (int .Values.service.targetPort))) }}
+{{- fail "observability.metrics.port is a port that the sidecar or ArangoDB's pod already uses." }}
+{{- end }}
 {{- with .Values.secrets }}
 {{- if or (eq .keys.consoleSecret .keys.authToken) (and .create.consoleSecret (eq .create.consoleSecret .create.authToken)) }}
 {{- fail "consoleSecret must differ from authToken, or an assistant could approve its own calls." }}

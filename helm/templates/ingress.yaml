@@ -14,7 +14,6 @@ spec:
   {{- with .Values.ingress.tls }}
   tls: {{ toJson . }}
   {{- end }}
-  {{- /* By default not the metrics, which need no login. */}}
   {{- $paths := list (dict "path" "/mcp") (dict "path" "/.well-known" "pathType" "ImplementationSpecific") }}
   {{- if .Values.console.enabled }}{{ $paths = append $paths (dict "path" "/console") }}{{ end }}
   rules:

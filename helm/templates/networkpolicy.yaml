@@ -12,6 +12,10 @@ spec:
   ingress:
     - ports: [{port: {{ .Values.service.targetPort }}}]
       from: {{ prepend .Values.networkPolicy.from $tasks | toJson }}
+    {{- if .Values.observability.metrics.enabled }}
+    - ports: [{port: {{ .Values.observability.metrics.port }}}]
+      from: {{ prepend (.Values.networkPolicy.metricsFrom | default .Values.networkPolicy.from) $tasks | toJson }}
+    {{- end }}
     {{- if ne .Values.mode "standalone" }}
     {{- /* ArangoDB and its exporter. */}}
     - ports: [{port: 8529}, {port: 9101}]

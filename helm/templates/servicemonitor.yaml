@@ -11,9 +11,9 @@ spec:
   selector:
     matchLabels:
       {{- include "mcp.instanceLabels" $ | nindent 6 }}
-      app.kubernetes.io/component: mcp
+      app.kubernetes.io/component: metrics
   endpoints:
-    - port: {{ include "mcp.scheme" $ }}
+    - port: metrics
       scheme: {{ include "mcp.scheme" $ }}
       path: {{ quote $.Values.observability.metrics.path }}
       interval: {{ .interval }}

@@ -1,9 +1,11 @@
 package io.arangomcp.cli;
 
+import io.arangomcp.arango.ArangoDeployment;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.IdentitySettings;
 import io.arangomcp.config.IdentitySettings.AuthMode;
+import io.arangomcp.config.Login;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
@@ -11,9 +13,11 @@ import io.arangomcp.identity.Authenticator;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.identity.DatabaseLogins;
 import io.arangomcp.identity.OidcBearer;
-import io.arangomcp.identity.StaticBearer;
+import io.arangomcp.identity.SingleActor;
+import java.time.InstantSource;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.logging.Logger;
 
@@ -26,21 +30,26 @@ final class Authentication {
 
   private Authentication() {}
 
-  static Authenticator of(Sidecar sidecar) {
-    Settings settings = sidecar.settings;
+  /**
+   * @param login the server's own
+   */
+  static Authenticator of(
+      Settings settings, ArangoDeployment deployment, Login login, InstantSource clock) {
+    Optional<String> token = settings.find(ServerSettings.AUTH_TOKEN);
     return switch (mode(settings)) {
-      case TOKEN ->
-          new StaticBearer(
-              settings
-                  .find(ServerSettings.AUTH_TOKEN)
-                  .orElseThrow(
-                      () ->
-                          new SettingsException(
-                              "MCP_AUTH_MODE=token needs MCP_AUTH_TOKEN.", UNENFORCEABLE)),
-              new Caller(settings.get(ServerSettings.TOKEN_ACTOR), sidecar.login));
-      case OIDC -> new OidcBearer(settings, sidecar.environment.clock());
-      case DATABASE -> new DatabaseLogins(sidecar.deployment, sidecar.environment.clock());
-      case AUTO -> nobody(sidecar);
+      case TOKEN -> {
+        if (token.isEmpty()) {
+          throw new SettingsException("MCP_AUTH_MODE=token needs MCP_AUTH_TOKEN.", UNENFORCEABLE);
+        }
+        yield new SingleActor(
+            new Caller(settings.get(ServerSettings.TOKEN_ACTOR), login), token, clock);
+      }
+      case OIDC -> new OidcBearer(settings, clock);
+      case DATABASE -> new DatabaseLogins(deployment, clock);
+      case AUTO -> {
+        requireLoopback(settings);
+        yield new SingleActor(Caller.local(login), Optional.empty(), clock);
+      }
     };
   }
 
@@ -66,13 +75,13 @@ final class Authentication {
     return asked.keySet().stream().findFirst().orElse(AuthMode.AUTO);
   }
 
-  private static Authenticator nobody(Sidecar sidecar) {
+  private static void requireLoopback(Settings settings) {
     // Someone who set these believes that tokens are being checked.
-    if (sidecar.settings.find(IdentitySettings.AUDIENCE).isPresent()
-        || sidecar.settings.find(IdentitySettings.CREDENTIALS).isPresent()) {
+    if (settings.find(IdentitySettings.AUDIENCE).isPresent()
+        || settings.find(IdentitySettings.CREDENTIALS).isPresent()) {
       LOG.warning("OIDC is off, because MCP_OIDC_ISSUER is not set.");
     }
-    String host = sidecar.settings.get(ServerSettings.HOST);
+    String host = settings.get(ServerSettings.HOST);
     if (!LOOPBACK.contains(host)) {
       throw new SettingsException(
           "Refusing to listen on "
@@ -82,6 +91,5 @@ final class Authentication {
     }
     LOG.warning(
         "HTTP has no authentication: any program on this machine can use the database. Set MCP_AUTH_TOKEN.");
-    return _ -> sidecar.localCaller();
   }
 }

@@ -1,10 +1,9 @@
 package io.arangomcp.cli;
 
-import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Lazy;
-import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.ConsoleSettings;
 import io.arangomcp.config.IdentitySettings;
+import io.arangomcp.config.Login;
 import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.PolicySettings.ConfirmationMode;
 import io.arangomcp.config.ServerSettings;
@@ -13,19 +12,18 @@ import io.arangomcp.config.SettingsException;
 import io.arangomcp.console.Browser;
 import io.arangomcp.console.ConsoleApprover;
 import io.arangomcp.console.ConsoleEndpoint;
+import io.arangomcp.console.ConsoleScope;
 import io.arangomcp.console.Installation;
 import io.arangomcp.console.LoopbackConsole;
 import io.arangomcp.gate.Approvals;
 import io.arangomcp.gate.Approver;
 import io.arangomcp.identity.Authenticator;
 import io.arangomcp.identity.Caller;
-import io.arangomcp.identity.OidcBearer;
-import io.arangomcp.operations.foxx.OwnService;
 import io.arangomcp.state.MemoryStateStore;
 import io.arangomcp.state.StateStore;
+import io.arangomcp.telemetry.Telemetry;
 import io.arangomcp.transport.http.Endpoint;
 import java.net.URI;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -34,27 +32,40 @@ import java.util.function.Function;
  * stdio server, where nothing of it starts until a call needs approval.
  */
 final class ConsoleWiring implements AutoCloseable {
-  private static final Duration STATUS_TIME = Duration.ofSeconds(5);
-
-  private final Sidecar sidecar;
   private final Settings settings;
+  private final Environment environment;
+  private final Telemetry telemetry;
+  private final Login login;
+  private final Function<Caller, Installation> installation;
   private final boolean onStdio;
   private final StateStore store;
   private final Approvals approvals;
   private final Lazy<LoopbackConsole> loopback = new Lazy<>(this::listenOnLoopback);
   private volatile int port;
 
-  ConsoleWiring(Sidecar sidecar) {
-    this.sidecar = sidecar;
-    settings = sidecar.settings;
+  /**
+   * @param installation as seen by the given viewer; first asked for once the gate exists
+   */
+  ConsoleWiring(
+      Settings settings,
+      Environment environment,
+      StateStore sharedStore,
+      Telemetry telemetry,
+      Login login,
+      Function<Caller, Installation> installation) {
+    this.settings = settings;
+    this.environment = environment;
+    this.telemetry = telemetry;
+    this.login = login;
+    this.installation = installation;
     onStdio = settings.get(ServerSettings.TRANSPORT) == ServerSettings.Transport.STDIO;
     // The person at one computer must not see or answer what other servers have been asked.
-    store = onStdio ? new MemoryStateStore(sidecar.environment.clock()) : sidecar.store;
+    store = onStdio ? new MemoryStateStore(environment.clock()) : sharedStore;
     approvals =
         new Approvals(
             Approvals.Channel.CONSOLE,
             store,
-            sidecar.environment.clock(),
+            environment.clock(),
             settings.get(PolicySettings.APPROVAL_TIME));
   }
 
@@ -64,7 +75,7 @@ final class ConsoleWiring implements AutoCloseable {
   }
 
   private Optional<Browser> browser() {
-    return Browser.of(sidecar.environment.variables());
+    return Browser.of(environment.variables());
   }
 
   Optional<Approver> approver() {
@@ -100,15 +111,10 @@ final class ConsoleWiring implements AutoCloseable {
     if (!exists()) {
       return Optional.empty();
     }
-    Function<String, Optional<Caller>> callers =
-        actor ->
-            (authenticator instanceof OidcBearer oidc
-                    ? oidc.loginOf(actor)
-                    : Optional.of(sidecar.login))
-                .map(login -> new Caller(actor, login));
     return Optional.of(
         ConsoleEndpoint.of(
-            installation(new Caller("console", sidecar.login), callers),
+            installation.apply(new Caller("console", login)),
+            new ConsoleScope(store, approvals, _ -> true, authenticator::callerNamed),
             this::address,
             publicUrl()));
   }
@@ -129,36 +135,10 @@ final class ConsoleWiring implements AutoCloseable {
   }
 
   private LoopbackConsole listenOnLoopback() {
-    Caller local = sidecar.localCaller();
-    return new LoopbackConsole(
-        installation(local, actor -> Optional.of(local).filter(_ -> actor.equals(local.actor()))),
-        browser(),
-        sidecar.telemetry);
-  }
-
-  private Installation installation(Caller viewer, Function<String, Optional<Caller>> callers) {
-    return new Installation(
-        settings,
-        sidecar.environment.clock(),
-        store,
-        approvals,
-        sidecar.gate,
-        sidecar.undoLog,
-        sidecar.rules,
-        sidecar.audit,
-        viewer,
-        callers,
-        sidecar::readyVersion,
-        () ->
-            new OwnService(sidecar.namedTransactions.bundle())
-                .status(
-                    sidecar.databases.open(
-                        viewer,
-                        settings.get(ConnectionSettings.DATABASE),
-                        Deadline.in(STATUS_TIME),
-                        true),
-                    sidecar.operations),
-        address -> ClientExamples.of(settings, sidecar.environment, address));
+    Caller local = Caller.local(login);
+    ConsoleScope scope =
+        new ConsoleScope(store, approvals, local.actor()::equals, _ -> Optional.of(local));
+    return new LoopbackConsole(installation.apply(local), scope, browser(), telemetry);
   }
 
   /** The shared store is swept by its owner. */

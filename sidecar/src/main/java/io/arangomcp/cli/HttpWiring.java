@@ -7,63 +7,89 @@ import io.arangomcp.config.SettingsException;
 import io.arangomcp.config.TelemetrySettings;
 import io.arangomcp.identity.Authenticator;
 import io.arangomcp.identity.OidcBearer;
+import io.arangomcp.telemetry.Metrics;
+import io.arangomcp.telemetry.Telemetry;
 import io.arangomcp.transport.Dispatcher;
 import io.arangomcp.transport.http.Endpoint;
 import io.arangomcp.transport.http.HttpListener;
 import io.arangomcp.transport.http.MetricsEndpoint;
-import io.arangomcp.transport.http.Probes;
 import io.arangomcp.transport.http.ResourceMetadata;
 import io.arangomcp.transport.http.SseEndpoint;
 import io.arangomcp.transport.http.StreamableEndpoint;
-import io.arangomcp.transport.http.TransactionEndpoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.logging.Logger;
 
-/** Chooses what is served over HTTP. */
-final class HttpWiring {
+/** Chooses what is served over HTTP, and on which port. */
+final class HttpWiring implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(HttpWiring.class.getName());
 
-  private HttpWiring() {}
+  private final List<HttpListener> listeners = new ArrayList<>();
 
-  static HttpListener listen(Sidecar sidecar, Dispatcher dispatcher) {
-    Settings settings = sidecar.settings;
-    Authenticator authenticator = Authentication.of(sidecar);
+  /**
+   * Starts listening.
+   *
+   * @param others what is served beside MCP, the console and the metrics
+   */
+  HttpWiring(
+      Settings settings,
+      Authenticator authenticator,
+      Dispatcher dispatcher,
+      ConsoleWiring console,
+      Telemetry telemetry,
+      Supplier<Metrics.Load> load,
+      List<Endpoint> others) {
     boolean sse = settings.get(ServerSettings.TRANSPORT) == ServerSettings.Transport.SSE;
-    List<Endpoint> endpoints = new ArrayList<>();
-    endpoints.add(
+    List<Endpoint> endpoints = new ArrayList<>(others);
+    endpoints.addFirst(
         sse
             ? new SseEndpoint(dispatcher, authenticator)
             : new StreamableEndpoint(dispatcher, authenticator, settings));
-    endpoints.add(
-        new TransactionEndpoint(
-            dispatcher, sidecar.gate, authenticator, sidecar.namedTransactions::has));
-    endpoints.add(new Probes(sidecar::readyVersion));
     if (authenticator instanceof OidcBearer oidc) {
       endpoints.add(new ResourceMetadata(oidc.metadataPaths(), oidc.metadata()));
     }
-    Optional<Endpoint> console = sidecar.console.endpoint(authenticator);
-    console.ifPresent(endpoints::add);
-    if (settings.get(TelemetrySettings.METRICS)) {
-      String path = settings.get(TelemetrySettings.METRICS_PATH);
+    Optional<Endpoint> pages = console.endpoint(authenticator);
+    pages.ifPresent(endpoints::add);
+    boolean metrics = settings.get(TelemetrySettings.METRICS);
+    boolean metricsApart = settings.find(TelemetrySettings.METRICS_PORT).isPresent();
+    String path = settings.get(TelemetrySettings.METRICS_PATH);
+    if (metrics && !metricsApart) {
       if (endpoints.stream().anyMatch(endpoint -> endpoint.serves(path))) {
         throw new SettingsException(
             "METRICS_PATH is " + path + ", where something else is served.");
       }
-      endpoints.add(new MetricsEndpoint(path, sidecar.telemetry, sidecar.admission::load));
+      endpoints.add(new MetricsEndpoint(path, Optional.of(authenticator), telemetry, load));
     }
-    HttpListener listener = new HttpListener(settings, endpoints, sidecar.telemetry);
-    sidecar.console.listensOn(listener.port());
+    try {
+      listeners.add(new HttpListener(settings, ServerSettings.PORT, endpoints, telemetry));
+      if (metrics && metricsApart) {
+        Endpoint open = new MetricsEndpoint(path, Optional.empty(), telemetry, load);
+        listeners.add(
+            new HttpListener(settings, TelemetrySettings.METRICS_PORT, List.of(open), telemetry));
+      }
+    } catch (SettingsException portTaken) {
+      close();
+      throw portTaken;
+    }
+    console.listensOn(port());
     LOG.info(
-        () ->
-            "Listening on %s://%s:%d%s"
-                .formatted(
-                    settings.find(IdentitySettings.TLS_CERTIFICATE).isPresent() ? "https" : "http",
-                    settings.get(ServerSettings.HOST),
-                    listener.port(),
-                    sse ? "/sse" : "/mcp"));
-    console.ifPresent(_ -> LOG.info("The console is at " + sidecar.console.address()));
-    return listener;
+        "Listening on %s://%s:%d%s"
+            .formatted(
+                settings.find(IdentitySettings.TLS_CERTIFICATE).isPresent() ? "https" : "http",
+                settings.get(ServerSettings.HOST),
+                port(),
+                sse ? "/sse" : "/mcp"));
+    pages.ifPresent(_ -> LOG.info("The console is at " + console.address()));
+  }
+
+  int port() {
+    return listeners.getFirst().port();
+  }
+
+  @Override
+  public void close() {
+    listeners.forEach(HttpListener::close);
   }
 }

@@ -7,7 +7,7 @@ import io.arangomcp.config.Settings;
 import io.arangomcp.telemetry.Logs;
 import io.arangomcp.transport.Dispatcher;
 import io.arangomcp.transport.StdioTransport;
-import io.arangomcp.transport.http.HttpListener;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.logging.Logger;
@@ -20,37 +20,35 @@ public final class Serving implements AutoCloseable {
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private final Sidecar sidecar;
   private final Dispatcher dispatcher;
-  private final @Nullable HttpListener listener;
+  private final Duration shutdownGrace;
+  private final @Nullable HttpWiring listener;
   private final @Nullable StdioTransport stdio;
   private boolean closed;
 
   /** Starts serving on the configured transport. */
   public Serving(Settings settings, Environment environment) {
     sidecar = new Sidecar(settings, environment);
-    sidecar.console.requireSound();
-    dispatcher = new Dispatcher(sidecar.offering(), settings, sidecar.telemetry);
+    shutdownGrace = settings.get(ServerSettings.SHUTDOWN_GRACE);
+    dispatcher = sidecar.dispatcher();
     boolean onStdio = settings.get(ServerSettings.TRANSPORT) == ServerSettings.Transport.STDIO;
-    listener = onStdio ? null : HttpWiring.listen(sidecar, dispatcher);
+    listener = onStdio ? null : sidecar.listen(dispatcher);
     stdio =
         onStdio
             ? new StdioTransport(
                 dispatcher, sidecar.localCaller(), environment.in(), environment.out())
             : null;
     sidecar.start();
-    Optional.ofNullable(stdio)
-        .ifPresent(
-            transport ->
-                Thread.ofPlatform()
-                    .name("stdio")
-                    .daemon()
-                    .start(
-                        () -> {
-                          try {
-                            transport.serve();
-                          } finally {
-                            ended.complete(true);
-                          }
-                        }));
+    if (stdio != null) {
+      Thread.ofPlatform().name("stdio").daemon().start(this::serveStdio);
+    }
+  }
+
+  private void serveStdio() {
+    try {
+      requireNonNull(stdio).serve();
+    } finally {
+      ended.complete(true);
+    }
   }
 
   /** Serves as the process's whole job, until the input ends or a signal comes. */
@@ -93,7 +91,7 @@ public final class Serving implements AutoCloseable {
     }
     closed = true;
     sidecar.beginStopping();
-    dispatcher.drain(sidecar.settings.get(ServerSettings.SHUTDOWN_GRACE));
+    dispatcher.drain(shutdownGrace);
     Optional.ofNullable(stdio).ifPresent(StdioTransport::awaitAnswers);
     // A method reference here would load Helidon on stdio too.
     if (listener != null) {

@@ -18,6 +18,7 @@ import io.arangomcp.config.Login;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.StateSettings;
+import io.arangomcp.console.Installation;
 import io.arangomcp.embedding.Embedder;
 import io.arangomcp.gate.Admission;
 import io.arangomcp.gate.CallRecorder;
@@ -29,8 +30,10 @@ import io.arangomcp.gate.Operation;
 import io.arangomcp.gate.Profile;
 import io.arangomcp.gate.SafeWrites;
 import io.arangomcp.gate.Tool;
+import io.arangomcp.identity.Authenticator;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.operations.Operations;
+import io.arangomcp.operations.foxx.OwnService;
 import io.arangomcp.operations.named.NamedTransactions;
 import io.arangomcp.state.ArangoStateStore;
 import io.arangomcp.state.MemoryStateStore;
@@ -40,6 +43,9 @@ import io.arangomcp.telemetry.Telemetry;
 import io.arangomcp.tools.api.OperationTools;
 import io.arangomcp.tools.manual.Instructions;
 import io.arangomcp.tools.template.Templates;
+import io.arangomcp.transport.Dispatcher;
+import io.arangomcp.transport.http.Probes;
+import io.arangomcp.transport.http.TransactionEndpoint;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Arrays;
@@ -48,6 +54,7 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +63,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sidecar implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(Sidecar.class.getName());
   private static final Duration UPKEEP_EVERY = Duration.ofSeconds(2);
+  private static final Duration STATUS_TIME = Duration.ofSeconds(5);
   private static final Duration PROBE_TIME = Duration.ofSeconds(3);
 
   final Settings settings;
@@ -75,8 +83,9 @@ public final class Sidecar implements AutoCloseable {
   final NamedTransactions namedTransactions;
   final Templates templates;
   final Exposure exposure;
-  final AuditLog audit;
-  final ConsoleWiring console;
+
+  private final AuditLog audit;
+  private final ConsoleWiring console;
   final Gate gate;
 
   private final ScheduledExecutorService upkeep =
@@ -111,7 +120,7 @@ public final class Sidecar implements AutoCloseable {
     namedTransactions.requireKnownTools(toolNames);
     templates.requireKnownTools(toolNames);
     audit = new AuditLog(settings, environment.directory(), environment.err());
-    console = new ConsoleWiring(this);
+    console = new ConsoleWiring(settings, environment, store, telemetry, login, this::installation);
     gate =
         new Gate(
             exposure,
@@ -145,12 +154,55 @@ public final class Sidecar implements AutoCloseable {
     return Caller.local(login);
   }
 
-  Offering offering() {
-    return new Offering(
+  /**
+   * What a server answers MCP with.
+   *
+   * @throws SettingsException if its calls could not be approved as the settings ask
+   */
+  Dispatcher dispatcher() {
+    console.requireSound();
+    Offering offering =
+        new Offering(
+            gate,
+            Toolbox.resources(this),
+            Toolbox.prompts(),
+            Instructions.of(exposure, databases.defaultName()));
+    return new Dispatcher(offering, settings, telemetry);
+  }
+
+  HttpWiring listen(Dispatcher dispatcher) {
+    Authenticator authenticator =
+        Authentication.of(settings, deployment, login, environment.clock());
+    return new HttpWiring(
+        settings,
+        authenticator,
+        dispatcher,
+        console,
+        telemetry,
+        admission::load,
+        List.of(
+            new TransactionEndpoint(dispatcher, gate, authenticator, namedTransactions::has),
+            new Probes(this::readyVersion)));
+  }
+
+  private Installation installation(Caller viewer) {
+    Supplier<String> foxxStatus =
+        () ->
+            new OwnService(namedTransactions.bundle())
+                .status(
+                    databases.open(viewer, databases.defaultName(), Deadline.in(STATUS_TIME), true),
+                    operations);
+    return new Installation(
+        settings,
+        environment.clock(),
         gate,
-        Toolbox.resources(this),
-        Toolbox.prompts(),
-        Instructions.of(exposure, databases.defaultName()));
+        undoLog,
+        rules,
+        audit,
+        viewer,
+        this::readyVersion,
+        foxxStatus,
+        address -> ClientExamples.of(settings, environment, address));
   }
 
   /** Starts what a server does in the background. */

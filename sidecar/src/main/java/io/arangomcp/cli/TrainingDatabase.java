@@ -2,6 +2,7 @@ package io.arangomcp.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.telemetry.Logs;
 import io.arangomcp.telemetry.Telemetry;
@@ -42,7 +43,8 @@ final class TrainingDatabase implements Endpoint {
     Settings settings =
         Settings.load(Map.of("MCP_HOST", "127.0.0.1", "MCP_PORT", "0"), Map.of(), emptyFolder);
     Logs.configure(settings, System.err);
-    return new HttpListener(settings, List.of(new TrainingDatabase()), Telemetry.of(settings));
+    return new HttpListener(
+        settings, ServerSettings.PORT, List.of(new TrainingDatabase()), Telemetry.of(settings));
   }
 
   @Override

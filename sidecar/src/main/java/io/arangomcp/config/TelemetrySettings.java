@@ -33,7 +33,13 @@ public final class TelemetrySettings {
           "METRICS_ENABLED",
           "true",
           Parsers::flag,
-          "Whether the HTTP port serves Prometheus metrics, without authentication.");
+          "Whether an HTTP server has Prometheus metrics.");
+  public static final Setting<Integer> METRICS_PORT =
+      GROUP.add(
+          "METRICS_PORT",
+          null,
+          Parsers.integer(1, 65535),
+          "A port of MCP_HOST that serves only the metrics, with no login. Without it they are on MCP_PORT, behind the callers' login.");
   public static final Setting<String> METRICS_PATH =
       GROUP.add("METRICS_PATH", "/metrics", TelemetrySettings::path, "Where they are served.");
   public static final Setting<Exporter> TRACES =

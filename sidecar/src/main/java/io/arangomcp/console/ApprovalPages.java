@@ -20,9 +20,9 @@ final class ApprovalPages {
   private final Installation installation;
   private final Approvals approvals;
 
-  ApprovalPages(Installation installation) {
+  ApprovalPages(Installation installation, Approvals approvals) {
     this.installation = installation;
-    this.approvals = installation.approvals();
+    this.approvals = approvals;
   }
 
   Page list(Session session) {

@@ -11,6 +11,7 @@ import io.arangomcp.console.Sessions.Session;
 import io.arangomcp.gate.Approver;
 import io.arangomcp.gate.Client;
 import io.arangomcp.gate.Confirmed;
+import io.arangomcp.identity.Caller;
 import io.arangomcp.telemetry.Verdict;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,21 +21,24 @@ import java.util.Optional;
 /**
  * Recent changes, and their undo.
  *
- * <p>An undo is the change's own actor calling {@code undo-change}, so the profile, the access
- * rules and the cap hold for it. Where that call needs confirming, the operator's click does it.
+ * <p>An undo is the change's own actor calling {@code undo-change}, with its own database login and
+ * never the server's in its place, so its grants, the profile, the access rules and the cap hold
+ * for it. Where that call needs confirming, the operator's click does it.
  */
 final class ChangePages {
   private static final int MOST_SHOWN = 200;
 
   private final Installation installation;
+  private final ConsoleScope scope;
 
-  ChangePages(Installation installation) {
+  ChangePages(Installation installation, ConsoleScope scope) {
+    this.scope = scope;
     this.installation = installation;
   }
 
   private List<Change> changes() {
     return installation.undoLog().listAll().stream()
-        .filter(change -> installation.callers().apply(change.actor()).isPresent())
+        .filter(change -> scope.showsChangesOf().test(change.actor()))
         .toList();
   }
 
@@ -156,9 +160,19 @@ final class ChangePages {
   }
 
   private JsonNode undo(Change change, Client client, ObjectNode arguments) {
+    Caller actor =
+        scope
+            .callers()
+            .apply(change.actor())
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        FailureCode.ACCESS_DENIED,
+                        "An undo runs with its actor's own login, and this server has none for %s. Nothing was changed. Have them call undo-change, or try again after their next call."
+                            .formatted(change.actor())));
     return ToolCalls.success(
             installation.gate(),
-            installation.callers().apply(change.actor()).orElseThrow(),
+            actor,
             client,
             "undo-change",
             arguments.put("change_id", change.id()))

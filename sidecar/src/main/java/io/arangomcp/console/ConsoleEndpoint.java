@@ -56,23 +56,27 @@ public final class ConsoleEndpoint implements Endpoint {
    * @throws io.arangomcp.config.SettingsException if the settings for OIDC are incomplete
    */
   public static ConsoleEndpoint of(
-      Installation installation, Supplier<URI> address, Optional<URI> publicUrl) {
+      Installation installation,
+      ConsoleScope scope,
+      Supplier<URI> address,
+      Optional<URI> publicUrl) {
     Settings settings = installation.settings();
     Optional<OidcSignIn> oidc =
         settings
             .find(ConsoleSettings.CLIENT_ID)
             .map(_ -> new OidcSignIn(settings, publicUrl, installation.clock()));
-    return new ConsoleEndpoint(installation, address, oidc, Optional.empty());
+    return new ConsoleEndpoint(installation, scope, address, oidc, Optional.empty());
   }
 
   ConsoleEndpoint(
       Installation installation,
+      ConsoleScope scope,
       Supplier<URI> address,
       Optional<OidcSignIn> oidc,
       Optional<SignInTickets> tickets) {
     this.address = address;
-    this.approvals = installation.approvals();
-    this.signIn = new SignIn(installation, oidc, tickets);
+    this.approvals = scope.approvals();
+    this.signIn = new SignIn(installation, scope.store(), oidc, tickets);
 
     file(Routes.STYLE, "text/css");
     file(Routes.SCRIPT, "text/javascript");
@@ -89,8 +93,8 @@ public final class ConsoleEndpoint implements Endpoint {
       open("POST", Routes.REOPEN, browser -> signIn.reopen(browser, address.get()));
     }
 
-    ApprovalPages requests = new ApprovalPages(installation);
-    ChangePages changes = new ChangePages(installation);
+    ApprovalPages requests = new ApprovalPages(installation, approvals);
+    ChangePages changes = new ChangePages(installation, scope);
     SchemaPage schema = new SchemaPage(installation);
     StatusPages status = new StatusPages(installation);
     page("GET", Routes.HOME, (_, session) -> requests.list(session));

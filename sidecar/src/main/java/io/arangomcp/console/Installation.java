@@ -3,10 +3,8 @@ package io.arangomcp.console;
 import io.arangomcp.access.UndoLog;
 import io.arangomcp.access.rules.AccessRules;
 import io.arangomcp.config.Settings;
-import io.arangomcp.gate.Approvals;
 import io.arangomcp.gate.Gate;
 import io.arangomcp.identity.Caller;
-import io.arangomcp.state.StateStore;
 import io.arangomcp.telemetry.AuditLog;
 import java.net.URI;
 import java.time.InstantSource;
@@ -18,24 +16,18 @@ import java.util.function.Supplier;
 /**
  * The sidecar that a console stands in front of.
  *
- * @param store holds the sessions
  * @param viewer who reads the schema
- * @param callers the caller that undoes an actor's change; empty for an actor whose changes are
- *     none of this console's business
  * @param arangoVersion empty while ArangoDB does not answer
  * @param foxxStatus where scripts run, and why
  */
 public record Installation(
     Settings settings,
     InstantSource clock,
-    StateStore store,
-    Approvals approvals,
     Gate gate,
     UndoLog undoLog,
     AccessRules rules,
     AuditLog audit,
     Caller viewer,
-    Function<String, Optional<Caller>> callers,
     Supplier<Optional<String>> arangoVersion,
     Supplier<String> foxxStatus,
     Function<URI, List<ClientSettings>> clients) {

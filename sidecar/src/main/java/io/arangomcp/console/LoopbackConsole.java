@@ -15,11 +15,14 @@ public final class LoopbackConsole implements ConsoleApprover.Place, AutoCloseab
 
   /** Starts listening. */
   public LoopbackConsole(
-      Installation installation, Optional<Browser> browser, Telemetry telemetry) {
+      Installation installation,
+      ConsoleScope scope,
+      Optional<Browser> browser,
+      Telemetry telemetry) {
     tickets = browser.map(program -> new SignInTickets(program, installation.clock()));
     hasSecret = installation.settings().find(ConsoleSettings.SECRET).isPresent();
     ConsoleEndpoint endpoint =
-        new ConsoleEndpoint(installation, this::address, Optional.empty(), tickets);
+        new ConsoleEndpoint(installation, scope, this::address, Optional.empty(), tickets);
     listener = HttpListener.onLoopback(List.of(endpoint), telemetry);
   }
 

@@ -2,25 +2,23 @@ package io.arangomcp.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.arangomcp.common.Json;
-import io.arangomcp.common.Texts;
 import io.arangomcp.config.ConsoleSettings;
 import io.arangomcp.console.Sessions.Session;
+import io.arangomcp.identity.GuessLimit;
+import io.arangomcp.identity.HttpRefusal;
+import io.arangomcp.state.StateStore;
 import io.arangomcp.telemetry.Verdict;
+import io.arangomcp.transport.http.Http;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Signing in and out. Only a session's cookie opens the console; no other header is looked at. */
 final class SignIn {
   private static final String COOKIE = "arangodb_mcp_console";
-  private static final int MOST_GUESSES_A_MINUTE = 10;
+
   private static final int LONGEST_NAME = 100;
 
   private final Sessions sessions;
@@ -29,22 +27,20 @@ final class SignIn {
   private final String role;
   private final Optional<OidcSignIn> oidc;
   private final Optional<SignInTickets> tickets;
-  private final Cache<String, AtomicInteger> guesses;
+  private final GuessLimit guesses;
 
-  SignIn(Installation installation, Optional<OidcSignIn> oidc, Optional<SignInTickets> tickets) {
-    this.sessions =
-        new Sessions(installation.store(), installation.settings(), installation.clock());
+  SignIn(
+      Installation installation,
+      StateStore store,
+      Optional<OidcSignIn> oidc,
+      Optional<SignInTickets> tickets) {
+    this.sessions = new Sessions(store, installation.settings(), installation.clock());
     this.audit = new OperatorAudit(installation.audit());
     this.secret = installation.settings().find(ConsoleSettings.SECRET);
     this.role = installation.settings().get(ConsoleSettings.ROLE);
     this.oidc = oidc;
     this.tickets = tickets;
-    this.guesses =
-        Caffeine.newBuilder()
-            .maximumSize(10_000)
-            .expireAfterWrite(Duration.ofMinutes(1))
-            .ticker(() -> TimeUnit.MILLISECONDS.toNanos(installation.clock().millis()))
-            .build();
+    this.guesses = new GuessLimit(installation.clock());
   }
 
   Optional<Session> session(BrowserRequest browser) {
@@ -115,22 +111,23 @@ final class SignIn {
       show(browser, 400, next, "Give your name, for the audit trail.");
       return;
     }
-    AtomicInteger guessed =
-        guesses.get(browser.request.remotePeer().host(), _ -> new AtomicInteger());
-    if (guessed.incrementAndGet() > MOST_GUESSES_A_MINUTE) {
-      browser.response.header("Retry-After", "60");
-      show(browser, 429, next, "There were too many wrong secrets. Wait a minute.");
+    String guess = browser.field("secret").strip();
+    boolean isRight;
+    try {
+      isRight =
+          secret.isPresent() && guesses.matches(Http.address(browser.request), guess, secret.get());
+    } catch (HttpRefusal tooMany) {
+      tooMany.headers().forEach(browser.response::header);
+      show(browser, tooMany.status(), next, "There were too many wrong secrets. Wait a minute.");
       return;
     }
     Operator operator = new Operator(name, List.of(name), "secret");
-    if (secret
-        .filter(truth -> Texts.isSameSecret(browser.field("secret").strip(), truth))
-        .isEmpty()) {
+    if (!isRight) {
       audit.record(operator, "sign-in", Json.object(), Verdict.DENIED);
       show(browser, 403, next, "That is not the operator secret.");
       return;
     }
-    guessed.decrementAndGet();
+
     admit(browser, operator);
     browser.redirect(Routes.pageOrHome(next));
   }

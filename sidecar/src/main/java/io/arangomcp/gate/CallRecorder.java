@@ -1,21 +1,25 @@
 package io.arangomcp.gate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
+import io.arangomcp.identity.Caller;
 import io.arangomcp.telemetry.AuditLog;
 import io.arangomcp.telemetry.Span;
 import io.arangomcp.telemetry.Telemetry;
 import io.arangomcp.telemetry.Verdict;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** The step recorded: it sees every call of a tool that exists, refusals included, exactly once. */
+/** The step recorded: it sees every call, refusals included, exactly once. */
 public final class CallRecorder {
   private static final Logger LOG = Logger.getLogger(CallRecorder.class.getName());
 
@@ -75,19 +79,46 @@ public final class CallRecorder {
         });
   }
 
+  /**
+   * A call that reached no tool. Nothing says that it would only have read.
+   *
+   * @param tool the one that it named; any other name is the caller's own text, and is left out
+   */
+  void recordRefusal(Caller caller, Optional<Tool<?>> tool, String errorCode) {
+    audit.write(
+        Json.object(
+            "actor",
+            caller.actor(),
+            "action",
+            tool.map(Tool::name).orElse("tools/call"),
+            "target",
+            Json.object(),
+            "outcome",
+            Verdict.ERROR.label(),
+            "error_code",
+            errorCode));
+  }
+
   private void finish(Tool<?> called, Attempt attempt, @Nullable Outcome outcome, Span span) {
     Policy policy = attempt.invocation().tool().policy();
     Verdict verdict = verdict(outcome);
     Failure failure = outcome instanceof Outcome.Failed failed ? failed.failure() : null;
-    if (policy.operation() != Operation.READ) {
-      audit.write(event(called, attempt, verdict, failure));
+    String errorCode =
+        switch (outcome) {
+          case Outcome.Failed failed -> failed.failure().wireCode();
+          case Outcome.Unavailable _ -> "tool_not_enabled";
+          case null, default -> null;
+        };
+    // A tool that failed to name the one it runs may have been meant to write.
+    if (policy.operation() != Operation.READ || attempt.invocation().tool().delegatesCalls()) {
+      audit.write(event(called, attempt, verdict, errorCode));
     }
     LOG.fine(
         () ->
             "%s: %s in %d ms"
                 .formatted(
                     called.name(),
-                    failure == null ? verdict.label() : failure.wireCode(),
+                    requireNonNullElse(errorCode, verdict.label()),
                     attempt.elapsed().toMillis()));
     if (!telemetry.isOn()) {
       return;
@@ -120,7 +151,7 @@ public final class CallRecorder {
   }
 
   private static ObjectNode event(
-      Tool<?> called, Attempt attempt, Verdict verdict, @Nullable Failure failure) {
+      Tool<?> called, Attempt attempt, Verdict verdict, @Nullable String errorCode) {
     Tool<?> tool = attempt.invocation().tool();
     ObjectNode target =
         Json.object(
@@ -154,7 +185,7 @@ public final class CallRecorder {
         "outcome",
         verdict.label(),
         "error_code",
-        failure == null ? null : failure.wireCode());
+        errorCode);
   }
 
   private static String cut(String text) {

@@ -66,9 +66,15 @@ public final class Gate {
         .find(name)
         .map(tool -> call(caller, client, new Invocation(tool, arguments)))
         .orElseGet(
-            () ->
-                new Outcome.Unavailable(
-                    requireNonNull(new UnavailableTool(name, exposure, caller).getMessage())));
+            () -> {
+              recordRefusal(caller, name, "unknown_tool");
+              return new Outcome.Unavailable(
+                  requireNonNull(new UnavailableTool(name, exposure, caller).getMessage()));
+            });
+  }
+
+  void recordRefusal(Caller caller, String name, String errorCode) {
+    recorder.recordRefusal(caller, exposure.find(name), errorCode);
   }
 
   public Outcome call(Caller caller, Client client, Invocation invocation) {

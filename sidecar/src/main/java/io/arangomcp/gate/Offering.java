@@ -44,6 +44,11 @@ public final class Offering {
     return ResultFormat.toolResult(gate.call(caller, client, name, arguments));
   }
 
+  /** For a call that the transport turns away. */
+  public void recordRefusal(Caller caller, String name, String errorCode) {
+    gate.recordRefusal(caller, name, errorCode);
+  }
+
   public List<ObjectNode> resources(Caller caller, boolean templates) {
     return resourcesOf(caller)
         .filter(resource -> resource.isTemplate() == templates)

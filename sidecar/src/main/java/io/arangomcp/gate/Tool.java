@@ -74,6 +74,10 @@ public final class Tool<A> {
     return declared.purpose;
   }
 
+  boolean delegatesCalls() {
+    return declared.delegate != null;
+  }
+
   public Policy policy() {
     return policy;
   }
@@ -172,7 +176,7 @@ public final class Tool<A> {
     }
 
     boolean delegates() {
-      return tool.declared.delegate != null;
+      return tool.delegatesCalls();
     }
 
     Invocation delegate(Call call) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.arangomcp.arango.ArangoDeployment;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Deadline;
@@ -13,6 +12,7 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.Login;
+import io.arangomcp.identity.GuessLimit.Guess;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Base64;
@@ -28,35 +28,41 @@ import java.util.regex.Pattern;
  * with it. The actor is the user whom ArangoDB finds it to belong to.
  *
  * <p>A login that ArangoDB accepted is not put to it again for a short while. ArangoDB still checks
- * it on every request that a call makes, so a revoked login reaches no data meanwhile.
+ * it on every request that a call makes, so a revoked login reaches no data meanwhile. The same
+ * holds for each actor's latest login, which is kept in memory for the console's undo.
  */
 public final class DatabaseLogins implements Authenticator {
   private static final Logger LOG = Logger.getLogger(DatabaseLogins.class.getName());
   private static final Duration REMEMBERED_FOR = Duration.ofSeconds(30);
+  private static final Duration KEPT_FOR_UNDO = Duration.ofHours(1);
+
   private static final Duration CHECK_TIME = Duration.ofSeconds(5);
   private static final String SYSTEM = "_system";
   private static final Pattern BASIC = Pattern.compile("(?i:Basic) +([A-Za-z0-9+/=]+) *");
-  private static final Pattern BEARER = Pattern.compile("(?i:Bearer) +([\\w.-]+) *");
+
+  /**
+   * With its address, since a quick answer would tell a guesser elsewhere that a login is right.
+   */
+  private record Presented(Login login, ClientAddress from) {}
 
   /** Strangers can cause checks, so they get only this much of ArangoDB. */
   private final Semaphore checks = new Semaphore(8, true);
 
   private final ArangoDeployment deployment;
-  private final Cache<Login, Caller> accepted;
+  private final Cache<Presented, Caller> accepted;
+  private final Cache<String, Caller> latestByActor;
+  private final GuessLimit guesses;
   private volatile boolean serverChecksLogins;
 
   public DatabaseLogins(ArangoDeployment deployment, InstantSource clock) {
     this.deployment = deployment;
-    this.accepted =
-        Caffeine.newBuilder()
-            .maximumSize(10_000)
-            .expireAfterWrite(REMEMBERED_FOR)
-            .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()))
-            .build();
+    accepted = GuessLimit.cache(REMEMBERED_FOR, clock);
+    latestByActor = GuessLimit.cache(KEPT_FOR_UNDO, clock);
+    guesses = new GuessLimit(clock);
   }
 
   @Override
-  public Caller authenticate(Optional<String> authorization) {
+  public Caller authenticate(Optional<String> authorization, ClientAddress from) {
     Login presented =
         authorization
             .flatMap(DatabaseLogins::login)
@@ -64,16 +70,37 @@ public final class DatabaseLogins implements Authenticator {
                 () ->
                     refused(
                         "Send your ArangoDB user name and password as Basic, or an ArangoDB token as Bearer."));
-    Caller caller = accepted.getIfPresent(presented);
-    if (caller == null) {
-      caller = checkInTurn(presented);
-      accepted.put(presented, caller);
+    Guess guess =
+        switch (presented) {
+          // An access token cannot be guessed, but a password that merely starts like one can.
+          case Login.Password(String username, String password) ->
+              new Guess(username, password, !password.matches("v1\\.\\p{XDigit}{64,}"));
+          case Login.Token(String jwt) -> new Guess("", jwt, false);
+        };
+    Caller caller =
+        guesses
+            .check(from, guess, () -> rememberedOrChecked(new Presented(presented, from)))
+            .orElseThrow(() -> refused("ArangoDB does not accept this login."));
+    latestByActor.put(caller.actor(), caller);
+    return caller;
+  }
+
+  @Override
+  public Optional<Caller> callerNamed(String actor) {
+    return Optional.ofNullable(latestByActor.getIfPresent(actor));
+  }
+
+  private Optional<Caller> rememberedOrChecked(Presented presented) {
+    Optional<Caller> caller = Optional.ofNullable(accepted.getIfPresent(presented));
+    if (caller.isEmpty()) {
+      caller = checkInTurn(presented.login());
+      caller.ifPresent(known -> accepted.put(presented, known));
     }
     return caller;
   }
 
   private static Optional<Login> login(String authorization) {
-    Matcher bearer = BEARER.matcher(authorization);
+    Matcher bearer = OidcBearer.BEARER.matcher(authorization);
     if (bearer.matches()) {
       // An access token is a password that needs no user name.
       String token = bearer.group(1);
@@ -94,7 +121,7 @@ public final class DatabaseLogins implements Authenticator {
     }
   }
 
-  private Caller checkInTurn(Login presented) {
+  private Optional<Caller> checkInTurn(Login presented) {
     try {
       if (!checks.tryAcquire(CHECK_TIME.toMillis(), TimeUnit.MILLISECONDS)) {
         throw unavailable("Too many logins are being checked.");
@@ -112,7 +139,7 @@ public final class DatabaseLogins implements Authenticator {
     }
   }
 
-  private Caller check(Login presented, Deadline deadline) {
+  private Optional<Caller> check(Login presented, Deadline deadline) {
     requireServerThatChecks(deadline);
     Optional<Caller> caller = Optional.empty();
     try {
@@ -140,7 +167,8 @@ public final class DatabaseLogins implements Authenticator {
                             ask(presented, Request.get("_api", "user", user), deadline).isPresent())
                     .map(user -> new Caller(user, presented));
           };
-      return caller.orElseThrow(() -> refused("ArangoDB does not accept this login."));
+
+      return caller;
     } finally {
       if (caller.filter(known -> known.login().equals(presented)).isEmpty()) {
         deployment.forget(presented);

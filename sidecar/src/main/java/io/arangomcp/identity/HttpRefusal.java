@@ -2,6 +2,7 @@ package io.arangomcp.identity;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import java.util.HashMap;
 import java.util.Map;
 
 /** An HTTP request is turned away before any tool sees it. */
@@ -10,27 +11,32 @@ public final class HttpRefusal extends RuntimeException {
 
   private final int status;
   private final ObjectNode body;
-  private final Map<String, String> headers;
+  private final Map<String, String> headers = new HashMap<>();
 
-  public HttpRefusal(int status, ObjectNode body, Map<String, String> headers) {
+  public HttpRefusal(int status, ObjectNode body) {
     super(null, null, false, false);
     this.status = status;
     this.body = body;
-    this.headers = headers;
   }
 
-  public HttpRefusal(int status, ObjectNode body) {
-    this(status, body, Map.of());
+  public static HttpRefusal of(int status, String error) {
+    return new HttpRefusal(status, Json.object("error", error));
+  }
+
+  public static HttpRefusal of(int status, String error, String description) {
+    return new HttpRefusal(status, Json.object("error", error, "error_description", description));
   }
 
   /** A refusal of the request's credentials, in OAuth's shape. A 503 says when to try again. */
   static HttpRefusal ofCredentials(int status, String error, String description, String challenge) {
-    return new HttpRefusal(
-        status,
-        Json.object("error", error, "error_description", description, "error_code", error),
-        status == 503
-            ? Map.of("WWW-Authenticate", challenge, "Retry-After", "5")
-            : Map.of("WWW-Authenticate", challenge));
+    HttpRefusal refusal = of(status, error, description).withHeader("WWW-Authenticate", challenge);
+    refusal.body.put("error_code", error);
+    return status == 503 ? refusal.withHeader("Retry-After", "5") : refusal;
+  }
+
+  public HttpRefusal withHeader(String name, String value) {
+    headers.put(name, value);
+    return this;
   }
 
   public int status() {

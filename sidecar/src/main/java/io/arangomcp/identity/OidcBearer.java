@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.IdentitySettings;
-import io.arangomcp.config.Login;
 import io.arangomcp.config.Settings;
 import java.io.IOException;
 import java.net.URI;
@@ -22,7 +21,7 @@ import java.util.regex.Pattern;
 public final class OidcBearer implements Authenticator {
   private static final String METADATA_PATH = "/.well-known/oauth-protected-resource";
 
-  private static final Pattern BEARER = Pattern.compile("(?i:Bearer) +([\\w.-]+) *");
+  static final Pattern BEARER = Pattern.compile("(?i:Bearer) +([\\w.-]+) *");
 
   private final TokenVerifier verifier;
   private final String actorClaim;
@@ -51,7 +50,7 @@ public final class OidcBearer implements Authenticator {
   }
 
   @Override
-  public Caller authenticate(Optional<String> authorization) {
+  public Caller authenticate(Optional<String> authorization, ClientAddress from) {
     Matcher bearer = BEARER.matcher(authorization.orElse(""));
     if (!bearer.matches()) {
       throw refusal(401, "invalid_token", "Send one access token, as Authorization: Bearer.");
@@ -99,9 +98,13 @@ public final class OidcBearer implements Authenticator {
     return HttpRefusal.ofCredentials(status, error, description, challenge);
   }
 
-  /** The database user that this actor's calls run as. */
-  public Optional<Login> loginOf(String actor) {
-    return credentials.of(actor).map(CredentialMap.Entry::login);
+  /** Without a token of the actor's, the map says which databases it has. */
+  @Override
+  public Optional<Caller> callerNamed(String actor) {
+    Set<String> scopes = Set.of("mcp:read", "mcp:write");
+    return credentials
+        .of(actor)
+        .map(entry -> new Caller(actor, entry.login(), new Grant(scopes, entry.databases())));
   }
 
   private String metadataPath() {

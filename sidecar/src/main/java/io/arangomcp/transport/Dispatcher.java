@@ -35,12 +35,14 @@ public final class Dispatcher {
   private final Set<Exchange> inFlight =
       Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
   private final Telemetry telemetry;
+  private final Offering offering;
   private final OlderProtocol older;
   private final Lazy<ModernProtocol> modern;
   private volatile boolean draining;
 
   public Dispatcher(Offering offering, Settings settings, Telemetry telemetry) {
     this.telemetry = telemetry;
+    this.offering = offering;
     Methods methods = new Methods(offering);
     older = new OlderProtocol(methods, settings, offering.instructions());
     modern = new Lazy<>(() -> new ModernProtocol(methods, settings, offering.instructions()));
@@ -92,6 +94,7 @@ public final class Dispatcher {
         continue;
       }
       if (!isWellFormed(single)) {
+        recordRefusal(peer.caller(), single);
         accepted.responses.add(
             new RpcError(
                     RpcError.INVALID_REQUEST,
@@ -101,6 +104,7 @@ public final class Dispatcher {
                             : ""))
                 .response(id));
       } else if (!id.isMissingNode() && draining) {
+        recordRefusal(peer.caller(), single);
         accepted.responses.add(
             new RpcError(
                     RpcError.STOPPING,
@@ -112,9 +116,28 @@ public final class Dispatcher {
         accepted.exchanges.add(exchange);
       } else if (single.path("method").asText().equals("notifications/cancelled")) {
         cancel(peer.session(), single.path("params").path("requestId"));
+      } else {
+        // A call without an id is not run.
+        recordRefusal(peer.caller(), single);
       }
     }
     return accepted;
+  }
+
+  /**
+   * Audits a message that is turned away before the gate, if it is a call or may have been one.
+   *
+   * @param message missing if it could not be read
+   */
+  public void recordRefusal(Caller caller, JsonNode message) {
+    JsonNode method = message.path("method");
+    if (!method.isTextual() || method.asText().equals("tools/call")) {
+      recordRefusal(caller, message.path("params").path("name").asText());
+    }
+  }
+
+  public void recordRefusal(Caller caller, String tool) {
+    offering.recordRefusal(caller, tool, draining ? "stopping" : "malformed_call");
   }
 
   /**
@@ -122,8 +145,7 @@ public final class Dispatcher {
    * other. Empty, with nothing done, if the server is stopping.
    */
   public <T> Optional<T> whileServing(Caller caller, Function<Client, T> work) {
-    Exchange exchange =
-        Exchange.of(new Peer(caller, new Session(""), _ -> {}, false), Json.object());
+    Exchange exchange = Exchange.of(new Peer(caller, new Session(), _ -> {}, false), Json.object());
     inFlight.add(exchange);
     try {
       return draining ? Optional.empty() : Optional.of(work.apply(exchange));
@@ -141,15 +163,9 @@ public final class Dispatcher {
   }
 
   private void cancel(Session session, JsonNode requestId) {
-    List<Exchange> named =
-        inFlightOf(session)
-            .filter(exchange -> exchange.request().path("id").equals(requestId))
-            .toList();
-    // Without sessions, two clients of one actor may be using the same id. Then neither is
-    // cancelled.
-    if (named.size() == 1) {
-      named.getFirst().cancellation().cancel();
-    }
+    inFlightOf(session)
+        .filter(exchange -> exchange.request().path("id").equals(requestId))
+        .forEach(exchange -> exchange.cancellation().cancel());
   }
 
   /** Cancels what a client that has gone was waiting for. */
@@ -159,7 +175,7 @@ public final class Dispatcher {
 
   private Stream<Exchange> inFlightOf(Session session) {
     return List.copyOf(inFlight).stream()
-        .filter(exchange -> exchange.peer().session().id().equals(session.id()));
+        .filter(exchange -> exchange.peer().session().equals(session));
   }
 
   /** Refuses new requests, waits for those in flight, and cancels those that outlast the time. */
@@ -197,6 +213,7 @@ public final class Dispatcher {
               : older.answer(exchange);
       return Json.object("jsonrpc", "2.0", "id", id, "result", result);
     } catch (RpcError e) {
+      recordRefusal(exchange.caller(), exchange.request());
       return e.response(id);
     } catch (Failure e) {
       int code =

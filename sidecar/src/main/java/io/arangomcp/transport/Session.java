@@ -8,24 +8,13 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * What an older client said in its handshake, and the responses that it owes. On stateless HTTP a
- * session lasts for one request.
+ * session lasts for one request, so nothing that comes later can name its calls.
  */
 public final class Session {
-  private final String id;
+
   private final Map<String, CompletableFuture<JsonNode>> expected = new ConcurrentHashMap<>();
   private volatile boolean ended;
   private volatile JsonNode capabilities = MissingNode.getInstance();
-
-  /**
-   * @param id tells its request ids from other sessions'
-   */
-  public Session(String id) {
-    this.id = id;
-  }
-
-  public String id() {
-    return id;
-  }
 
   public JsonNode capabilities() {
     return capabilities;

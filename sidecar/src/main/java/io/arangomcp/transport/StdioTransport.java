@@ -1,12 +1,14 @@
 package io.arangomcp.transport;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.identity.Caller;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
@@ -15,8 +17,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /**
- * One message a line, in and out. Requests run side by side, and are all answered before it
- * returns.
+ * One message a line, in and out. Requests run side by side.
+ *
+ * <p>A client that has only closed its end of the input, as a pipe does, gets every answer. One
+ * that has died has closed the output too, and its calls are cancelled.
  */
 public final class StdioTransport {
   /**
@@ -26,6 +30,7 @@ public final class StdioTransport {
   private static final int MOST_UNANSWERED = 4096;
 
   private static final int MOST_PLATFORM_THREADS = 16;
+  private static final Duration HEARTBEAT = Duration.ofMillis(500);
 
   /**
    * A virtual thread wakes two others for each timed wait and each write to a file, which is a
@@ -51,7 +56,7 @@ public final class StdioTransport {
     this.dispatcher = dispatcher;
     this.in = in;
     this.out = out;
-    this.peer = new Peer(caller, new Session("stdio"), this::send);
+    this.peer = new Peer(caller, new Session(), this::send);
   }
 
   /** Serves until the input ends. */
@@ -67,8 +72,15 @@ public final class StdioTransport {
 
   /** Returns once every request read so far has had its response written. */
   public void awaitAnswers() {
-    unanswered.acquireUninterruptibly(MOST_UNANSWERED);
-    unanswered.release(MOST_UNANSWERED);
+    try {
+      while (!unanswered.tryAcquire(MOST_UNANSWERED, HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS)) {
+        // Only a write shows that the reader has gone, and JSON allows spaces before a message.
+        write(() -> out.write(' '));
+      }
+      unanswered.release(MOST_UNANSWERED);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private void readLines() throws IOException {
@@ -98,14 +110,19 @@ public final class StdioTransport {
 
   private void receive(byte[] line) {
     if (line.length > Messages.MAX_BYTES) {
-      send(Messages.tooLarge().response());
+      refuse(Messages.tooLarge().response());
     } else if (!IntStream.range(0, line.length).allMatch(i -> Character.isWhitespace(line[i]))) {
       try {
         start(Messages.parse(line));
       } catch (Messages.Unreadable e) {
-        send(e.response());
+        refuse(e.response());
       }
     }
+  }
+
+  private void refuse(JsonNode response) {
+    dispatcher.recordRefusal(peer.caller(), MissingNode.getInstance());
+    send(response);
   }
 
   private void start(JsonNode message) {
@@ -128,9 +145,16 @@ public final class StdioTransport {
   }
 
   private void send(JsonNode message) {
+    write(
+        () -> {
+          Json.write(message, out);
+          out.write('\n');
+        });
+  }
+
+  private void write(Runnable output) {
     synchronized (out) {
-      Json.write(message, out);
-      out.write('\n');
+      output.run();
       // This flushes, and tells whether anyone is still reading.
       if (out.checkError()) {
         dispatcher.cancelAll(peer.session());

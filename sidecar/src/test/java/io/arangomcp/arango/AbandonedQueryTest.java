@@ -1,5 +1,6 @@
 package io.arangomcp.arango;
 
+import static io.arangomcp.testing.TestJson.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,9 +18,13 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * However a call ends, its query ends on the server. The sandbox also checks that after each test.
@@ -58,6 +63,84 @@ class AbandonedQueryTest {
     Sandbox.awaitIdle(simulator);
     assertThat(client.result("ping")).isEmpty();
     assertThat(answer).isNotDone();
+  }
+
+  @Test
+  void aClientThatDiesTakesItsQueryAndTransactionWithIt() throws IOException {
+    Simulator simulator = sandbox.simulator();
+    sandbox.collection("notes");
+    Process server =
+        sandbox.startProcess(
+            sandbox.variables("MCP_PROFILE", "developer", "DEFAULT_AQL_MAX_RUNTIME", "300"),
+            List.of());
+    JsonNode begin = json("{name: 'begin-transaction', arguments: {write: ['notes']}}");
+    for (JsonNode call : List.of(begin, ENDLESS)) {
+      server
+          .outputWriter()
+          .write(
+              Json.object(
+                      "jsonrpc",
+                      "2.0",
+                      "id",
+                      call.get("name"),
+                      "method",
+                      "tools/call",
+                      "params",
+                      call)
+                  + "\n");
+    }
+    server.outputWriter().flush();
+    awaitRunning();
+    Await.until("the transaction is open", () -> simulator.openTransactions() == 1);
+
+    // All that the server can see of a death.
+    server.getInputStream().close();
+    server.getOutputStream().close();
+
+    Sandbox.awaitIdle(simulator);
+    assertThat(Await.result(server.onExit()).exitValue()).isZero();
+  }
+
+  @Test
+  void aClientThatHasOnlyClosedItsInputGetsItsAnswer() {
+    StdioClient client = sandbox.start("readonly");
+    CompletableFuture<ToolReply> slow =
+        client.callLater("read-aql-query", Json.object("aql_query", "RETURN [SLEEP(1.2), 1]"));
+
+    client.close();
+
+    assertThat(Await.result(slow).data().path("results")).isEqualTo(json("[[null, 1]]"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "legacy"})
+  void overHttpOnlyItsOwnSessionCancelsACall(String mode) {
+    HttpSidecar http = sandbox.startHttp("readonly", "MCP_PROTOCOL_MODE", mode);
+    JsonNode initialize =
+        json(
+            "{jsonrpc: '2.0', id: 0, method: 'initialize', params: {protocolVersion: '2025-06-18'}}");
+    Supplier<String> connect =
+        () -> http.post(initialize).headers().firstValue("Mcp-Session-Id").orElse("none");
+    JsonNode call =
+        json(
+            "{jsonrpc: '2.0', id: 1, method: 'tools/call', params: {name: 'read-aql-query', arguments: {aql_query: 'RETURN [SLEEP(1.5), 42]'}}}");
+    var answer =
+        http.sendLater(
+            "POST",
+            "/mcp",
+            Json.text(call),
+            "Authorization",
+            "Bearer " + HttpSidecar.TOKEN,
+            "Mcp-Session-Id",
+            connect.get());
+    awaitRunning();
+
+    http.post(
+        json("{jsonrpc: '2.0', method: 'notifications/cancelled', params: {requestId: 1}}"),
+        "Mcp-Session-Id",
+        connect.get());
+
+    assertThat(Await.result(answer).body()).contains("[[null,42]]");
   }
 
   @Test

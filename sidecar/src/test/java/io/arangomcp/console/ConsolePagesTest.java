@@ -2,6 +2,7 @@ package io.arangomcp.console;
 
 import static io.arangomcp.console.Visitor.addressIn;
 import static io.arangomcp.testing.TestJson.json;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arangomcp.console.SchemaLayout.Box;
@@ -10,8 +11,11 @@ import io.arangomcp.console.Visitor.Shown;
 import io.arangomcp.testing.HttpSidecar;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Sandbox;
+import io.arangomcp.testing.StateDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -98,6 +102,44 @@ class ConsolePagesTest {
     insert(Map.of("_key", "b"));
     assertThat(open(Routes.CHANGES).press("Undo…").text()).contains("delete-document");
     assertThat(sandbox.stored("notes")).hasSize(2);
+  }
+
+  @Test
+  void anUndoHasItsActorsGrantsAndNeverTheServers() {
+    sandbox.collection("notes");
+    String writer = sandbox.user("writer", "rw");
+    String grant = "/_api/user/" + writer + "/database/" + sandbox.name();
+    start(
+        "MCP_AUTH_TOKEN", null, "MCP_AUTH_MODE", "database", "MCP_UNDO_LIFETIME_SECONDS", "36000");
+    assistant =
+        sidecar.client(
+            writer,
+            "Basic " + Base64.getEncoder().encodeToString((writer + ":" + writer).getBytes(UTF_8)));
+    insert(Map.of("_key", "a"));
+    Shown preview = open(Routes.CHANGES).press("Undo…");
+
+    sandbox.backend().http().put(grant, Map.of("grant", "ro")).ok();
+    assertThat(preview.press("Undo this change").status()).isEqualTo(409);
+    sandbox.backend().http().put(grant, Map.of("grant", "rw")).ok();
+    sandbox.clock().advance(Duration.ofMinutes(61));
+    assertThat(open(Routes.CHANGES).press("Undo…").text()).contains("has none for " + writer);
+    assertThat(sandbox.stored("notes")).hasSize(1);
+
+    assistant.call("list-collections").data();
+    open(Routes.CHANGES).press("Undo…").press("Undo this change");
+    assertThat(sandbox.stored("notes")).isEmpty();
+  }
+
+  @Test
+  void aServerDoesNotLendItsLoginToAnotherServersActor() {
+    sandbox.collection("notes");
+    StateDatabase state = StateDatabase.create(sandbox);
+    start(state.settings());
+    insert(Map.of("_key", "a"));
+
+    start(state.settings("MCP_LEGACY_ACTOR_ID", "another"));
+
+    assertThat(open(Routes.CHANGES).press("Undo…").text()).contains("has none for legacy-http");
   }
 
   @Test

@@ -11,7 +11,6 @@ import io.arangomcp.testing.TestIssuer;
 import io.arangomcp.testing.ToolReply;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -48,10 +47,7 @@ class OidcSignInTest {
   }
 
   private void start(String... more) throws IOException {
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    int port = HttpSidecar.freePort();
     Stream<String> settings =
         Stream.of(
             "MCP_PORT", "" + port,

@@ -95,7 +95,7 @@ class SignInTest {
     URI home = sidecar.url("/console");
     Shown signInPage = new Visitor().open(home);
     for (int i = 0; i < 10; i++) {
-      assertThat(signInPage.press("Sign in", "name", "x", "secret", "guess").status())
+      assertThat(signInPage.press("Sign in", "name", "x", "secret", "guess" + i).status())
           .isEqualTo(403);
     }
     assertThat(signInPage.press("Sign in", "name", "x", "secret", Visitor.SECRET).status())

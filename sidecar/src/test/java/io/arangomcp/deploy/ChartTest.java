@@ -137,11 +137,36 @@ class ChartTest {
     assertThat(Json.strings(group.path("args")))
         .contains("--server.authentication-system-only=false");
     assertThat(spec.at("/externalAccess/type").asText()).isEqualTo("None");
-    assertThat(release.only("Service").at("/spec/selector"))
+    assertThat(release.all("Service").getFirst().at("/spec/selector"))
         .isEqualTo(
             TestJson.json("{app: 'arangodb', arango_deployment: 'mcp-db', role: 'coordinator'}"));
     assertThat(named(release.pod("Job").path("volumes"), "arangodb-mcp-ca").findValuesAsText("key"))
         .containsExactly("ca.crt");
+  }
+
+  @Test
+  void theMetricsHaveAPortThatAPublishedServiceLacksAndOnlyTheirReadersReach() {
+    Release release =
+        Release.of(
+            "standalone", "networkPolicy.metricsFrom[0].podSelector.matchLabels.app=prometheus");
+    JsonNode metrics = release.all("Service").getLast();
+    JsonNode monitor = release.only("ServiceMonitor").path("spec");
+
+    assertThat(release.all("Service").getFirst().findValuesAsText("targetPort"))
+        .containsExactly("mcp");
+    assertThat(metrics.at("/spec/clusterIP").asText()).isEqualTo("None");
+    assertThat(metrics.at("/metadata/labels").properties())
+        .containsAll(monitor.at("/selector/matchLabels").properties());
+    assertThat(
+            named(metrics.at("/spec/ports"), monitor.at("/endpoints/0/port").asText())
+                .path("port")
+                .asInt())
+        .isEqualTo(9464);
+    assertThat(release.only("NetworkPolicy").at("/spec/ingress/1").toString())
+        .contains("9464", "prometheus")
+        .doesNotContain("assistants");
+    assertThat(Release.template("standalone", "observability.metrics.port=8000").err())
+        .contains("already uses");
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.testing.Await;
+import io.arangomcp.testing.HttpSidecar;
 import io.arangomcp.testing.ImageRuntime;
 import io.arangomcp.testing.Sandbox;
 import java.io.IOException;
@@ -138,6 +139,8 @@ final class Node {
   int serve(Container container) {
     Map<String, String> variables = local(container);
     variables.putAll(Map.of("MCP_HOST", "127.0.0.1", "MCP_PORT", "0"));
+    // Pods have ports of their own, which these processes do not.
+    variables.computeIfPresent("METRICS_PORT", (_, _) -> "" + HttpSidecar.freePort());
     long earlier = Files.exists(sandbox.directory().resolve("stderr.log")) ? ports().size() : 0;
     Process process =
         sandbox.startProcess(

@@ -77,7 +77,10 @@ class LimitsTest {
     issuer.client(sidecar, "bob").call("list-collections").data();
     alice.call("abort-transaction", "transaction_id", id).data();
     assertThat(alice.tools()).isNotEmpty();
-    assertThat(sidecar.get("/metrics").body())
+    assertThat(
+            sidecar
+                .get("/metrics", "Authorization", TestIssuer.bearer(issuer.claims("bob")))
+                .body())
         .contains(
             "mcp_rate_limit_remaining 0.0",
             "mcp_limiter_rejections_total{limit_class=\"standard\",reason=\"rate\",scope=\"actor\"} 1.0");
@@ -133,7 +136,7 @@ class LimitsTest {
 
     assertLimit(refusal, code, scope + "_concurrency", maximum);
     assertThat(retryAfter(refusal)).isEqualTo(777);
-    assertThat(sidecar.get("/metrics").body())
+    assertThat(sidecar.metrics())
         .contains(
             "mcp_limiter_inflight{limit_class=\"%s\",scope=\"%s\"} %d.0"
                 .formatted(limitClass, scope, maximum),

@@ -63,7 +63,7 @@ class FaultsUnderLoadTest {
         .as("the sidecar answers every call")
         .doesNotContain("no_response", "not_connected");
     assertThat(sidecar.get("/readyz").statusCode()).isEqualTo(200);
-    assertThat(sidecar.get("/metrics").body())
+    assertThat(sidecar.metrics())
         .contains("mcp_limiter_inflight{limit_class=\"all\",scope=\"global\"} 0.0");
     System.out.println(trouble + ": " + load.summary());
   }

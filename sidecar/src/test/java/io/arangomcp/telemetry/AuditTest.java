@@ -18,7 +18,9 @@ import io.arangomcp.gate.Tool;
 import io.arangomcp.testing.Await;
 import io.arangomcp.testing.HttpSidecar;
 import io.arangomcp.testing.McpClient;
+import io.arangomcp.testing.ModernRequests;
 import io.arangomcp.testing.Sandbox;
+import io.arangomcp.testing.StdioClient;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -27,6 +29,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AuditTest {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
@@ -72,7 +76,72 @@ class AuditTest {
             "execute-aql-query error 1210",
             "execute-aql-query denied confirmation_required",
             "execute-aql-query error tool_execution_error",
-            "begin-transaction denied");
+            "begin-transaction denied tool_not_enabled",
+            "tools/call error unknown_tool");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      {'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'console-approve'}}                | tools/call error unknown_tool
+      {'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'create-document','arguments':[]}} | create-document error malformed_call
+      {'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':7}}                                | tools/call error malformed_call
+      {'jsonrpc':'2.0','id':1,'method':'tools/call','params':3}                                         | tools/call error malformed_call
+      {'jsonrpc':'2.0','method':'tools/call','params':{'name':'create-document'}}                       | create-document error malformed_call
+      {'id':1,'method':'tools/call','params':{'name':'create-document'}}                                | create-document error malformed_call
+      {'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'a','name':'b'}}                   | tools/call error malformed_call
+      {'jsonrpc':'2.0','id':1,'method':'tools/ca                                                        | tools/call error malformed_call
+      """)
+  void aMalformedCallHasOneEventOnEachTransport(String message, String event) {
+    String line = message.replace('\'', '"');
+
+    sandbox.startHttp("developer").post(line);
+    StdioClient client = sandbox.start("developer");
+    client.sendLine(line);
+    client.request("nothing/here");
+    client.close();
+
+    assertThat(summaries()).containsExactly(event, event);
+  }
+
+  @Test
+  void aCallThatItsProtocolOrEndpointRefusesHasOneEvent() {
+    HttpSidecar http = sandbox.startHttp("developer");
+    ObjectNode call =
+        ModernRequests.request("tools/call", "name", "create-document", "arguments", 1);
+    String[] token = {"Authorization", "Bearer " + HttpSidecar.TOKEN};
+
+    http.post(
+        call,
+        "MCP-Protocol-Version",
+        ModernRequests.VERSION,
+        "Mcp-Method",
+        "tools/call",
+        "Mcp-Name",
+        "create-document");
+    http.post(call, "MCP-Protocol-Version", ModernRequests.VERSION);
+    sandbox.startHttp("developer", "MCP_PROTOCOL_MODE", "legacy").post(call);
+    sandbox
+        .startHttp("developer", "MCP_TRANSPORT", "sse")
+        .send("POST", "/messages/?session_id=ended", Json.text(call), token);
+    Await.result(
+        sandbox
+            .start("developer")
+            .exchange(
+                ModernRequests.claiming(
+                    "2099-01-01", Json.object(), "tools/call", "name", "create-document")));
+    assertThat(summaries()).hasSize(5).containsOnly("create-document error malformed_call");
+
+    http.send("POST", "/transactions/any", "[]", token);
+    assertThat(summaries()).hasSize(6).endsWith("run-named-transaction error malformed_call");
+
+    sandbox
+        .start("developer", "MCP_SURFACE", "compact")
+        .call("execute-operation", "operation_id", "none");
+    assertThat(summaries()).hasSize(7).last().asString().startsWith("execute-operation error");
   }
 
   @Test
@@ -171,6 +240,6 @@ class AuditTest {
     Files.delete(file);
     Files.createDirectory(file);
     client.call("commit-transaction");
-    assertThat(summaries()).containsExactly("commit-transaction denied");
+    assertThat(summaries()).containsExactly("commit-transaction denied tool_not_enabled");
   }
 }

@@ -1,6 +1,7 @@
 package io.arangomcp.telemetry;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.arangomcp.testing.Await;
@@ -10,8 +11,6 @@ import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testkit.ArangoHttp;
 import java.io.File;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +48,7 @@ class MetricsTest {
 
   @Test
   void callsAreCountedByToolAndOutcome() {
-    String text = busySidecar().get("/metrics").body();
+    String text = busySidecar().metrics();
 
     assertThat(text.lines().filter(line -> line.matches("mcp_tool_(calls|errors)_total.*")))
         .containsExactlyInAnyOrder(
@@ -80,13 +79,29 @@ class MetricsTest {
   void thePathCanBeMovedOrSwitchedOff() {
     HttpSidecar moved = sandbox.startHttp("readonly", "METRICS_PATH", "/internal/figures");
 
-    assertThat(moved.get("/internal/figures").body()).contains("mcp_rate_limit_remaining 100000.0");
+    assertThat(
+            moved.get("/internal/figures", "Authorization", "Bearer " + HttpSidecar.TOKEN).body())
+        .contains("mcp_rate_limit_remaining 100000.0");
     assertThat(moved.send("POST", "/internal/figures", "").headers().firstValue("Allow"))
         .contains("GET");
     assertThat(moved.get("/metrics").statusCode()).isEqualTo(404);
     assertThat(
             sandbox.startHttp("readonly", "METRICS_ENABLED", "false").get("/metrics").statusCode())
         .isEqualTo(404);
+  }
+
+  @Test
+  void theyNeedALoginUnlessTheyHaveAPortThatServesNothingElse() {
+    assertThat(sandbox.startHttp("readonly").get("/metrics").statusCode()).isEqualTo(401);
+
+    int port = HttpSidecar.freePort();
+    HttpSidecar main = sandbox.startHttp("readonly", "METRICS_PORT", "" + port);
+    HttpSidecar apart = new HttpSidecar(port, sandbox.clock());
+    assertThat(apart.get("/metrics").body()).contains("mcp_rate_limit_remaining");
+    assertThat(apart.post("{}").statusCode()).isEqualTo(404);
+    assertThat(main.metrics()).contains("not_found");
+    assertThatThrownBy(() -> sandbox.startHttp("readonly", "METRICS_PORT", "" + port))
+        .hasMessageContaining("METRICS_PORT");
   }
 
   @Test
@@ -106,13 +121,10 @@ class MetricsTest {
         sandbox.directory().resolve("prometheus.yml"),
         """
         global: {scrape_interval: 1s}
-        scrape_configs: [{job_name: mcp, static_configs: [{targets: ['%s']}]}]
+        scrape_configs: [{job_name: mcp, authorization: {credentials: %s}, static_configs: [{targets: ['%s']}]}]
         """
-            .formatted(sidecar.url("/").getAuthority()));
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+            .formatted(HttpSidecar.TOKEN, sidecar.url("/").getAuthority()));
+    int port = HttpSidecar.freePort();
     Process process =
         new ProcessBuilder(
                 program.get().toString(),

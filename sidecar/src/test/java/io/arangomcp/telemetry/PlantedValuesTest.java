@@ -131,7 +131,7 @@ class PlantedValuesTest {
         socket.getInputStream().readAllBytes();
       }
     }
-    String metrics = http.get("/metrics").body();
+    String metrics = http.get("/metrics", "Authorization", bearer).body();
     sidecar.terminate();
     sidecar.awaitExit();
 

@@ -3,6 +3,10 @@ package io.arangomcp.testing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -78,5 +82,18 @@ public final class HttpSidecar {
       request.setHeader(headers[i], headers[i + 1]);
     }
     return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
+  }
+
+  /** The metrics, read with the static token. */
+  public String metrics() {
+    return get("/metrics", "Authorization", "Bearer " + TOKEN).body();
+  }
+
+  public static int freePort() {
+    try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+      return free.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -4,7 +4,7 @@ import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import java.io.IOException;
 
-/** Something served over HTTP. One that is not public authenticates its caller itself. */
+/** Something served over HTTP. It authenticates its caller itself, if it must. */
 public interface Endpoint {
   boolean serves(String path);
 
@@ -12,7 +12,7 @@ public interface Endpoint {
    * Whether it is exempt from the Host and Origin checks, as probes, which come by pod address,
    * must be.
    */
-  default boolean isPublic() {
+  default boolean servesAnyHost() {
     return false;
   }
 

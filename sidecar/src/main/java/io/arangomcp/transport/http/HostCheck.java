@@ -1,6 +1,5 @@
 package io.arangomcp.transport.http;
 
-import io.arangomcp.common.Json;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.identity.HttpRefusal;
@@ -34,23 +33,12 @@ final class HostCheck {
       return;
     }
     if (!isAmong(Http.header(request, "Host").orElse(""), hosts)) {
-      throw new HttpRefusal(
-          421,
-          Json.object(
-              "error",
-              "invalid_host",
-              "error_description",
-              "The Host header is not in MCP_ALLOWED_HOSTS."));
+      throw HttpRefusal.of(421, "invalid_host", "The Host header is not in MCP_ALLOWED_HOSTS.");
     }
     if (!endpoint.checksOrigin()
         && Http.header(request, "Origin").filter(origin -> !isAmong(origin, origins)).isPresent()) {
-      throw new HttpRefusal(
-          403,
-          Json.object(
-              "error",
-              "invalid_origin",
-              "error_description",
-              "The Origin header is not in MCP_ALLOWED_ORIGINS."));
+      throw HttpRefusal.of(
+          403, "invalid_origin", "The Origin header is not in MCP_ALLOWED_ORIGINS.");
     }
   }
 

@@ -4,17 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.identity.Authenticator;
+import io.arangomcp.identity.Caller;
+import io.arangomcp.identity.ClientAddress;
 import io.arangomcp.identity.HttpRefusal;
 import io.arangomcp.telemetry.RequestIds;
 import io.arangomcp.transport.Dispatcher;
 import io.arangomcp.transport.Messages;
+import io.arangomcp.transport.RpcError;
 import io.helidon.http.HeaderNames;
 import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetSocketAddress;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -31,16 +36,32 @@ public final class Http {
     return values.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", values));
   }
 
+  public static ClientAddress address(ServerRequest request) {
+    return ClientAddress.of(
+        ((InetSocketAddress) request.remotePeer().address()).getAddress(),
+        header(request, "X-Forwarded-For").orElse(""));
+  }
+
+  static Caller caller(ServerRequest request, Authenticator authenticator) {
+    return authenticator.authenticate(header(request, "Authorization"), address(request));
+  }
+
+  /** A web page can send other types without asking the server first. */
+  static boolean sendsJson(ServerRequest request) {
+    return header(request, "Content-Type")
+        .orElse("")
+        .toLowerCase(Locale.ROOT)
+        .startsWith("application/json");
+  }
+
   public static String method(ServerRequest request) {
     return request.prologue().method().text();
   }
 
   public static void requireMethod(ServerRequest request, String... allowed) {
     if (!List.of(allowed).contains(method(request))) {
-      throw new HttpRefusal(
-          405,
-          Json.object("error", "method_not_allowed"),
-          Map.of("Allow", String.join(", ", allowed)));
+      throw HttpRefusal.of(405, "method_not_allowed")
+          .withHeader("Allow", String.join(", ", allowed));
     }
   }
 
@@ -61,6 +82,11 @@ public final class Http {
     } catch (Messages.Unreadable e) {
       throw new HttpRefusal(400, e.response());
     }
+  }
+
+  /** A refusal in JSON-RPC's shape. */
+  static HttpRefusal invalidRequest(int status, String message) {
+    return new HttpRefusal(status, new RpcError(RpcError.INVALID_REQUEST, message).response());
   }
 
   public static void send(ServerResponse response, int status, JsonNode body) {

@@ -2,6 +2,7 @@ package io.arangomcp.transport.http;
 
 import io.arangomcp.common.Json;
 import io.arangomcp.config.ServerSettings;
+import io.arangomcp.config.Setting;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
 import io.arangomcp.identity.HttpRefusal;
@@ -32,10 +33,12 @@ public final class HttpListener implements AutoCloseable {
   private final WebServer server;
 
   /** Starts listening. */
-  public HttpListener(Settings settings, List<Endpoint> endpoints, Telemetry telemetry) {
+  public HttpListener(
+      Settings settings, Setting<Integer> port, List<Endpoint> endpoints, Telemetry telemetry) {
     this(
         settings.get(ServerSettings.HOST),
-        settings.get(ServerSettings.PORT),
+        settings.get(port),
+        port.name(),
         ListenerTls.of(settings),
         new HostCheck(settings),
         endpoints,
@@ -45,12 +48,13 @@ public final class HttpListener implements AutoCloseable {
   /** Starts listening on a free port of 127.0.0.1. */
   public static HttpListener onLoopback(List<Endpoint> endpoints, Telemetry telemetry) {
     return new HttpListener(
-        "127.0.0.1", 0, Optional.empty(), new HostCheck(), endpoints, telemetry);
+        "127.0.0.1", 0, "any", Optional.empty(), new HostCheck(), endpoints, telemetry);
   }
 
   private HttpListener(
       String host,
       int port,
+      String portSetting,
       Optional<ListenerTls> tls,
       HostCheck hostCheck,
       List<Endpoint> endpoints,
@@ -75,18 +79,18 @@ public final class HttpListener implements AutoCloseable {
               .build()
               .start();
     } catch (RuntimeException e) {
-      throw cannotListen(host, port);
+      throw cannotListen(host, port, portSetting);
     }
     if (!server.isRunning()) {
-      throw cannotListen(host, port);
+      throw cannotListen(host, port, portSetting);
     }
     tls.ifPresent(files -> files.renewOn(server));
   }
 
-  private static SettingsException cannotListen(String host, int port) {
+  private static SettingsException cannotListen(String host, int port, String portSetting) {
     return new SettingsException(
-        "Cannot listen on %s port %d (MCP_HOST, MCP_PORT): the port is taken, or the address is not this machine's."
-            .formatted(Json.quote(host), port));
+        "Cannot listen on %s port %d (MCP_HOST, %s): the port is taken, or the address is not this machine's."
+            .formatted(Json.quote(host), port, portSetting));
   }
 
   public int port() {
@@ -120,10 +124,10 @@ public final class HttpListener implements AutoCloseable {
         endpoints.stream()
             .filter(candidate -> candidate.serves(path))
             .findFirst()
-            .orElseThrow(() -> new HttpRefusal(404, Json.object("error", "not_found")));
+            .orElseThrow(() -> HttpRefusal.of(404, "not_found"));
     // Any other path is the caller's own text.
     span.attribute("url.path", path);
-    if (!endpoint.isPublic()) {
+    if (!endpoint.servesAnyHost()) {
       hostCheck.check(request, endpoint);
     }
     endpoint.serve(request, response);

@@ -1,21 +1,18 @@
 package io.arangomcp.transport.http;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Liveness and readiness. */
-public final class Probes implements Endpoint {
-  private final Supplier<Optional<String>> readyVersion;
-
-  /**
-   * @param readyVersion gives ArangoDB's version if calls can be served now
-   */
-  public Probes(Supplier<Optional<String>> readyVersion) {
-    this.readyVersion = readyVersion;
-  }
+/**
+ * Liveness and readiness.
+ *
+ * @param readyVersion gives ArangoDB's version if calls can be served now
+ */
+public record Probes(Supplier<Optional<String>> readyVersion) implements Endpoint {
 
   @Override
   public boolean serves(String path) {
@@ -23,7 +20,7 @@ public final class Probes implements Endpoint {
   }
 
   @Override
-  public boolean isPublic() {
+  public boolean servesAnyHost() {
     return true;
   }
 
@@ -41,25 +38,10 @@ public final class Probes implements Endpoint {
           .header("Deprecation", "@1785888000")
           .header("Link", "</readyz>; rel=\"successor-version\"");
     }
-    readyVersion
-        .get()
-        .ifPresentOrElse(
-            version ->
-                Http.send(
-                    response,
-                    200,
-                    Json.object(
-                        "status",
-                        "ready",
-                        "checks",
-                        Json.object("arangodb", "ok"),
-                        "server_version",
-                        version)),
-            () ->
-                Http.send(
-                    response,
-                    503,
-                    Json.object(
-                        "status", "not_ready", "checks", Json.object("arangodb", "unhealthy"))));
+    String version = readyVersion.get().orElse(null);
+    boolean ready = version != null;
+    ObjectNode body = Json.object("status", ready ? "ready" : "not_ready");
+    body.set("checks", Json.object("arangodb", ready ? "ok" : "unhealthy"));
+    Http.send(response, ready ? 200 : 503, ready ? body.put("server_version", version) : body);
   }
 }

@@ -6,14 +6,7 @@ import io.helidon.webserver.http.ServerResponse;
 import java.util.Set;
 
 /** The public document that tells OAuth clients where to get a token for this server. */
-public final class ResourceMetadata implements Endpoint {
-  private final Set<String> paths;
-  private final JsonNode document;
-
-  public ResourceMetadata(Set<String> paths, JsonNode document) {
-    this.paths = paths;
-    this.document = document;
-  }
+public record ResourceMetadata(Set<String> paths, JsonNode document) implements Endpoint {
 
   @Override
   public boolean serves(String path) {
@@ -21,7 +14,7 @@ public final class ResourceMetadata implements Endpoint {
   }
 
   @Override
-  public boolean isPublic() {
+  public boolean servesAnyHost() {
     return true;
   }
 

@@ -3,6 +3,7 @@ package io.arangomcp.transport.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.identity.Authenticator;
@@ -10,7 +11,6 @@ import io.arangomcp.identity.Caller;
 import io.arangomcp.identity.HttpRefusal;
 import io.arangomcp.transport.Dispatcher;
 import io.arangomcp.transport.Peer;
-import io.arangomcp.transport.RpcError;
 import io.arangomcp.transport.Session;
 import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
@@ -48,7 +48,7 @@ public final class SseEndpoint implements Endpoint {
 
   @Override
   public void serve(ServerRequest request, ServerResponse response) throws IOException {
-    Caller caller = authenticator.authenticate(Http.header(request, "Authorization"));
+    Caller caller = Http.caller(request, authenticator);
     if (request.prologue().uriPath().rawPath().equals("/sse")) {
       Http.requireMethod(request, "GET");
       stream(caller, response);
@@ -62,16 +62,16 @@ public final class SseEndpoint implements Endpoint {
   private void stream(Caller caller, ServerResponse response) throws IOException {
     if (streams.values().stream().filter(open -> open.actor().equals(caller.actor())).count()
         >= MOST_STREAMS_PER_ACTOR) {
-      throw new HttpRefusal(
-          429, Json.object("error", "too_many_streams"), Map.of("Retry-After", "5"));
+      throw HttpRefusal.of(429, "too_many_streams").withHeader("Retry-After", "5");
     }
-    Session session = new Session(Texts.randomId());
+    Session session = new Session();
+    String id = Texts.randomId();
     OpenStream stream =
         new OpenStream(caller.actor(), session, new LinkedBlockingQueue<>(MOST_UNSENT));
-    streams.put(session.id(), stream);
+    streams.put(id, stream);
     try (OutputStream events = Http.openEvents(response)) {
-      events.write(Http.event("endpoint", "/messages/?session_id=" + session.id()));
-      while (streams.containsKey(session.id())) {
+      events.write(Http.event("endpoint", "/messages/?session_id=" + id));
+      while (streams.containsKey(id)) {
         events.flush();
         JsonNode message = stream.unsent().poll(HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS);
         events.write(
@@ -80,29 +80,34 @@ public final class SseEndpoint implements Endpoint {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
-      streams.remove(session.id());
+      streams.remove(id);
       dispatcher.cancelAll(session);
     }
   }
 
   private void receive(Caller caller, ServerRequest request) throws IOException {
-    OpenStream stream = streams.get(request.query().first("session_id").orElse(""));
-    if (stream == null || !stream.actor().equals(caller.actor())) {
-      throw new HttpRefusal(
-          404,
-          new RpcError(RpcError.INVALID_REQUEST, "The session has ended. Connect to /sse again.")
-              .response());
+    String id = request.query().first("session_id").orElse("");
+    OpenStream stream = streams.get(id);
+    JsonNode received = MissingNode.getInstance();
+    try {
+      received = Http.body(request);
+      if (stream == null || !stream.actor().equals(caller.actor())) {
+        throw Http.invalidRequest(404, "The session has ended. Connect to /sse again.");
+      }
+    } catch (HttpRefusal refusal) {
+      dispatcher.recordRefusal(caller, received);
+      throw refusal;
     }
     Consumer<JsonNode> send =
         message -> {
           // A client that has stopped reading loses its stream, and so learns that answers were
           // lost.
           if (!stream.unsent().offer(message)) {
-            streams.remove(stream.session().id());
+            streams.remove(id);
           }
         };
     Dispatcher.Accepted accepted =
-        dispatcher.accept(Http.body(request), new Peer(caller, stream.session(), send));
+        dispatcher.accept(received, new Peer(caller, stream.session(), send));
     if (accepted.needsResponse()) {
       Http.answerAside(
           accepted,

@@ -1,6 +1,7 @@
 package io.arangomcp.transport.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.arangomcp.common.Texts;
@@ -19,10 +20,13 @@ import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Optional;
 
-/** Streamable HTTP, at {@code /mcp}. Only the legacy mode has sessions. */
+/**
+ * Streamable HTTP, at {@code /mcp}. Only the legacy mode has sessions. Without one, a request's id
+ * does not say whose it is, so a client cancels by closing its connection and a {@code
+ * notifications/cancelled} stops nothing.
+ */
 public final class StreamableEndpoint implements Endpoint {
   private static final String SESSION_HEADER = "Mcp-Session-Id";
 
@@ -47,30 +51,30 @@ public final class StreamableEndpoint implements Endpoint {
 
   @Override
   public void serve(ServerRequest request, ServerResponse response) throws IOException {
-    Caller caller = authenticator.authenticate(Http.header(request, "Authorization"));
+    Caller caller = Http.caller(request, authenticator);
     if (mode == ProtocolMode.LEGACY && Http.method(request).equals("DELETE")) {
-      Session session = existingSession(request, caller);
-      sessions.invalidate(new SessionKey(caller.actor(), session.id()));
-      dispatcher.cancelAll(session);
+      dispatcher.cancelAll(existingSession(request, caller));
+      sessions.invalidate(keyOf(request, caller));
       response.send();
       return;
     }
     Http.requireMethod(request, "POST");
-    // A web page can send other types without asking the server first.
-    if (!Http.header(request, "Content-Type")
-        .orElse("")
-        .toLowerCase(Locale.ROOT)
-        .startsWith("application/json")) {
-      throw new HttpRefusal(
-          415,
-          new RpcError(RpcError.INVALID_REQUEST, "Content-Type must be application/json.")
-              .response());
+    JsonNode message = MissingNode.getInstance();
+    Session session;
+    try {
+      if (!Http.sendsJson(request)) {
+        throw Http.invalidRequest(415, "Content-Type must be application/json.");
+      }
+      message = Http.body(request);
+      session =
+          mode == ProtocolMode.LEGACY
+              ? session(request, response, caller, message)
+              : checkedAndStateless(request, message);
+    } catch (HttpRefusal refusal) {
+      dispatcher.recordRefusal(caller, message);
+      throw refusal;
     }
-    JsonNode message = Http.body(request);
-    Session session =
-        mode == ProtocolMode.LEGACY
-            ? session(request, response, caller, message)
-            : checkedAndStateless(request, caller, message);
+    boolean modern = Versions.isModern(message);
     boolean hasMoreToHear =
         mode == ProtocolMode.LEGACY || message.path("params").path("_meta").has("progressToken");
     boolean streams =
@@ -79,18 +83,18 @@ public final class StreamableEndpoint implements Endpoint {
     Dispatcher.Accepted accepted =
         dispatcher.accept(message, new Peer(caller, session, reply::sendAhead, streams));
     if (accepted.needsResponse()) {
-      reply.send(accepted, answer -> status(message, answer));
+      reply.send(accepted, answer -> status(modern, answer));
     } else {
       response.status(202).send();
     }
   }
 
-  private Session checkedAndStateless(ServerRequest request, Caller caller, JsonNode message) {
+  private Session checkedAndStateless(ServerRequest request, JsonNode message) {
     RoutingHeaders headers = RoutingHeaders.of(request);
     if (mode == ProtocolMode.STRICT || !headers.areFromOlderClient(message)) {
       headers.check(message);
     }
-    return new Session(request.remotePeer().host() + " " + caller.actor());
+    return new Session();
   }
 
   private Session session(
@@ -98,41 +102,36 @@ public final class StreamableEndpoint implements Endpoint {
     if (!message.path("method").asText().equals("initialize")) {
       return existingSession(request, caller);
     }
-    Session session = new Session(Texts.randomId());
-    sessions.put(new SessionKey(caller.actor(), session.id()), session);
-    response.header(SESSION_HEADER, session.id());
+    Session session = new Session();
+    String id = Texts.randomId();
+    sessions.put(new SessionKey(caller.actor(), id), session);
+    response.header(SESSION_HEADER, id);
     return session;
   }
 
-  private Session existingSession(ServerRequest request, Caller caller) {
-    String id =
-        Http.header(request, SESSION_HEADER)
-            .orElseThrow(
-                () ->
-                    new HttpRefusal(
-                        400,
-                        new RpcError(
-                                RpcError.INVALID_REQUEST,
-                                "Send initialize first, and then its "
-                                    + SESSION_HEADER
-                                    + " with each request.")
-                            .response()));
-    return Optional.ofNullable(sessions.getIfPresent(new SessionKey(caller.actor(), id)))
+  private static SessionKey keyOf(ServerRequest request, Caller caller) {
+    return Http.header(request, SESSION_HEADER)
+        .map(id -> new SessionKey(caller.actor(), id))
         .orElseThrow(
             () ->
-                new HttpRefusal(
-                    404,
-                    new RpcError(
-                            RpcError.INVALID_REQUEST,
-                            "The session has ended. Send initialize again.")
-                        .response()));
+                Http.invalidRequest(
+                    400,
+                    "Send initialize first, and then its "
+                        + SESSION_HEADER
+                        + " with each request."));
   }
 
-  private static int status(JsonNode message, JsonNode answer) {
+  private Session existingSession(ServerRequest request, Caller caller) {
+    return Optional.ofNullable(sessions.getIfPresent(keyOf(request, caller)))
+        .orElseThrow(
+            () -> Http.invalidRequest(404, "The session has ended. Send initialize again."));
+  }
+
+  private static int status(boolean modern, JsonNode answer) {
     return switch (answer.path("error").path("code").asInt()) {
       case RpcError.INVALID_REQUEST, RpcError.UNSUPPORTED_VERSION -> 400;
-      case RpcError.METHOD_NOT_FOUND -> Versions.isModern(message) ? 404 : 200;
-      case RpcError.INVALID_PARAMS -> Versions.isModern(message) ? 400 : 200;
+      case RpcError.METHOD_NOT_FOUND -> modern ? 404 : 200;
+      case RpcError.INVALID_PARAMS -> modern ? 400 : 200;
       case RpcError.STOPPING -> 503;
       default -> 200;
     };

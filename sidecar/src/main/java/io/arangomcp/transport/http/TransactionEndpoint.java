@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
-import io.arangomcp.common.Json;
 import io.arangomcp.gate.Gate;
 import io.arangomcp.gate.Outcome;
 import io.arangomcp.gate.ResultFormat;
@@ -16,8 +15,6 @@ import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Locale;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /**
@@ -30,6 +27,7 @@ public record TransactionEndpoint(
     Dispatcher dispatcher, Gate gate, Authenticator authenticator, Predicate<String> exists)
     implements Endpoint {
   private static final String PREFIX = "/transactions/";
+  private static final String TOOL = "run-named-transaction";
 
   @Override
   public boolean serves(String path) {
@@ -38,25 +36,25 @@ public record TransactionEndpoint(
 
   @Override
   public void serve(ServerRequest request, ServerResponse response) throws IOException {
-    Caller caller = authenticator.authenticate(Http.header(request, "Authorization"));
+    Caller caller = Http.caller(request, authenticator);
     Http.requireMethod(request, "POST");
     String name = request.prologue().uriPath().rawPath().substring(PREFIX.length());
-    ObjectNode arguments = arguments(request).put("name", name);
-    Outcome outcome =
-        dispatcher
-            .whileServing(
-                caller, client -> gate.call(caller, client, "run-named-transaction", arguments))
-            .orElseThrow(
-                () ->
-                    new HttpRefusal(
-                        503,
-                        refusal("stopping", "The server is stopping. Nothing was run."),
-                        Map.of("Retry-After", "1")));
+    Outcome outcome;
+    try {
+      ObjectNode arguments = arguments(request).put("name", name);
+      outcome =
+          dispatcher
+              .whileServing(caller, client -> gate.call(caller, client, TOOL, arguments))
+              .orElseThrow(TransactionEndpoint::stopping);
+    } catch (HttpRefusal refusal) {
+      dispatcher.recordRefusal(caller, TOOL);
+      throw refusal;
+    }
     int status =
         switch (outcome) {
           case Outcome.Success _ -> 200;
           case Outcome.Unavailable(String message) ->
-              throw new HttpRefusal(403, refusal("forbidden", message));
+              throw HttpRefusal.of(403, "forbidden", message);
           case Outcome.Failed failed -> {
             JsonNode wait = failed.failure().details().at("/limit/retry_after_ms");
             if (wait.isNumber()) {
@@ -72,38 +70,32 @@ public record TransactionEndpoint(
   }
 
   private static ObjectNode arguments(ServerRequest request) throws IOException {
-    // A web page can send other types without asking the server first.
-    if (!Http.header(request, "Content-Type")
-        .orElse("")
-        .toLowerCase(Locale.ROOT)
-        .startsWith("application/json")) {
-      throw new HttpRefusal(
-          415, refusal("unsupported_media_type", "Content-Type must be application/json."));
+    if (!Http.sendsJson(request)) {
+      throw HttpRefusal.of(415, "unsupported_media_type", "Content-Type must be application/json.");
     }
     // Were it ignored, ?database_name=test would write to the default database.
     if (!request.query().isEmpty()) {
-      throw new HttpRefusal(
-          400, refusal("bad_request", "The URL takes no query. Put every argument in the body."));
+      throw HttpRefusal.of(
+          400, "bad_request", "The URL takes no query. Put every argument in the body.");
     }
     JsonNode body;
     try {
       body = Http.body(request);
     } catch (HttpRefusal unreadable) {
-      throw new HttpRefusal(
-          400, refusal("bad_request", unreadable.body().at("/error/message").asText()));
+      throw HttpRefusal.of(400, "bad_request", unreadable.body().at("/error/message").asText());
     }
     if (!(body instanceof ObjectNode arguments) || arguments.has("name")) {
-      throw new HttpRefusal(
+      throw HttpRefusal.of(
           400,
-          refusal(
-              "bad_request",
-              "The body must be an object such as {\"params\": {...}}, with no \"name\"."));
+          "bad_request",
+          "The body must be an object such as {\"params\": {...}}, with no \"name\".");
     }
     return arguments;
   }
 
-  private static ObjectNode refusal(String error, String description) {
-    return Json.object("error", error, "error_description", description);
+  private static HttpRefusal stopping() {
+    return HttpRefusal.of(503, "stopping", "The server is stopping. Nothing was run.")
+        .withHeader("Retry-After", "1");
   }
 
   /**
