@@ -172,9 +172,9 @@ class ReferenceDocsTest {
             """
             # Settings
 
-            Each setting is an environment variable, in any case, or a line of `.env` in the working folder; the
-            environment wins, and `arangodb-mcp --help` lists the flags that beat both. Lists use commas. A
-            secret can also be read from the file that `NAME_FILE` names.
+            Each setting is an environment variable, in any case, or a line of a settings file. Lists use commas.
+            A secret can also be read from the file that `NAME_FILE` names. [configuring.md](configuring.md) covers
+            flags, `.env` and named connections.
             """);
     for (SettingGroup group : Settings.GROUPS) {
       page.append("\n## ")

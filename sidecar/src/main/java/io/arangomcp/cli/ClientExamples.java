@@ -48,7 +48,7 @@ final class ClientExamples {
   }
 
   private static ObjectNode local(ClientApp client, Settings settings, Environment environment) {
-    PortableSettings portable = PortableSettings.of(settings, environment.directory());
+    PortableSettings portable = PortableSettings.of(settings);
     Map<String, String> variables = new TreeMap<>(portable.values());
     Settings.GROUPS.stream()
         .flatMap(group -> group.settings().stream())

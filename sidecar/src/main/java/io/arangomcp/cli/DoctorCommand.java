@@ -22,8 +22,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -58,11 +56,11 @@ final class DoctorCommand implements Callable<Integer> {
   private @Nullable Path certificate;
 
   private final Environment environment;
-  private final Supplier<Map<String, String>> flags;
+  private final Supplier<Settings> source;
 
-  DoctorCommand(Environment environment, Supplier<Map<String, String>> flags) {
+  DoctorCommand(Environment environment, Supplier<Settings> source) {
     this.environment = environment;
-    this.flags = flags;
+    this.source = source;
   }
 
   @Override
@@ -71,7 +69,7 @@ final class DoctorCommand implements Callable<Integer> {
       throw new SettingsException(
           "--remote-certificate goes with --remote, and --self-test without it.", BAD_USAGE);
     }
-    Settings settings = environment.settings(flags.get());
+    Settings settings = source.get();
     Logs.configure(settings, environment.err());
     Report report = new Report(environment.out());
     settings
@@ -118,10 +116,9 @@ final class DoctorCommand implements Callable<Integer> {
     }
   }
 
-  private void checkHost(Report report, Sidecar sidecar, URI host) {
-    Map<String, String> only = new HashMap<>(flags.get());
-    only.put("ARANGO_URL", host.toString());
-    try (ArangoDeployment deployment = new ArangoDeployment(environment.settings(only))) {
+  private static void checkHost(Report report, Sidecar sidecar, URI host) {
+    Settings only = sidecar.settings.with(ConnectionSettings.HOSTS, host.toString());
+    try (ArangoDeployment deployment = new ArangoDeployment(only)) {
       Server server = new Server(deployment.as(sidecar.login), sidecar.databases.defaultName());
       ConnectionCheck.run(
           report, host, sidecar.settings.get(ConnectionSettings.VERIFY_TLS), server);

@@ -2,10 +2,10 @@ package io.arangomcp.cli;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.arangomcp.common.Json;
+import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -49,8 +49,8 @@ final class ExportCommand extends FileCommand {
       description = "Rows fetched at a time. Lower it for very large documents.")
   private @Nullable Integer batchSize;
 
-  ExportCommand(Environment environment, Supplier<Map<String, String>> flags) {
-    super(environment, flags);
+  ExportCommand(Environment environment, Supplier<Settings> source) {
+    super(environment, source);
   }
 
   @Override

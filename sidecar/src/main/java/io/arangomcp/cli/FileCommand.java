@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.config.FileSettings;
 import io.arangomcp.config.PolicySettings;
+import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
 import io.arangomcp.gate.Operation;
 import io.arangomcp.gate.Outcome;
@@ -15,8 +16,6 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -35,23 +34,22 @@ abstract class FileCommand implements Callable<Integer> {
   private boolean quiet;
 
   private final Environment environment;
-  private final Supplier<Map<String, String>> flags;
+  private final Supplier<Settings> source;
 
-  FileCommand(Environment environment, Supplier<Map<String, String>> flags) {
+  FileCommand(Environment environment, Supplier<Settings> source) {
     this.environment = environment;
-    this.flags = flags;
+    this.source = source;
   }
 
   /** Calls the tool with the path and these arguments, prints its answer, and gives the status. */
   final int run(String tool, Path path, ObjectNode arguments) {
-    Map<String, String> given = new HashMap<>(flags.get());
-    given.put(PolicySettings.TOOLSETS.name(), "files");
+    Settings settings = source.get().with(PolicySettings.TOOLSETS, "files");
     arguments.put("path", path.toString());
-    if (environment.settings(given).find(FileSettings.ROOT).isEmpty()) {
+    if (settings.find(FileSettings.ROOT).isEmpty()) {
       // With no root set, the operator's path means what it does in the shell.
       Path place = environment.directory().resolve(path).normalize();
       Path folder = Files.isDirectory(place) ? place : requireNonNull(place.getParent());
-      given.put(FileSettings.ROOT.name(), folder.toString());
+      settings = settings.with(FileSettings.ROOT, folder.toString());
       arguments.put("path", folder.equals(place) ? "." : String.valueOf(place.getFileName()));
     }
     ProgressBar bar =
@@ -70,7 +68,7 @@ abstract class FileCommand implements Callable<Integer> {
                   .join();
             });
     Runtime.getRuntime().addShutdownHook(onSignal);
-    try (Sidecar sidecar = new Sidecar(environment.settings(given), environment)) {
+    try (Sidecar sidecar = new Sidecar(settings, environment)) {
       Outcome outcome = sidecar.gate.call(sidecar.localCaller(), bar, tool, arguments);
       if (outcome instanceof Outcome.Unavailable) {
         throw new SettingsException(

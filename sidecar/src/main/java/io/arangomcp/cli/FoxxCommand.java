@@ -220,7 +220,7 @@ final class FoxxCommand {
   private int inEachDatabase(Target target, BiFunction<Sidecar, Database, String> work) {
     // The access rules are for callers, and would refuse the operator's own work.
     try (Sidecar sidecar =
-        new Sidecar(settings.get().without(PolicySettings.RULES_FILE), environment)) {
+        new Sidecar(settings.get().with(PolicySettings.RULES_FILE, ""), environment)) {
       String usual = sidecar.databases.defaultName();
       int status = 0;
       for (String name :

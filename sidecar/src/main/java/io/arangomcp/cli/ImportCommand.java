@@ -1,6 +1,7 @@
 package io.arangomcp.cli;
 
 import io.arangomcp.common.Json;
+import io.arangomcp.config.Settings;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -89,8 +90,8 @@ final class ImportCommand extends FileCommand {
       description = "CSV: false keeps an apostrophe before =, +, - and @.")
   private @Nullable Boolean stripFormulaGuard;
 
-  ImportCommand(Environment environment, Supplier<Map<String, String>> flags) {
-    super(environment, flags);
+  ImportCommand(Environment environment, Supplier<Settings> source) {
+    super(environment, source);
   }
 
   @Override

@@ -14,11 +14,11 @@ import io.arangomcp.gate.Operation;
 import io.arangomcp.gate.Profile;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +33,7 @@ import picocli.CommandLine.Parameters;
         "Print the settings that connect an MCP client, with the flags and variables now in force.")
 final class InitCommand implements Runnable {
   private static final int BAD_USAGE = 2;
+  private static final String USUAL_URL = "http://localhost:8529";
   private static final String DOCKER_HOST = "host.docker.internal";
 
   @Parameters(
@@ -90,12 +91,13 @@ final class InitCommand implements Runnable {
   }
 
   private ObjectNode remote(ClientApp client, String url) {
-    if (image != null || !flags.get().isEmpty()) {
+    if (image != null
+        || !Set.of(ConnectionSettings.ENV_FILE.name()).containsAll(flags.get().keySet())) {
       throw new SettingsException(
-          "--remote goes with no flag but --name: the running sidecar has its own database and profile.",
+          "--remote goes with no flag but --name and --env-file: the running sidecar has its own database and profile.",
           BAD_USAGE);
     }
-    Optional<String> token = environment.settings(Map.of()).find(ServerSettings.AUTH_TOKEN);
+    Optional<String> token = environment.settings(flags.get()).find(ServerSettings.AUTH_TOKEN);
     environment
         .err()
         .println(
@@ -107,15 +109,15 @@ final class InitCommand implements Runnable {
 
   private ObjectNode local(ClientApp client) {
     Settings settings = stdioSettings();
-    PortableSettings portable = PortableSettings.of(settings, environment.directory());
+    PortableSettings portable = PortableSettings.of(settings);
     Map<String, String> variables = new TreeMap<>(portable.values());
     Profile profile;
     // Whatever would stop the server is better heard now than in a client's log.
     try (Sidecar sidecar = new Sidecar(settings, environment)) {
       profile = sidecar.exposure.profile();
     }
-    // Spelled out, so that a .env in the folder where the client starts the server cannot change
-    // them.
+    // Spelled out, so that the environment that the client passes on cannot change them.
+    variables.putIfAbsent(ConnectionSettings.HOSTS.name(), USUAL_URL);
     variables.put(ServerSettings.TRANSPORT.name(), "stdio");
     variables.put(PolicySettings.PROFILE.name(), Texts.lowerCase(profile));
     variables.put(ConnectionSettings.DATABASE.name(), settings.get(ConnectionSettings.DATABASE));
@@ -130,12 +132,10 @@ final class InitCommand implements Runnable {
   }
 
   private Settings stdioSettings() {
-    Map<String, String> given = new HashMap<>(flags.get());
-    given.put(ServerSettings.TRANSPORT.name(), "stdio");
-    if (environment.settings(given).find(ConnectionSettings.HOSTS).isEmpty()) {
-      given.put("ARANGO_URL", "http://localhost:8529");
-    }
-    return environment.settings(given);
+    Settings settings = environment.settings(flags.get()).with(ServerSettings.TRANSPORT, "stdio");
+    return settings.find(ConnectionSettings.HOSTS).isPresent()
+        ? settings
+        : settings.with(ConnectionSettings.HOSTS, USUAL_URL);
   }
 
   private void advise(PortableSettings portable) {

@@ -58,7 +58,7 @@ final class PrepareCommand implements Callable<Integer> {
           "Cannot write " + cache + ". Run this as the user who installed the program.");
     }
     Files.deleteIfExists(cache);
-    // An empty folder has no .env, and a bare file name needs no quoting in JAVA_OPTS.
+    // A bare file name needs no quoting in JAVA_OPTS.
     Path folder = Files.createTempDirectory(program.getParent(), "prepare");
     try (HttpListener database = TrainingDatabase.listen(folder)) {
       ProcessBuilder builder =

@@ -46,6 +46,7 @@ final class RootCommand implements Callable<Integer> {
           new Flag("--password-file", "FILE", "ARANGO_PASSWORD_FILE", ConnectionSettings.PASSWORD),
           new Flag("--connection", "NAME", ConnectionSettings.CONNECTION),
           new Flag("--connections-file", "FILE", ConnectionSettings.CONNECTIONS_FILE),
+          new Flag("--env-file", "FILE", ConnectionSettings.ENV_FILE),
           new Flag("--profile", "NAME", PolicySettings.PROFILE),
           new Flag("--toolsets", "LIST", PolicySettings.TOOLSETS),
           new Flag("--transactions-dir", "FOLDER", WorkerSettings.TRANSACTIONS_DIR),
@@ -70,7 +71,7 @@ final class RootCommand implements Callable<Integer> {
         .usageMessage()
         .footer(
             "",
-            "Settings also come from the environment and from .env; docs/settings.md lists them all.");
+            "Settings also come from the environment and from --env-file; docs/settings.md lists them all.");
     FLAGS.forEach(
         flag ->
             commandLine
@@ -83,12 +84,12 @@ final class RootCommand implements Callable<Integer> {
                         .description(flag.setting().help() + " (" + flag.variable() + ")")
                         .build()));
     commandLine.addSubcommand(new InitCommand(environment, root::flags));
-    commandLine.addSubcommand(new DoctorCommand(environment, root::flags));
+    commandLine.addSubcommand(new DoctorCommand(environment, root::settings));
     commandLine.addSubcommand(new ProvisionCommand(environment, root::settings));
     commandLine.addSubcommand(new PrepareCommand(environment));
     commandLine.addSubcommand(new ConfirmCommand(environment, root::settings));
-    commandLine.addSubcommand(new ExportCommand(environment, root::flags));
-    commandLine.addSubcommand(new ImportCommand(environment, root::flags));
+    commandLine.addSubcommand(new ExportCommand(environment, root::settings));
+    commandLine.addSubcommand(new ImportCommand(environment, root::settings));
     commandLine.addSubcommand(new MemoryCommand(environment, root::settings));
     commandLine.addSubcommand(new FoxxCommand(environment, root::settings));
     commandLine.addSubcommand(new TransactionsCommand(environment, root::settings));

@@ -62,7 +62,7 @@ final class SelfTest {
         new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
     Environment environment =
         new Environment(
-            variables(settings, outer), folder, outer.in(), outer.out(), noAudit, outer.clock());
+            variables(settings), folder, outer.in(), outer.out(), noAudit, outer.clock());
     try (Sidecar sidecar = new Sidecar(environment.settings(Map.of()), environment)) {
       new SelfTest(report, sidecar).inScratchDatabase();
     } finally {
@@ -72,8 +72,8 @@ final class SelfTest {
     }
   }
 
-  private static Map<String, String> variables(Settings settings, Environment outer) {
-    PortableSettings portable = PortableSettings.of(settings, outer.directory());
+  private static Map<String, String> variables(Settings settings) {
+    PortableSettings portable = PortableSettings.of(settings);
     Map<String, String> variables = new HashMap<>(portable.values());
     portable.paths().forEach((name, path) -> variables.put(name, path.toString()));
     variables.keySet().removeIf(name -> !name.startsWith("ARANGO_"));

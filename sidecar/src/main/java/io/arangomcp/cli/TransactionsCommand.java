@@ -149,7 +149,7 @@ final class TransactionsCommand {
                   "Use a temporary database with empty collections and the service as it is on disk.")
           boolean scratch) {
     try (Sidecar sidecar =
-        new Sidecar(settings.get().without(PolicySettings.RULES_FILE), environment)) {
+        new Sidecar(settings.get().with(PolicySettings.RULES_FILE, ""), environment)) {
       NamedTransactions known = sidecar.namedTransactions;
       List<NamedTransaction> usual = known.own().isEmpty() ? known.all() : known.own();
       ExampleTests tests =

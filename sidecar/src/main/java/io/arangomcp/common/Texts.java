@@ -120,7 +120,8 @@ public final class Texts {
         .orElse("");
   }
 
-  private static int editDistance(String from, String to) {
+  /** How many characters must be added, removed or changed. */
+  public static int editDistance(String from, String to) {
     int[] row = IntStream.rangeClosed(0, to.length()).toArray();
     for (int i = 1; i <= from.length(); i++) {
       int diagonal = row[0];

@@ -35,7 +35,7 @@ public final class ConnectionSettings {
           "ARANGO_DEFAULT_DB_NAME ARANGO_DB",
           "_system",
           Parsers::text,
-          "The database of calls that name none. A profile that writes creates it if it is missing.");
+          "The database of calls that name none. If it is missing, the first write creates it.");
   public static final Setting<String> USERNAME =
       GROUP.add(
           "ARANGO_USERNAME", null, Parsers::text, "The database user; root if none is named.");
@@ -74,13 +74,19 @@ public final class ConnectionSettings {
           "ARANGO_CONNECTION",
           null,
           Parsers::text,
-          "A named connection in the connections file; without it, the file's default.");
+          "A connection in the connections file, which is used whole; without it, the file's default.");
   public static final Setting<Path> CONNECTIONS_FILE =
       GROUP.add(
           "ARANGO_CONNECTIONS_FILE",
           "config/profiles.json",
           Path::of,
           "The file of named connections.");
+  public static final Setting<Path> ENV_FILE =
+      GROUP.add(
+          "ARANGO_ENV_FILE",
+          ".env",
+          Path::of,
+          "A file of settings; /dev/null for none. The default is read only if no server is named.");
   public static final Setting<Integer> MAX_RETRIES =
       GROUP.add(
           "CONNECT_MAX_RETRIES",

@@ -1,9 +1,5 @@
 package io.arangomcp.config;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
@@ -38,11 +34,21 @@ final class ConnectionsFile {
 
   /** The named connection, else the file's default, else nothing. */
   static Map<String, String> read(Path file, Optional<String> name, Consumer<String> warnings) {
-    JsonNode content = parse(file);
+    JsonNode content = JsonFiles.object(file);
     if (!content.path("profiles").isObject()) {
       throw new SettingsException(
           file + " must hold an object with the connections under \"profiles\".");
     }
+    content
+        .fieldNames()
+        .forEachRemaining(
+            key -> {
+              String suggestion = Texts.suggestion(key, Set.of("default"));
+              if (!key.equals("default") && !suggestion.isEmpty()) {
+                throw new SettingsException(
+                    file + ": unknown key " + Json.quote(key) + "." + suggestion);
+              }
+            });
     String chosen = name.orElse(content.path("default").asText(""));
     if (chosen.isEmpty()) {
       return Map.of();
@@ -78,19 +84,10 @@ final class ConnectionsFile {
                 values.put(variable(VARIABLES, key, place), text(key, value, place));
               }
             });
-    return values;
-  }
-
-  private static JsonNode parse(Path file) {
-    try {
-      return Json.parseInput(TextFiles.read(ConnectionSettings.CONNECTIONS_FILE.name(), file));
-    } catch (JsonProcessingException e) {
-      // The parser's own message quotes the text, which may be a password.
-      JsonLocation at = requireNonNullElse(e.getLocation(), JsonLocation.NA);
-      throw new SettingsException(
-          "%s is not valid JSON at line %d, column %d. Look for a comment, a stray comma, a repeated key or a wrong quote."
-              .formatted(file, at.getLineNr(), at.getColumnNr()));
+    if (values.getOrDefault("ARANGO_URL", "").isBlank()) {
+      throw new SettingsException(place + " has no url.");
     }
+    return values;
   }
 
   private static String variable(Map<String, String> variables, String key, String place) {

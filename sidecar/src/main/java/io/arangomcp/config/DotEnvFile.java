@@ -3,16 +3,18 @@ package io.arangomcp.config;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.Locale;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads a {@code .env} file in the dialect of python-dotenv, which existing files were written for.
- * The Java library would cut a password at its first {@code #} and keep single quotes, silently.
+ * The variables of a {@code .env} file, and the lines that would lose a setting. It is read in the
+ * dialect of python-dotenv, which existing files were written for. The Java library would cut a
+ * password at its first {@code #} and keep single quotes, silently.
  */
 final class DotEnvFile {
   private static final Pattern ENTRY =
@@ -25,35 +27,82 @@ final class DotEnvFile {
           Pattern.UNIX_LINES);
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^}:]+)(?::-([^}]*))?}");
   private static final Pattern ESCAPE = Pattern.compile("\\\\[\\\\'\"nrt]");
-  private static final Pattern FIRST_WORD =
-      Pattern.compile("\\h*(?:(?i:export|set)\\h+|\\$env:)?(\\w+)");
+  private static final Pattern NOTHING = Pattern.compile("\\h*(#.*)?", Pattern.UNIX_LINES);
+  private static final Pattern WORD = Pattern.compile("\\w[\\w.-]*");
+  private static final Pattern SWALLOWED =
+      Pattern.compile("(?:^|[\\s;,])((?:MCP|ARANGO)_\\w+)\\h*=");
 
-  private DotEnvFile() {}
+  /** What is wrong with a line, and the name of ours that it is about, or else NAME. */
+  record Fault(String name, String message) {}
 
-  /** The file's variables. It may be another program's too, so only our own lines must parse. */
-  static Map<String, String> read(
-      Path file, Map<String, String> environment, Set<String> ourNames) {
-    String text = TextFiles.read(file).replaceAll("\\r\\n?", "\n");
-    Map<String, String> values = new LinkedHashMap<>();
+  final Map<String, String> values = new LinkedHashMap<>();
+  final List<Fault> faults = new ArrayList<>();
+  private final Path file;
+  private final Map<String, String> environment;
+  private int line = 1;
+
+  DotEnvFile(Path file, String content, Map<String, String> environment) {
+    this.file = file;
+    this.environment = environment;
+    String text = content.replaceAll("\\r\\n?", "\n") + "\n";
     Matcher entry = ENTRY.matcher(text);
-    int position = 0;
-    while (position < text.length()) {
-      if (entry.region(position, text.length()).lookingAt()) {
-        values.put(entry.group("name"), expand(value(entry), values, environment));
-        position = entry.end();
-        continue;
+    for (int start = 0, end; start < text.length(); start = end) {
+      if (entry.region(start, text.length()).lookingAt()) {
+        end = entry.end();
+        add(entry.group("name"), value(entry));
+      } else {
+        end = text.indexOf('\n', start) + 1;
+        pass(text.substring(start, end - 1));
       }
-      Matcher word = FIRST_WORD.matcher(text).region(position, text.length());
-      if (word.lookingAt() && ourNames.contains(word.group(1).toUpperCase(Locale.ROOT))) {
-        long line = text.substring(0, position).chars().filter(c -> c == '\n').count() + 1;
-        throw new SettingsException(
-            "%s, line %d: write %s=value, and close any quote that you open."
-                .formatted(file, line, word.group(1)));
-      }
-      int lineEnd = text.indexOf('\n', position);
-      position = lineEnd < 0 ? text.length() : lineEnd + 1;
+      line += (int) text.substring(start, end).lines().count();
     }
-    return values;
+  }
+
+  private void add(String name, String value) {
+    Matcher swallowed = SWALLOWED.matcher(value);
+    if (swallowed.find() && SettingNames.meantBy(swallowed.group(1)).isPresent()) {
+      fault(
+          swallowed.group(1),
+          "%s is inside the value of "
+              + name
+              + ". Give it a line of its own, and close any quote that you open.");
+    }
+    values.put(
+        name,
+        REFERENCE
+            .matcher(value)
+            .replaceAll(found -> Matcher.quoteReplacement(expand(name, found))));
+  }
+
+  /** A message never quotes the line, which may hold a password. */
+  private void pass(String text) {
+    if (!NOTHING.matcher(text).matches()) {
+      fault(
+          WORD.matcher(text)
+              .results()
+              .flatMap(word -> SettingNames.meantBy(word.group()).stream())
+              .findFirst()
+              .orElse("NAME"),
+          "write %s=value, with nothing before the name, not even an invisible character, and close any quote that you open. A comment starts with #.");
+    }
+  }
+
+  private String expand(String name, MatchResult reference) {
+    String other = reference.group(1);
+    String value = values.getOrDefault(other, environment.getOrDefault(other, reference.group(2)));
+    if (value == null && name.matches("(?i)(MCP|ARANGO)_.*")) {
+      SettingNames.meantBy(name)
+          .ifPresent(
+              ours ->
+                  fault(
+                      ours,
+                      "%s uses a ${VARIABLE} that is not set. Set it, or write ${VARIABLE:-default}."));
+    }
+    return requireNonNullElse(value, "");
+  }
+
+  private void fault(String name, String advice) {
+    faults.add(new Fault(name, file + ", line " + line + ": " + advice.formatted(name)));
   }
 
   private static String value(Matcher entry) {
@@ -66,18 +115,5 @@ final class DotEnvFile {
           .replaceAll(escape -> Matcher.quoteReplacement(escape.group().translateEscapes()));
     }
     return entry.group("bare").replaceFirst("\\h#.*", "").replaceAll("^\\h+|\\h+$", "");
-  }
-
-  private static String expand(
-      String value, Map<String, String> earlier, Map<String, String> environment) {
-    return REFERENCE
-        .matcher(value)
-        .replaceAll(
-            reference -> {
-              String fallback =
-                  environment.getOrDefault(
-                      reference.group(1), requireNonNullElse(reference.group(2), ""));
-              return Matcher.quoteReplacement(earlier.getOrDefault(reference.group(1), fallback));
-            });
   }
 }

@@ -20,22 +20,23 @@ public record PortableSettings(
   private static final Set<SettingGroup> LEFT_OUT_GROUPS =
       Set.of(ServerSettings.GROUP, IdentitySettings.GROUP, ProvisionSettings.GROUP);
 
-  /** The named connection is spelled out, and an assistant can read its client's settings. */
+  /** Files of settings are spelled out, and an assistant can read its client's settings. */
   private static final Set<Setting<?>> LEFT_OUT =
       Set.of(
           ConnectionSettings.CONNECTION,
           ConnectionSettings.CONNECTIONS_FILE,
+          ConnectionSettings.ENV_FILE,
           ConsoleSettings.SECRET,
           ConsoleSettings.CLIENT_SECRET,
           PolicySettings.CONFIRMATION_SECRET);
 
-  public static PortableSettings of(Settings settings, Path directory) {
+  public static PortableSettings of(Settings settings) {
     Map<String, String> values = new LinkedHashMap<>();
     Map<String, Path> paths = new LinkedHashMap<>();
     Login login = ConnectionSettings.login(settings);
     boolean holdsSecret = false;
     for (Setting<?> setting : carried(settings, login)) {
-      Settings.Given given = settings.given(setting).orElseThrow();
+      Sources.Given given = settings.given(setting).orElseThrow();
       String name =
           setting.equals(ConnectionSettings.ROOT_PASSWORD)
               ? ConnectionSettings.PASSWORD.name()
@@ -43,7 +44,8 @@ public record PortableSettings(
       boolean inFile = !setting.names().contains(given.variable());
       if (inFile || settings.get(setting) instanceof Path) {
         paths.put(
-            inFile ? name + "_FILE" : name, directory.resolve(given.text().strip()).normalize());
+            inFile ? name + "_FILE" : name,
+            settings.resolve(Path.of(given.text().strip())).normalize());
       } else {
         values.put(name, given.text());
         holdsSecret |= setting.secret();
@@ -54,6 +56,10 @@ public record PortableSettings(
       if (password.isEmpty()) {
         values.put(ConnectionSettings.PASSWORD.name(), "");
       }
+    }
+    if (settings.hasReadEnvFile()) {
+      // Otherwise the server would refuse to start beside the file that these values came from.
+      values.put(ConnectionSettings.ENV_FILE.name(), "/dev/null");
     }
     return new PortableSettings(values, paths, holdsSecret);
   }

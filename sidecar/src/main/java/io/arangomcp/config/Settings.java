@@ -2,7 +2,7 @@ package io.arangomcp.config;
 
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import java.nio.file.Files;
+import io.arangomcp.config.Sources.Given;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,15 +10,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * Every setting's value. Flags beat the environment, which beats {@code .env}, which beats the
- * named connection. All values are parsed on loading, so a bad one stops start-up and not a later
- * call.
+ * Every setting's value, from the {@link Sources}. All are parsed on loading, so a bad one stops
+ * start-up and not a later call.
  */
 public final class Settings {
   public static final List<SettingGroup> GROUPS =
@@ -40,21 +36,13 @@ public final class Settings {
           TelemetrySettings.GROUP,
           ProvisionSettings.GROUP);
 
-  /** The Compose file reads this from the same {@code .env}. */
-  private static final String COMPOSE_PORT = "MCP_HTTP_PORT";
-
-  private record Source(String name, Map<String, String> values) {}
-
-  /** Where a value was given: a lower rank wins. */
-  record Given(String variable, String text, int rank, String source) {}
-
-  private final List<Source> sources = new ArrayList<>();
+  private final Sources sources;
   private final Map<String, Object> values = new HashMap<>();
-  private final List<String> warnings = new ArrayList<>();
-  private final Path directory;
+  private final List<String> warnings;
 
-  private Settings(Path directory) {
-    this.directory = directory;
+  private Settings(Sources sources, List<String> warnings) {
+    this.sources = sources;
+    this.warnings = new ArrayList<>(warnings);
   }
 
   /**
@@ -63,22 +51,15 @@ public final class Settings {
    */
   public static Settings load(
       Map<String, String> flags, Map<String, String> environment, Path directory) {
-    Settings settings = new Settings(directory);
-    Set<String> known = new TreeSet<>(Set.of(COMPOSE_PORT));
-    all().forEach(setting -> known.addAll(setting.spellings()));
-    settings.addSource("the command line", flags);
-    settings.addSource("the environment", environment);
-    Path dotEnv = directory.resolve(".env");
-    if (Files.isRegularFile(dotEnv)) {
-      settings.addSource(dotEnv.toString(), DotEnvFile.read(dotEnv, environment, known));
-    }
-    settings.addNamedConnection();
-    all().forEach(settings::parse);
-    settings.warnOfUnknownNames(known);
+    Sources sources = new Sources(flags, environment, directory);
+    Settings settings = new Settings(sources, sources.warnings);
+    all().forEach(setting -> settings.parse(setting, sources.filled(setting)));
+    sources.requireNoNearMiss(
+        settings.find(IdentitySettings.CREDENTIALS).orElse(""), settings.warnings::add);
     return settings;
   }
 
-  private static Stream<Setting<?>> all() {
+  static Stream<Setting<?>> all() {
     return GROUPS.stream().flatMap(group -> group.settings().stream());
   }
 
@@ -95,27 +76,30 @@ public final class Settings {
     return Optional.ofNullable((T) values.get(setting.name()));
   }
 
-  /** These settings, as if this one, which has no default, were not given. */
-  public Settings without(Setting<?> setting) {
-    Settings others = new Settings(directory);
-    others.sources.addAll(sources);
-    others.warnings.addAll(warnings);
-    others.values.putAll(values);
-    others.values.remove(setting.name());
-    return others;
+  /** These settings with another value for one of them. Blank text gives it its default. */
+  public Settings with(Setting<?> setting, String text) {
+    Settings changed = new Settings(sources, warnings);
+    changed.values.putAll(values);
+    changed.parse(
+        setting,
+        Optional.of(new Given(setting.name(), text, 0, "the command"))
+            .filter(_ -> !text.isBlank()));
+    return changed;
   }
 
   /** A path from a setting, which is relative to the working folder. */
   public Path resolve(Path path) {
-    return directory.resolve(path);
+    return sources.directory.resolve(path);
   }
 
   /** A variable that another setting's value names, from the environment or {@code .env}. */
   public Optional<String> variable(String name) {
-    return sources.stream()
-        .map(source -> source.values().getOrDefault(name.toUpperCase(Locale.ROOT), ""))
-        .filter(text -> !text.isBlank())
-        .findFirst();
+    return sources.texts(name.toUpperCase(Locale.ROOT)).findFirst();
+  }
+
+  /** Every file that may hold a secret of ours, in force or not. */
+  public List<Path> secretFiles() {
+    return sources.secretFiles();
   }
 
   /** What the operator should hear about, though it does not stop start-up. */
@@ -123,71 +107,26 @@ public final class Settings {
     return List.copyOf(warnings);
   }
 
-  /** Where the setting was given, if anywhere. An empty value counts only if nothing else does. */
+  boolean hasReadEnvFile() {
+    return sources.hasReadEnvFile;
+  }
+
   Optional<Given> given(Setting<?> setting) {
-    List<Given> found = new ArrayList<>();
-    for (int rank = 0; rank < sources.size(); rank++) {
-      Source source = sources.get(rank);
-      for (String variable : setting.spellings()) {
-        String text = source.values().get(variable);
-        if (text != null) {
-          found.add(new Given(variable, text, rank, source.name()));
-        }
-      }
-    }
-    List<Given> filled = found.stream().filter(given -> !given.text().isBlank()).toList();
-    if (setting.secret() && filled.size() > 1 && filled.get(0).rank() == filled.get(1).rank()) {
-      throw new SettingsException(
-          "Set only one of " + filled.get(0).variable() + " and " + filled.get(1).variable() + ".");
-    }
-    return (filled.isEmpty() ? found : filled).stream().findFirst();
-  }
-
-  private void addSource(String name, Map<String, String> variables) {
-    Map<String, String> upperCased = new HashMap<>();
-    // Reversed order lets the upper-case spelling win when a name is given in two cases.
-    new TreeMap<>(variables)
-        .reversed()
-        .forEach((variable, text) -> upperCased.put(variable.toUpperCase(Locale.ROOT), text));
-    sources.add(new Source(name, upperCased));
-  }
-
-  private void addNamedConnection() {
-    parse(ConnectionSettings.CONNECTION);
-    parse(ConnectionSettings.CONNECTIONS_FILE);
-    Optional<String> name = find(ConnectionSettings.CONNECTION);
-    Path file = directory.resolve(get(ConnectionSettings.CONNECTIONS_FILE));
-    if (name.isEmpty()
-        && given(ConnectionSettings.CONNECTIONS_FILE).isEmpty()
-        && !Files.exists(file)) {
-      return;
-    }
-    Map<String, String> connection = new HashMap<>(ConnectionsFile.read(file, name, warnings::add));
-    // One server's password must never be completed with another's user name.
-    if (ConnectionSettings.CREDENTIALS.stream().anyMatch(this::isFilled)) {
-      ConnectionSettings.CREDENTIALS.forEach(credential -> connection.remove(credential.name()));
-    }
-    if (name.isPresent() && isFilled(ConnectionSettings.HOSTS)) {
-      Given hosts = given(ConnectionSettings.HOSTS).orElseThrow();
-      warnings.add(
-          "%s in %s overrides the url of connection %s."
-              .formatted(hosts.variable(), hosts.source(), Json.quote(name.get())));
-    }
-    addSource(file.toString(), connection);
+    return sources.given(setting);
   }
 
   boolean isFilled(Setting<?> setting) {
-    return given(setting).filter(given -> !given.text().isBlank()).isPresent();
+    return sources.filled(setting).isPresent();
   }
 
-  private void parse(Setting<?> setting) {
-    if (!isFilled(setting)) {
-      if (setting.fallback() != null) {
-        values.put(setting.name(), setting.parser().apply(setting.fallback()));
-      }
+  private void parse(Setting<?> setting, Optional<Given> filled) {
+    if (filled.isEmpty()) {
+      values.compute(
+          setting.name(),
+          (_, _) -> setting.fallback() == null ? null : setting.parser().apply(setting.fallback()));
       return;
     }
-    Given given = given(setting).orElseThrow();
+    Given given = filled.get();
     try {
       values.put(
           setting.name(),
@@ -208,7 +147,7 @@ public final class Settings {
     if (setting.names().contains(given.variable())) {
       return given.text();
     }
-    String secret = TextFiles.read(given.variable(), directory.resolve(given.text().strip()));
+    String secret = TextFiles.read(given.variable(), resolve(Path.of(given.text().strip())));
     if (secret.isBlank()) {
       throw new IllegalArgumentException("a file that is not empty");
     }
@@ -220,17 +159,5 @@ public final class Settings {
               .formatted(given.variable()));
     }
     return secret;
-  }
-
-  private void warnOfUnknownNames(Set<String> known) {
-    sources.stream()
-        .flatMap(source -> source.values().keySet().stream())
-        .filter(name -> name.startsWith("MCP_") && !known.contains(name))
-        .distinct()
-        .sorted()
-        .forEach(
-            name ->
-                warnings.add(
-                    name + " is not a setting and is ignored." + Texts.suggestion(name, known)));
   }
 }

@@ -1,6 +1,9 @@
 package io.arangomcp.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -44,6 +47,15 @@ public final class TextFiles {
       throw new SettingsException(file + " does not exist.");
     } catch (IOException e) {
       throw new SettingsException(file + " cannot be read: " + e);
+    }
+  }
+
+  /** For a look at the ASCII words of a file that may be anybody's, in any encoding. */
+  static String skim(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(MAX_BYTES), UTF_8).replaceAll("[\\x00\\uFEFF\\uFFFD]", "");
+    } catch (IOException notOurs) {
+      return "";
     }
   }
 

@@ -42,6 +42,34 @@ class CommandLineTest {
   }
 
   @Test
+  void anImportGoesToTheNamedConnectionAndNotToTheExportedServer() throws IOException {
+    sandbox.collection("things");
+    Files.writeString(sandbox.directory().resolve("things.jsonl"), "{}\n");
+    Files.writeString(sandbox.directory().resolve("own.env"), "MCP_PROFILE=developer\n");
+    Files.writeString(
+        sandbox.directory().resolve("c.json"),
+        """
+        {"profiles": {"staging": {"url": "%s", "database": "%s", "auth": {"username": "root", "password": "%s"}}}}
+        """
+            .formatted(sandbox.backend().url(), sandbox.name(), sandbox.backend().rootPassword()));
+
+    sandbox
+        .run(
+            Map.of(
+                "ARANGO_URL",
+                sandbox.backend().url(),
+                "ARANGO_DB",
+                "live",
+                "ARANGO_PASSWORD",
+                "live"),
+            "import things.jsonl --collection things --connection staging --connections-file c.json --env-file own.env"
+                .split(" ", -1))
+        .ok();
+
+    assertThat(sandbox.stored("things")).hasSize(1);
+  }
+
+  @Test
   void flagsAloneAreEnough() throws IOException {
     Files.writeString(
         sandbox.directory().resolve("password"), sandbox.backend().rootPassword() + "\n");

@@ -82,6 +82,7 @@ class InitTest {
             Json.object(
                 "ARANGO_HOSTS", "http://localhost:8529",
                 "ARANGO_DEFAULT_DB_NAME", "_system",
+                "ARANGO_ENV_FILE", "/dev/null",
                 "ARANGO_USERNAME", "mcp",
                 "ARANGO_PASSWORD", "own",
                 "JAVA_HOME", System.getProperty("java.home"),
@@ -89,6 +90,22 @@ class InitTest {
                 "MCP_DENIED_TOOLS", "list-collections",
                 "MCP_PROFILE", "developer",
                 "MCP_TRANSPORT", "stdio"));
+  }
+
+  @Test
+  void aNamedConnectionIsPrintedWholeWhateverIsExported() throws IOException {
+    Files.writeString(
+        sandbox.directory().resolve("c.json"),
+        """
+        {"profiles": {"staging": {"url": "http://staging:8529", "database": "shop", "auth": {"username": "u", "password": "p"}}}}
+        """);
+    variables.putAll(
+        Map.of("ARANGO_URL", "http://live", "ARANGO_DB", "live", "ARANGO_ROOT_PASSWORD", "live"));
+
+    assertThat(
+            server("cursor --connection staging --connections-file c.json").path("env").toString())
+        .contains("http://staging:8529", "\"shop\"", "\"u\"", "\"p\"")
+        .doesNotContain("live");
   }
 
   @ParameterizedTest

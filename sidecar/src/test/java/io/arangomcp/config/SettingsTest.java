@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,6 +18,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
+  private static final String STAGING =
+      """
+      {"default": "staging", "profiles": {
+        "staging": {"url": "http://staging:8529", "auth": {"username": "tester"}},
+        "nowhere": {"database": "shop"}}}
+      """;
+
   @TempDir Path folder;
 
   private Settings load(String... namesAndValues) {
@@ -90,7 +98,7 @@ class SettingsTest {
     write("c.json", text);
 
     assertThatThrownBy(() -> load(ConnectionSettings.CONNECTIONS_FILE.name(), "c.json"))
-        .hasMessageContainingAll("c.json", "profiles");
+        .hasMessageContainingAll("c.json", "must hold");
   }
 
   @Test
@@ -154,7 +162,7 @@ class SettingsTest {
       ARANGO_PASSWORD=${EARLIER}-${NONE:-d} | e-d
       """)
   void dotEnvIsReadAsItsWritersMeanIt(String line, String password) throws IOException {
-    write(".env", "\uFEFFEARLIER=e\r\n\r\n# a comment\r\nanother program's line\r\n" + line);
+    write(".env", "\uFEFFEARLIER=e\r\n\r\n# a comment\r\nANOTHER.PROGRAMS=line\r\n" + line);
 
     assertThat(load().get(ConnectionSettings.PASSWORD)).isEqualTo(password);
   }
@@ -165,14 +173,192 @@ class SettingsTest {
         "ARANGO_PASSWORD='hunter2",
         "ARANGO_PASSWORD: hunter2",
         "set ARANGO_PASSWORD=hunter2",
+        "- ARANGO_PASSWORD=hunter2",
+        "\uFEFFARANGO_PASSWORD=hunter2",
+        "ARANGO_PASWORD hunter2",
+        "ARANGO_DB=shop ARANGO_PASSWORD=hunter2",
+        "ARANGO_PASSWORD=${hunter2}",
         "$env:ARANGO_PASSWORD=\"hunter2\""
       })
   void aLineOfOursThatCannotBeReadIsNamed(String line) throws IOException {
     write(".env", "\n" + line + "\n");
 
     assertThatThrownBy(this::load)
-        .hasMessageContaining("line 2")
+        .hasMessageContainingAll("line 2", "ARANGO_PASSWORD")
         .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void aLineThatNamesNoSettingIsRefusedToo() throws IOException {
+    write(".env", "A='two\nlines'\nhunter2\n");
+
+    assertThatThrownBy(this::load)
+        .hasMessageContaining("line 3")
+        .hasMessageNotContaining("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "MCP_MAX_CHANGE, MCP_MAX_CHANGES",
+    "mcp-max-changes, MCP_MAX_CHANGES",
+    "-MCP_MAX_CHANGES, MCP_MAX_CHANGES",
+    "MCP_CHANGES_MAX, MCP_MAX_CHANGES",
+    "MPC_PROFILE, MCP_PROFILE",
+    "MCP_PROFIEL, MCP_PROFILE",
+    "ARANGODB_MCP_PROFILE, MCP_PROFILE",
+    "MCP_DENY_TOOLS, MCP_DENIED_TOOLS",
+    "MCP_RULES_FILE, MCP_POLICY_FILE",
+    "MCP_UNDO_LIFETIME, MCP_UNDO_LIFETIME_SECONDS",
+    "ARANGO_USER, ARANGO_USERNAME",
+    "ARANGODB_USERNAME, ARANGO_USERNAME",
+    "ARANGO_DB_USER, ARANGO_USERNAME",
+    "ARANGO_ROOT_USER, ARANGO_ROOT_USERNAME",
+    "ARANGO_PASS, ARANGO_PASSWORD",
+    "ARANGO_DATABASE, ARANGO_DB",
+    "ARANGO_DB_NAME, ARANGO_DB",
+    "ARANGO_DEFAULT_DATABASE, ARANGO_DEFAULT_DB_NAME",
+    "ARRANGO_URL, ARANGO_URL",
+    "ARANGO_HOST, ARANGO_HOSTS",
+    "JS_TRANSACTIONS_RUNTIME, JS_TRANSACTION_RUNTIME",
+    "OPENAI_BASE_URI, OPENAI_BASE_URL"
+  })
+  void aNearMissStopsStartUpWithTheRightSpelling(String typed, String right) throws IOException {
+    assertThatThrownBy(() -> load(typed, "hunter2"))
+        .hasMessageContaining("Did you mean " + right + "?")
+        .hasMessageNotContaining("hunter2");
+
+    write(".env", typed + "=2");
+    assertThatThrownBy(this::load).hasMessageContainingAll(".env", right + "?");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "MCP_PORT MCP_SERVICE_HOST MCP_SERVICE_PORT MCP_SERVICE_PORT_HTTP MCP_PORT_8000_TCP MCP_PORT_8000_TCP_ADDR",
+        "ARANGO_PORT ARANGODB_PORT ARANGO_DB_PORT ARANGODB_SERVICE_HOST ARANGO_PORT_8529_TCP_PROTO",
+        "ARANGO_NO_AUTH ARANGO_RANDOM_ROOT_PASSWORD ARANGO_LICENSE_KEY ARANGO_VERSION ARANGO_STORAGE_ENGINE",
+        "ARANGODB_DEFAULT_ROOT_PASSWORD ARANGODB_CONFIG_PATH ARANGODB_OVERRIDE_DETECTED_TOTAL_MEMORY",
+        "ARANGODB_JWT_SECRET ARANGODB_ENDPOINT ARANGO_DEPLOYMENT_NAME ARANGO_DEPLOYMENT_ENDPOINT",
+        "MCP_TIMEOUT MCP_TOOL_TIMEOUT MCP_CLIENT_SECRET MCP_PROXY_AUTH_TOKEN MCP_REMOTE_CONFIG_DIR",
+        "ARANGODB_MCP_IMAGE ARANGODB_MCP_LAUNCHER MCP_HTTP_PORT ARANGO_HTTP_PORT",
+        "GCP_PROFILE GCP_OIDC_AUDIENCE TCP_PORT DJANGO_DB LOGLEVEL SERVER_NAMES OTEL_EXPORTER_OTLP_TIMEOUT",
+        "OPENAI_API_KEY_2 OPENAI_API_BASE OPENAI_ORG_ID _ ARANGO MCP"
+      })
+  void otherProgramsVariablesChangeNothing(String names) {
+    for (String name : names.split(" ", -1)) {
+      assertThat(load(name, "tcp://10.0.0.1:9000").get(ServerSettings.PORT)).isEqualTo(8000);
+    }
+  }
+
+  @Test
+  void aNearMissThatLosesNothingIsLetThrough() {
+    Settings settings =
+        load(
+            "ARANGO_URL",
+            "http://db:8529",
+            "ARANGO_HOST",
+            "db",
+            "ARANGO_USERNAME",
+            "app",
+            "ARANGO_USER",
+            "app",
+            "MCP_ARANGO_CREDENTIALS_JSON",
+            "{\"*\": {\"password_env\": \"ARANGO_PASSWORD_2\"}}",
+            "ARANGO_PASSWORD_2",
+            "second");
+
+    assertThat(settings.variable("ARANGO_PASSWORD_2")).contains("second");
+  }
+
+  @Test
+  void twoNamesOfOneSettingMustAgree() {
+    assertThatThrownBy(() -> load("ARANGO_HOSTS", "http://live", "ARANGO_URL", "http://staging"))
+        .hasMessage("Set only one of ARANGO_HOSTS and ARANGO_URL.");
+  }
+
+  @Test
+  void theWorkingFoldersFilesAreNotReadOnceAServerIsNamed() throws IOException {
+    write(
+        ".env",
+        "OPENAI_API_KEY=theirs\nARANGO_USER=theirs\nMCP_TIMEOUT=1\nMCP_AUTH_TOKEN=\nnot a line\n");
+    write("config/profiles.json", "not JSON");
+
+    Settings settings = load("ARANGO_URL", "http://db:8529");
+
+    assertThat(settings.find(EmbeddingSettings.API_KEY)).isEmpty();
+    assertThat(settings.warnings())
+        .singleElement()
+        .asString()
+        .contains("is not read", "OPENAI_API_KEY")
+        .doesNotContain("theirs");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "MCP_MAX_CHANGES=2, UTF-8",
+    "MCP_MAX_CHANGE=2, UTF-8",
+    "- MCP_MAX_CHANGES=2, UTF-8",
+    "MCP_MAX_CHANGES=2, UTF-16"
+  })
+  void aFileThatIsPassedOverMustNotHoldAGuard(String line, String charset) throws IOException {
+    Files.write(folder.resolve(".env"), line.getBytes(charset));
+
+    assertThatThrownBy(() -> load("ARANGO_URL", "http://db:8529"))
+        .hasMessageContainingAll(".env is not read", "MCP_MAX_CHANGES", "--env-file");
+    assertThat(
+            load("ARANGO_URL", "http://db:8529", "ARANGO_ENV_FILE", "/dev/null")
+                .find(WriteSettings.MAX_CHANGES))
+        .isEmpty();
+  }
+
+  @Test
+  void aGuardInAFileHoldsIfTheFileIsNamedOrWasExported() throws IOException {
+    write(".env", "MCP_MAX_CHANGES=2");
+
+    assertThat(
+            load("ARANGO_URL", "http://db", "ARANGO_ENV_FILE", ".env")
+                .get(WriteSettings.MAX_CHANGES))
+        .isEqualTo(2);
+    assertThat(
+            load("ARANGO_URL", "http://db", "MCP_MAX_CHANGES", "2").get(WriteSettings.MAX_CHANGES))
+        .isEqualTo(2);
+    assertThatThrownBy(() -> load("ARANGO_ENV_FILE", "gone.env"))
+        .hasMessageContaining("gone.env does not exist");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ARANGO_CONNECTION, staging", "ARANGO_CONNECTIONS_FILE, config/profiles.json"})
+  void aConnectionOnTheCommandLineTakesNothingFromTheEnvironment(String flag, String value)
+      throws IOException {
+    write("config/profiles.json", STAGING);
+
+    Settings settings =
+        Settings.load(
+            Map.of(flag, value),
+            Map.of("ARANGO_HOSTS", "http://live", "ARANGO_DB", "live", "ARANGO_TOKEN", "live"),
+            folder);
+
+    assertThat(settings.get(ConnectionSettings.HOSTS))
+        .containsExactly(URI.create("http://staging:8529"));
+    assertThat(settings.get(ConnectionSettings.DATABASE)).isEqualTo("_system");
+    assertThat(ConnectionSettings.login(settings)).isEqualTo(new Login.Password("tester", ""));
+  }
+
+  @Test
+  void whatStandsBesideAConnectionMayFillAGapButReplaceNothing() throws IOException {
+    write("config/profiles.json", STAGING);
+
+    Settings filled =
+        load("ARANGO_CONNECTION", "staging", "ARANGO_PASSWORD", "p", "ARANGO_DB", "shop");
+
+    assertThat(ConnectionSettings.login(filled)).isEqualTo(new Login.Password("tester", "p"));
+    assertThat(filled.get(ConnectionSettings.DATABASE)).isEqualTo("shop");
+    for (String rival : List.of("ARANGO_URL", "ARANGO_ROOT_USERNAME", "ARANGO_TOKEN")) {
+      assertThatThrownBy(() -> load("ARANGO_CONNECTION", "staging", rival, "http://live"))
+          .hasMessageContainingAll("used whole", rival);
+    }
+    assertThatThrownBy(() -> load("ARANGO_CONNECTION", "nowhere"))
+        .hasMessageContaining("has no url");
   }
 
   @Test
