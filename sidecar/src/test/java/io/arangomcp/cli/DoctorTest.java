@@ -81,10 +81,10 @@ class DoctorTest {
     assertThat(doctor("MCP_POLICY_FILE", "rules.yaml").ok()).containsPattern("ok +access rules");
 
     Files.writeString(
-        file, rules.formatted(sandbox.name(), "Payroll") + "\nhidden_databases: [hr]");
+        file, rules.formatted(sandbox.name(), "wages") + "\nhidden_databases: [hr]");
     assertThat(doctor("MCP_POLICY_FILE", "rules.yaml").ok())
         .contains(
-            "matches database \"hr\", collection \"Payroll\" in \"%s\".".formatted(sandbox.name()));
+            "matches database \"hr\", collection \"wages\" in \"%s\".".formatted(sandbox.name()));
 
     Files.writeString(file, "hiden_databases: [hr]");
     assertThat(doctor("MCP_POLICY_FILE", "rules.yaml").err()).contains("line 1");
