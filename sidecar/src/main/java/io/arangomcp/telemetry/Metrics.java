@@ -15,6 +15,8 @@ import java.util.Map;
 public final class Metrics {
   public static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
+  private static final String[] TOOL_LABELS = {"tool", "operation", "outcome"};
+  private static final String[] DEPENDENCY_LABELS = {"dependency", "operation", "outcome"};
   private static final double[] SECONDS = {
     0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120
   };
@@ -31,8 +33,7 @@ public final class Metrics {
   public record Load(Map<String, Integer> inFlight, long fewestCallsLeft) {}
 
   private final PrometheusRegistry registry = new PrometheusRegistry();
-  private final Counter toolCalls =
-      counter("mcp_tool_calls_total", "Tool calls.", "tool", "operation", "outcome");
+  private final Counter toolCalls = counter("mcp_tool_calls_total", "Tool calls.", TOOL_LABELS);
   private final Counter toolErrors =
       counter(
           "mcp_tool_errors_total",
@@ -40,13 +41,7 @@ public final class Metrics {
           "tool",
           "operation");
   private final Histogram toolSeconds =
-      histogram(
-          "mcp_tool_duration_seconds",
-          "Time of tool calls.",
-          SECONDS,
-          "tool",
-          "operation",
-          "outcome");
+      histogram("mcp_tool_duration_seconds", "Time of tool calls.", SECONDS, TOOL_LABELS);
   private final Histogram querySeconds =
       histogram(
           "mcp_aql_runtime_seconds",
@@ -55,20 +50,13 @@ public final class Metrics {
           "operation",
           "outcome");
   private final Counter dependencyCalls =
-      counter(
-          "mcp_dependency_calls_total",
-          "Requests to other services.",
-          "dependency",
-          "operation",
-          "outcome");
+      counter("mcp_dependency_calls_total", "Requests to other services.", DEPENDENCY_LABELS);
   private final Histogram dependencySeconds =
       histogram(
           "mcp_dependency_duration_seconds",
           "Time of requests to other services.",
           SECONDS,
-          "dependency",
-          "operation",
-          "outcome");
+          DEPENDENCY_LABELS);
   private final Gauge dependencyInFlight =
       gauge(
           "mcp_dependency_inflight",

@@ -29,6 +29,10 @@ import java.util.stream.Stream;
 /** Turns messages from any transport into responses, and keeps track of the requests in flight. */
 public final class Dispatcher {
   private static final Logger LOG = Logger.getLogger(Dispatcher.class.getName());
+  private static final String MALFORMED =
+      "Invalid request: it needs jsonrpc \"2.0\", a method, a string or integer id, and params that are an object.";
+  private static final String STOPPING =
+      "The server is stopping. Nothing was run; send the request again.";
   private static final int LARGEST_BATCH = 200;
   private static final Duration LAST_ANSWERS_TIME = Duration.ofSeconds(2);
 
@@ -94,22 +98,12 @@ public final class Dispatcher {
         continue;
       }
       if (!isWellFormed(single)) {
-        recordRefusal(peer.caller(), single);
+        String batches =
+            single.isArray() ? " A batch holds 1 to " + LARGEST_BATCH + " of them." : "";
         accepted.responses.add(
-            new RpcError(
-                    RpcError.INVALID_REQUEST,
-                    "Invalid request: it needs jsonrpc \"2.0\", a method, a string or integer id, and params that are an object."
-                        + (single.isArray()
-                            ? " A batch holds 1 to " + LARGEST_BATCH + " of them."
-                            : ""))
-                .response(id));
+            refusal(peer, single, new RpcError(RpcError.INVALID_REQUEST, MALFORMED + batches)));
       } else if (!id.isMissingNode() && draining) {
-        recordRefusal(peer.caller(), single);
-        accepted.responses.add(
-            new RpcError(
-                    RpcError.STOPPING,
-                    "The server is stopping. Nothing was run; send the request again.")
-                .response(id));
+        accepted.responses.add(refusal(peer, single, new RpcError(RpcError.STOPPING, STOPPING)));
       } else if (!id.isMissingNode()) {
         Exchange exchange = Exchange.of(peer, single);
         inFlight.add(exchange);
@@ -122,6 +116,11 @@ public final class Dispatcher {
       }
     }
     return accepted;
+  }
+
+  private JsonNode refusal(Peer peer, JsonNode message, RpcError error) {
+    recordRefusal(peer.caller(), message);
+    return error.response(message.path("id"));
   }
 
   /**
@@ -213,8 +212,7 @@ public final class Dispatcher {
               : older.answer(exchange);
       return Json.object("jsonrpc", "2.0", "id", id, "result", result);
     } catch (RpcError e) {
-      recordRefusal(exchange.caller(), exchange.request());
-      return e.response(id);
+      return refusal(exchange.peer(), exchange.request(), e);
     } catch (Failure e) {
       int code =
           e.code() == FailureCode.TOOL_EXECUTION_ERROR

@@ -39,28 +39,13 @@ final class Elicitation implements Person {
     try {
       peer.send()
           .accept(
-              Json.object(
-                  "jsonrpc",
-                  "2.0",
-                  "id",
-                  question.id(),
-                  "method",
-                  "elicitation/create",
-                  "params",
-                  question.form()));
+              Messages.notification("elicitation/create", question.form())
+                  .put("id", question.id()));
       JsonNode message = new Deadline(question.lifetime(), cancellation).await(response);
       // A client that fails to ask has not approved.
       return message.has("error") ? Json.object("action", "cancel") : message.path("result");
     } catch (Failure | ExecutionException _) {
-      peer.send()
-          .accept(
-              Json.object(
-                  "jsonrpc",
-                  "2.0",
-                  "method",
-                  "notifications/cancelled",
-                  "params",
-                  Json.object("requestId", question.id())));
+      peer.tell("notifications/cancelled", Json.object("requestId", question.id()));
       return MissingNode.getInstance();
     } finally {
       response.cancel(false);

@@ -1,6 +1,7 @@
 package io.arangomcp.transport;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Cancellation;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.Client;
@@ -51,23 +52,9 @@ record Exchange(Peer peer, JsonNode request, Cancellation cancellation, Optional
   public void progress(long done, OptionalLong total, String message) {
     JsonNode token = params().path("_meta").path("progressToken");
     if (token.isTextual() || token.isNumber()) {
-      peer.send()
-          .accept(
-              Json.object(
-                  "jsonrpc",
-                  "2.0",
-                  "method",
-                  "notifications/progress",
-                  "params",
-                  Json.objectWithoutNulls(
-                      "progressToken",
-                      token,
-                      "progress",
-                      done,
-                      "total",
-                      total.isPresent() ? total.getAsLong() : null,
-                      "message",
-                      message)));
+      ObjectNode params = Json.object("progressToken", token, "progress", done);
+      total.ifPresent(all -> params.put("total", all));
+      peer.tell("notifications/progress", params.put("message", message));
     }
   }
 }

@@ -8,15 +8,24 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import java.io.IOException;
 
-/** Reads one JSON-RPC message, or a batch, from its bytes. */
+/** Reads one JSON-RPC message, or a batch, from its bytes, and makes those that we send unasked. */
 public final class Messages {
   public static final int MAX_BYTES = 4 * 1024 * 1024;
 
   private Messages() {}
 
-  public static RpcError tooLarge() {
-    return new RpcError(
-        RpcError.INVALID_REQUEST, "A message may have " + MAX_BYTES + " bytes, and this has more.");
+  static ObjectNode notification(String method, JsonNode params) {
+    return Json.object("jsonrpc", "2.0", "method", method, "params", params);
+  }
+
+  /**
+   * @throws Unreadable if a message may not have so many bytes
+   */
+  public static void requireSize(long bytes) {
+    if (bytes > MAX_BYTES) {
+      String fault = "A message may have " + MAX_BYTES + " bytes, and this has more.";
+      throw new Unreadable(new RpcError(RpcError.INVALID_REQUEST, fault).response());
+    }
   }
 
   /**

@@ -14,4 +14,8 @@ public record Peer(Caller caller, Session session, Consumer<JsonNode> send, bool
   public Peer(Caller caller, Session session, Consumer<JsonNode> send) {
     this(caller, session, send, true);
   }
+
+  void tell(String method, JsonNode params) {
+    send.accept(Messages.notification(method, params));
+  }
 }

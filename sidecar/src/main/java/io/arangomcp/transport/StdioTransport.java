@@ -109,20 +109,15 @@ public final class StdioTransport {
   }
 
   private void receive(byte[] line) {
-    if (line.length > Messages.MAX_BYTES) {
-      refuse(Messages.tooLarge().response());
-    } else if (!IntStream.range(0, line.length).allMatch(i -> Character.isWhitespace(line[i]))) {
-      try {
+    try {
+      Messages.requireSize(line.length);
+      if (!IntStream.range(0, line.length).allMatch(i -> Character.isWhitespace(line[i]))) {
         start(Messages.parse(line));
-      } catch (Messages.Unreadable e) {
-        refuse(e.response());
       }
+    } catch (Messages.Unreadable e) {
+      dispatcher.recordRefusal(peer.caller(), MissingNode.getInstance());
+      send(e.response());
     }
-  }
-
-  private void refuse(JsonNode response) {
-    dispatcher.recordRefusal(peer.caller(), MissingNode.getInstance());
-    send(response);
   }
 
   private void start(JsonNode message) {

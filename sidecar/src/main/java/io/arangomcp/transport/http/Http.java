@@ -67,17 +67,13 @@ public final class Http {
 
   /** The JSON body, within the limits on size and nesting. */
   public static JsonNode body(ServerRequest request) throws IOException {
-    if (request.headers().contentLength().orElse(0) > Messages.MAX_BYTES) {
-      throw new HttpRefusal(400, Messages.tooLarge().response());
-    }
-    byte[] bytes =
-        request.content().hasEntity()
-            ? request.content().inputStream().readNBytes(Messages.MAX_BYTES + 1)
-            : new byte[0];
-    if (bytes.length > Messages.MAX_BYTES) {
-      throw new HttpRefusal(400, Messages.tooLarge().response());
-    }
     try {
+      Messages.requireSize(request.headers().contentLength().orElse(0));
+      byte[] bytes =
+          request.content().hasEntity()
+              ? request.content().inputStream().readNBytes(Messages.MAX_BYTES + 1)
+              : new byte[0];
+      Messages.requireSize(bytes.length);
       return Messages.parse(bytes);
     } catch (Messages.Unreadable e) {
       throw new HttpRefusal(400, e.response());
