@@ -49,7 +49,7 @@ final class SigningKeys implements JWKSetSource<SecurityContext> {
     cache =
         new CachingJWKSetSource<>(
             fetches, 0, JWKSourceBuilder.DEFAULT_CACHE_REFRESH_TIMEOUT, null) {
-          /** Keys that expired within a pause could not be fetched again. */
+          // Keys that expired within a pause could not be fetched again.
           @Override
           public long getTimeToLive() {
             return Math.max(lifetime.toMillis(), PAUSE.toMillis());
