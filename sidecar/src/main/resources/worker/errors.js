@@ -70,12 +70,13 @@ const errors = {};
 for (const [name, code, message] of TABLE) errors[`ERROR_${name}`] = { code, message };
 
 class ArangoError extends Error {
-  /** @param {{errorNum?: number, errorMessage?: string}} [fields] */
-  constructor({ errorNum, errorMessage } = {}) {
+  /** @param {{errorNum?: number, errorMessage?: string, details?: object}} [fields] */
+  constructor({ errorNum, errorMessage, details } = {}) {
     super();
     this.name = 'ArangoError';
     this.errorNum = errorNum;
     this.errorMessage = errorMessage;
+    if (details) this.details = details;
   }
 
   // Scripts make an empty error and then assign either of the two.

@@ -1,5 +1,6 @@
 package io.arangomcp.cli;
 
+import io.arangomcp.config.LimitSettings;
 import io.arangomcp.gate.Prompt;
 import io.arangomcp.gate.Resource;
 import io.arangomcp.gate.Tool;
@@ -20,6 +21,7 @@ import io.arangomcp.tools.collection.DeleteCollection;
 import io.arangomcp.tools.collection.GetCollectionProperties;
 import io.arangomcp.tools.collection.ListCollections;
 import io.arangomcp.tools.database.DatabaseTools;
+import io.arangomcp.tools.document.ChangeRunner;
 import io.arangomcp.tools.document.ReadDocuments;
 import io.arangomcp.tools.document.UpsertDocument;
 import io.arangomcp.tools.document.WriteDocument;
@@ -88,7 +90,9 @@ final class Toolbox {
 
     tools.addAll(List.of(ReadDocuments.ONE, ReadDocuments.MATCHING));
     tools.addAll(List.of(WriteDocument.CREATE, WriteDocument.UPDATE, WriteDocument.REPLACE));
-    tools.addAll(List.of(UpsertDocument.TOOL, WriteDocument.DELETE));
+    ChangeRunner changes =
+        new ChangeRunner(sidecar.operations, sidecar.settings.get(LimitSettings.SCAN_DOCUMENTS));
+    tools.addAll(List.of(UpsertDocument.tool(changes), WriteDocument.DELETE));
     tools.addAll(
         List.of(WriteDocumentsBulk.CREATE, WriteDocumentsBulk.UPDATE, WriteDocumentsBulk.DELETE));
 
@@ -100,7 +104,7 @@ final class Toolbox {
     tools.addAll(PermissionTools.ALL);
 
     tools.addAll(new StreamTransactionTools(sidecar.transactions).all());
-    tools.add(ApplyChanges.tool(sidecar.operations));
+    tools.add(ApplyChanges.tool(changes));
     tools.addAll(new UndoTools(sidecar.undoLog).all());
     tools.addAll(new NamedTransactionTools(sidecar.namedTransactions, sidecar.operations).all());
     tools.addAll(
@@ -128,7 +132,7 @@ final class Toolbox {
         new MemoryTools(sidecar.embedder, sidecar.operations, sidecar.environment.clock()).all());
 
     tools.addAll(new RetrievalTools(sidecar.operations, sidecar.embedder, sidecar.settings).all());
-    tools.addAll(new UpsertTools(sidecar.operations, sidecar.settings).all());
+    tools.addAll(new UpsertTools(changes).all());
 
     tools.add(ListFoxxServices.TOOL);
     tools.add(ListTemplates.tool(sidecar.templates));

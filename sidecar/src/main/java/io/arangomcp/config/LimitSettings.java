@@ -60,7 +60,7 @@ public final class LimitSettings {
           "MCP_MAX_SCAN_DOCUMENTS",
           "50000",
           Parsers.integer(0, 10_000_000),
-          "Documents that retrieve and the knowledge upserts may read one by one, for want of an index.");
+          "Documents that retrieve and upserts may read one by one, for want of an index.");
   public static final Setting<Integer> OPEN_CURSORS =
       GROUP.add(
           "MCP_MAX_OPEN_CURSORS",

@@ -6,7 +6,7 @@ import io.arangomcp.common.Texts;
 public enum BuiltIn {
   APPLY_CHANGES(true),
   MEMORY(true),
-  UPSERT_GRAPH(true),
+
   RETRIEVE(false),
   DESCRIBE_SCHEMA(false);
 

@@ -1,9 +1,8 @@
 package io.arangomcp.tools;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
+import io.arangomcp.access.Database;
 import io.arangomcp.access.Query;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Query query = filter.bind(Query.of("FOR doc IN @@collection " + filter.clause() + " RETURN doc"));
  * }</pre>
  *
- * @param condition the AQL expression; {@code true} for an empty filter
+ * @param condition the AQL expression; empty for an empty filter
  */
 public record DocumentFilter(String condition, ObjectNode bindVars) {
   private static final int MOST_FIELDS = 100;
@@ -37,50 +35,59 @@ public record DocumentFilter(String condition, ObjectNode bindVars) {
           "$eq", "$ne", "$gt", "$gte", "$lt", "$lte", "$in", "$nin", "$regex", "$exists", "$and",
           "$or", "$not");
 
+  /** One field of a filter. */
+  public record Equality(FieldPath field, JsonNode value) {
+    private static Equality of(String field, JsonNode value) {
+      refuseOperators(field, value);
+      boolean numberForKey = field.equals("_key") && value.isIntegralNumber();
+      return new Equality(FieldPath.parse(field), numberForKey ? Json.of(value.asText()) : value);
+    }
+
+    /** As in AQL, 1 equals 1.0. */
+    public boolean holdsIn(JsonNode document) {
+      JsonNode stored = field.in(document);
+      return value.isNumber() && stored.isNumber()
+          ? value.decimalValue().compareTo(stored.decimalValue()) == 0
+          : value.equals(stored);
+    }
+  }
+
   /**
    * A filter on this AQL variable that may be absent. Filters on different variables can share a
    * query.
    */
   public static DocumentFilter of(String variable, @Nullable ObjectNode filters) {
     ObjectNode bindVars = Json.object();
-    if (filters == null || filters.isEmpty()) {
-      return new DocumentFilter("true", bindVars);
-    }
     List<String> comparisons = new ArrayList<>();
-    forEachEquality(
-        filters,
-        (path, value) -> {
-          String name = variable + "_filter" + comparisons.size();
-          bindVars.set(name, value);
-          comparisons.add(path.aql(variable, name, bindVars) + " == @" + name);
-        });
+    for (Equality equality : equalities(filters)) {
+      String name = variable + "_filter" + comparisons.size();
+      bindVars.set(name, equality.value());
+      comparisons.add(equality.field().aql(variable, name, bindVars) + " == @" + name);
+    }
     return new DocumentFilter(String.join(" AND ", comparisons), bindVars);
   }
 
   /** The filter as an operation takes it: a {@code path} and a {@code value} for each field. */
-  public static ArrayNode forOperation(@Nullable ObjectNode filters) {
-    ArrayNode equalities = Json.array();
-    if (filters != null) {
-      forEachEquality(
-          filters,
-          (path, value) ->
-              equalities.add(
-                  Json.object("path", path.forOperation(), "value", ExactJson.text(value))));
-    }
-    return equalities;
+  public static List<ObjectNode> forOperation(@Nullable ObjectNode filters) {
+    return equalities(filters).stream()
+        .map(
+            each ->
+                Json.object(
+                    "path", each.field().forOperation(), "value", ExactJson.text(each.value())))
+        .toList();
   }
 
-  private static void forEachEquality(ObjectNode filters, BiConsumer<FieldPath, JsonNode> action) {
+  public static List<Equality> equalities(@Nullable ObjectNode filters) {
+    if (filters == null) {
+      return List.of();
+    }
     if (filters.size() > MOST_FIELDS) {
       throw Failure.ofTool("A filter has at most " + MOST_FIELDS + " fields.");
     }
-    filters.forEachEntry(
-        (field, value) -> {
-          refuseOperators(field, value);
-          boolean numberForKey = field.equals("_key") && value.isIntegralNumber();
-          action.accept(
-              FieldPath.parse(field), numberForKey ? TextNode.valueOf(value.asText()) : value);
-        });
+    return filters
+        .propertyStream()
+        .map(each -> Equality.of(each.getKey(), each.getValue()))
+        .toList();
   }
 
   /** As {@link #of}, where leaving the filter empty must not mean every document. */
@@ -124,6 +131,18 @@ public record DocumentFilter(String condition, ObjectNode bindVars) {
   public Query bind(Query query) {
     ObjectNode all = Json.object().setAll(query.bindVars());
     return new Query(query.text(), all.setAll(bindVars), query.options(), query.runtime());
+  }
+
+  /**
+   * The {@code _key} and {@code _rev} of the first matches of a filter on {@code doc}. With the
+   * revision, a write fails if its document has changed since.
+   */
+  public List<ObjectNode> revisions(Database database, String collection, int most) {
+    String text =
+        "FOR doc IN @@collection %s LIMIT @limit RETURN {_key: doc._key, _rev: doc._rev}"
+            .formatted(clause());
+    Query query = Query.of(text, bindVars).bind("@collection", collection).bind("limit", most);
+    return database.query(query, most).rows().valueStream().map(ObjectNode.class::cast).toList();
   }
 
   private static void refuseOperators(String field, JsonNode value) {

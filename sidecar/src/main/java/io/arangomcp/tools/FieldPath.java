@@ -7,6 +7,8 @@ import io.arangomcp.common.Json;
 import io.arangomcp.operations.ExactJson;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A field of a document as callers write it: {@code address.city} is nested, and a backslash makes
@@ -54,7 +56,7 @@ public record FieldPath(List<String> names) {
   }
 
   /** One name as {@link #parse} takes it. */
-  static String escaped(String name) {
+  public static String escaped(String name) {
     return name.replace("\\", "\\\\").replace(".", "\\.");
   }
 
@@ -70,6 +72,39 @@ public record FieldPath(List<String> names) {
       value = value.path(name);
     }
     return value;
+  }
+
+  /** Whether the document lacks the field, and has nothing but objects on the way to it. */
+  public boolean isFreeIn(JsonNode document) {
+    JsonNode value = document;
+    for (String name : names) {
+      if (!value.isObject()) {
+        break;
+      }
+      value = value.path(name);
+    }
+    return value.isMissingNode();
+  }
+
+  /** Gives the document, with the value in this field and objects on the way to it. */
+  public ObjectNode set(ObjectNode document, JsonNode value) {
+    ObjectNode holder = document;
+    for (String name : parent().names) {
+      holder = holder.withObjectProperty(name);
+    }
+    holder.set(names.getLast(), value);
+    return document;
+  }
+
+  /** Whether it is, or is within, one of the fields that ArangoDB keeps itself. */
+  public boolean isSystem() {
+    return Set.of("_key", "_id", "_rev", "_from", "_to").contains(names.getFirst());
+  }
+
+  /** As {@link #parse} takes it. */
+  @Override
+  public String toString() {
+    return names.stream().map(FieldPath::escaped).collect(Collectors.joining("."));
   }
 
   /** The object that holds this field; for a top-level field, the document itself. */

@@ -55,6 +55,12 @@ public final class Missing {
                         .formatted(Json.quote(collection), Json.quote(key))));
   }
 
+  public static JsonNode indexesOf(Database database, String collection) {
+    Request request = Request.get("_api", "index").parameter("collection", collection);
+    return checkingCollection(database, collection, () -> database.inspect(collection, request))
+        .path("indexes");
+  }
+
   /** Reads one of the routes below a collection, such as {@code properties}. */
   public static JsonNode inspectCollection(Database database, String collection, String route) {
     return checkingCollection(

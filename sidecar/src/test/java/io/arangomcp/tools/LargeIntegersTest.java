@@ -59,7 +59,7 @@ class LargeIntegersTest {
         Json.object(
             "collection_name", "items",
             "search_fields", json("{_key: 'a'}"),
-            "document_data", json("{_key: 'a', " + EDGES + "}"));
+            "document_data", json("{" + EDGES + "}"));
     JsonNode document = json("{_key: 'a', " + EDGES + "}");
 
     ObjectNode answered =

@@ -230,7 +230,7 @@ class NamesAndValuesTest {
           .as(field)
           .isEqualTo(each(found.path("documents"), "_key"));
     }
-    assertThat(queries).as("one text for each of the three queries").hasSizeLessThanOrEqualTo(3);
+    assertThat(queries).as("one text for each of the four queries").hasSizeLessThanOrEqualTo(4);
     assertThat(sandbox.stored("items"))
         .allSatisfy(
             document ->

@@ -88,9 +88,10 @@ final class ScriptRun implements AutoCloseable {
       if (e.code() != FailureCode.ARANGO) {
         throw e;
       }
+      ObjectNode error = Json.object("errorNum", e.errorNumber(), "errorMessage", e.getMessage());
+      // Such as the fields that failed a schema, for a script that lets the error through.
       reply =
-          Json.object(
-              "error", Json.object("errorNum", e.errorNumber(), "errorMessage", e.getMessage()));
+          Json.object("error", e.details().isEmpty() ? error : error.set("details", e.details()));
     }
     send(WorkerMessage.of(WorkerMessage.Kind.REPLY, Json.text(reply)));
   }

@@ -1,6 +1,7 @@
 package io.arangomcp.tools.document;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.DocumentOptions;
@@ -15,7 +16,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 record FieldRemoval(List<FieldPath> fields) {
   private static final String IN_ARRAY = "array";
-  private static final Set<String> SYSTEM_FIELDS = Set.of("_key", "_id", "_rev", "_from", "_to");
 
   /** Refuses what cannot be removed by an update with these patches. */
   static FieldRemoval of(@Nullable List<String> removeFields, List<ObjectNode> patches) {
@@ -35,11 +34,11 @@ record FieldRemoval(List<FieldPath> fields) {
       return new FieldRemoval(List.of());
     }
     for (String text : removeFields) {
-      if (SYSTEM_FIELDS.contains(text)) {
+      FieldPath field = FieldPath.parse(text);
+      if (field.isSystem()) {
         throw Keys.refusal("remove_fields", "names " + text + ", which ArangoDB keeps itself");
       }
-      FieldPath field = FieldPath.parse(text);
-      if (patches.stream().anyMatch(patch -> sets(patch, field))) {
+      if (patches.stream().anyMatch(patch -> !field.isFreeIn(patch))) {
         throw Keys.refusal(
             "remove_fields", "names " + Json.quote(text) + ", which the update also sets");
       }
@@ -120,33 +119,13 @@ record FieldRemoval(List<FieldPath> fields) {
       if (present.path(i).asText().equals(IN_ARRAY)) {
         throw Failure.ofTool(
             "remove_fields cannot reach %s in document %s, as an array is in the way. Update the whole array instead."
-                .formatted(Json.quote(String.join(".", field.names())), patch.path("_key")));
+                .formatted(Json.quote(field.toString()), patch.path("_key")));
       }
-      if (!present.path(i).asBoolean()) {
-        continue;
+      if (present.path(i).asBoolean()) {
+        field.set(removing, NullNode.getInstance());
       }
-      ObjectNode stays = removing;
-      for (String name : field.parent().names()) {
-        stays = stays.withObjectProperty(name);
-      }
-      stays.putNull(field.names().getLast());
     }
     return removing;
-  }
-
-  /**
-   * Whether the patch gives a value to the field, or something other than an object to one around
-   * it.
-   */
-  private static boolean sets(ObjectNode patch, FieldPath field) {
-    JsonNode value = patch;
-    for (String name : field.names()) {
-      value = value.path(name);
-      if (!value.isObject()) {
-        return !value.isMissingNode();
-      }
-    }
-    return true;
   }
 
   private static boolean holdsNull(JsonNode value) {

@@ -5,7 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Names;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a caller's object names its document: by {@code _key}, by {@code _id}, or by both if they
@@ -26,10 +30,11 @@ public final class Keys {
     JsonNode key = given.path("_key");
     JsonNode id = given.path("_id");
     if (given.hasNonNull("_key")) {
-      if (!key.isTextual() && !key.isIntegralNumber()) {
+      if (!key.isTextual() && !key.isIntegralNumber() && !key.isPojo()) {
         throw refusal(argument, "has a _key that is not text");
       }
-      document.put("_key", key.asText());
+      // A POJO is a ChangeStep.reference.
+      document.set("_key", key.isPojo() ? key : Json.of(key.asText()));
     }
     if (given.hasNonNull("_id")) {
       if (!id.isTextual() || !id.asText().startsWith(collection + "/")) {
@@ -54,6 +59,20 @@ public final class Keys {
       throw refusal(argument, "has a _rev that is not text");
     }
     return document;
+  }
+
+  /** Takes the {@code _rev} out of each of these objects, which must agree on it. */
+  public static @Nullable String takeRevision(ObjectNode... objects) {
+    Set<JsonNode> given = new HashSet<>();
+    Stream.of(objects).forEach(object -> given.add(Json.of(object.remove("_rev"))));
+    given.removeIf(JsonNode::isNull);
+    if (given.size() > 1) {
+      throw Failure.ofArguments("The revisions that are given differ.");
+    }
+    if (given.stream().anyMatch(revision -> !revision.isTextual() || revision.asText().isEmpty())) {
+      throw Failure.ofArguments("A _rev is text, as a read gave it.");
+    }
+    return given.stream().findFirst().map(JsonNode::asText).orElse(null);
   }
 
   public static Failure refusal(String argument, String problem) {

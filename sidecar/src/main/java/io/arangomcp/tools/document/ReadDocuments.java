@@ -20,6 +20,8 @@ import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.tools.DocumentFilter;
 import io.arangomcp.tools.Missing;
+import io.arangomcp.tools.UnknownFields;
+import java.util.List;
 
 /** Documents by key, or by the values of their fields. */
 public final class ReadDocuments {
@@ -60,7 +62,12 @@ public final class ReadDocuments {
                   Missing.checkingCollection(
                       call.database(),
                       arguments.collectionName(),
-                      () -> matching(call.database(), arguments)));
+                      () ->
+                          UnknownFields.noting(
+                              matching(call.database(), arguments),
+                              call.database(),
+                              () -> List.of(arguments.collectionName()),
+                              arguments.filters())));
 
   private ReadDocuments() {}
 
@@ -70,7 +77,7 @@ public final class ReadDocuments {
     return Json.object("document", Missing.requireDocument(database, collection, key));
   }
 
-  private static JsonNode matching(Database database, ByFilter arguments) {
+  private static ObjectNode matching(Database database, ByFilter arguments) {
     DocumentFilter filter = DocumentFilter.required("doc", "filters", arguments.filters());
     // One more than is wanted shows whether any are left.
     Query query =

@@ -44,11 +44,13 @@ public final class WriteDocument {
   record Update(
       String collectionName,
       @Doc(
-              "_key or _id, and the fields to set. Objects are merged and nulls are stored. With _rev, only that revision is changed.")
+              "_key or _id, and the fields to set. Objects are merged, so nest to set an inner field. Nulls are stored. With _rev, only that revision is changed.")
           ObjectNode documentData,
       @Doc("Fields to remove; \"a.b\" is a nested field.") @Nullable List<String> removeFields) {
     Update {
-      documentData = Keys.required(Names.userCollection(collectionName), DATA, documentData);
+      documentData =
+          Keys.required(
+              Names.userCollection(collectionName), DATA, Patches.checked(DATA, documentData));
     }
   }
 
@@ -58,6 +60,7 @@ public final class WriteDocument {
               "The whole new document, with its _key or _id. With _rev, only that revision is replaced.")
           ObjectNode documentData) {
     Replacement {
+      Patches.withoutOperators(DATA, documentData);
       documentData = Keys.required(Names.userCollection(collectionName), DATA, documentData);
     }
   }

@@ -23,6 +23,7 @@ import io.arangomcp.gate.Scope;
 import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.tools.DocumentFilter;
+import io.arangomcp.tools.UnknownFields;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -63,6 +64,8 @@ public final class WriteDocumentsBulk {
           @Nullable List<String> removeFields) {
     Update {
       documentsData = listOrFilter(collectionName, documentsData, filters);
+      documentsData = documentsData == null ? null : items(documentsData, Patches::checked);
+      updateData = updateData == null ? null : Patches.checked("update_data", updateData);
       if (documentsData != null && updateData != null && !updateData.isEmpty()) {
         throw Keys.refusal(
             "update_data", "goes with filters; in documents_data each item holds its own fields");
@@ -192,6 +195,13 @@ public final class WriteDocumentsBulk {
   private static JsonNode byFilter(
       Call call, String collection, ObjectNode filters, String done, Writer writer) {
     DocumentFilter filter = DocumentFilter.required("doc", "filters", filters);
+    for (DocumentFilter.Equality equality : DocumentFilter.equalities(filters)) {
+      UnknownFields.inWrite(call.database(), collection, equality)
+          .ifPresent(
+              unknown -> {
+                throw unknown.refusal("correct it, or leave it out of filters");
+              });
+    }
     int most = call.rowLimit();
     Optional<BulkOutcome> outcome =
         WriteDocument.inScope(
@@ -199,7 +209,7 @@ public final class WriteDocumentsBulk {
             collection,
             true,
             scope -> {
-              List<ObjectNode> matches = Matches.find(scope, collection, filter, most);
+              List<ObjectNode> matches = filter.revisions(scope.database(), collection, most + 1);
               return matches.size() > most
                   ? Optional.empty()
                   : Optional.of(

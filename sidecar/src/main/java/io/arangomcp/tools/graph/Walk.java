@@ -8,6 +8,7 @@ import io.arangomcp.access.Database;
 import io.arangomcp.access.Names;
 import io.arangomcp.access.Query;
 import io.arangomcp.access.QueryResult;
+import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
@@ -15,6 +16,7 @@ import io.arangomcp.gate.Call;
 import io.arangomcp.tools.DocumentFilter;
 import io.arangomcp.tools.Missing;
 import io.arangomcp.tools.Shapes;
+import io.arangomcp.tools.UnknownFields;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -38,6 +40,7 @@ final class Walk {
   private final Map<String, VertexId> ends = new LinkedHashMap<>();
   private final Set<String> declared = new LinkedHashSet<>();
   private final ObjectNode bindVars = Json.object();
+  private final Map<String, ObjectNode> filtersByVariable = new LinkedHashMap<>();
   private final String edges;
 
   Walk(Call call, @Nullable String graphName, @Nullable List<String> edgeCollections) {
@@ -77,10 +80,13 @@ final class Walk {
     return "OPTIONS {weightAttribute: @weight, defaultWeight: 1}";
   }
 
-  /** The FILTER on a variable, if there is one. */
+  /** The FILTER on the vertex {@code v} or the edge {@code e}, if there is one. */
   String filter(String variable, @Nullable ObjectNode filters) {
     DocumentFilter filter = DocumentFilter.of(variable, filters);
     bindVars.setAll(filter.bindVars());
+    if (filters != null) {
+      filtersByVariable.put(variable, filters);
+    }
     return filter.clause();
   }
 
@@ -149,7 +155,20 @@ final class Walk {
           .ifPresent(
               id -> data.put("note", "There is no vertex " + Json.quote(id.toString()) + "."));
     }
+    filtersByVariable.forEach(
+        (variable, filters) ->
+            UnknownFields.noting(data, call.database(), () -> collectionsFor(variable), filters));
     return Shapes.withWarnings(data, result.extra());
+  }
+
+  /** Only the edges know where a walk leads, so any collection of the variable's type counts. */
+  private List<String> collectionsFor(String variable) {
+    int type = variable.equals("e") ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT;
+    return call.database().collections().stream()
+        .filter(collection -> collection.path("type").asInt() == type)
+        .map(collection -> collection.path("name").asText())
+        .filter(name -> !name.startsWith("_"))
+        .toList();
   }
 
   /** ArangoDB answers a mistyped key just as it does a vertex without edges. */

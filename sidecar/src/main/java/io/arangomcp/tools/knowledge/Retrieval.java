@@ -21,6 +21,7 @@ import io.arangomcp.operations.ExactJson;
 import io.arangomcp.operations.Operations;
 import io.arangomcp.tools.DocumentFilter;
 import io.arangomcp.tools.FieldPath;
+import io.arangomcp.tools.UnknownFields;
 import io.arangomcp.tools.search.SearchView;
 import io.arangomcp.tools.search.VectorIndex;
 import java.time.Duration;
@@ -111,7 +112,7 @@ final class Retrieval {
   }
 
   private ObjectNode run(Call call, Search search, Definitions definitions) {
-    JsonNode filter = DocumentFilter.forOperation(search.filters());
+    List<ObjectNode> filter = DocumentFilter.forOperation(search.filters());
     Map<String, Plan> plans = new LinkedHashMap<>();
     if (search.vector() != null) {
       boolean takesFilter = filter.isEmpty() || VectorIndex.takesFilters(call.database());
@@ -140,7 +141,17 @@ final class Retrieval {
               "document",
               returned.isEmpty() ? RowShrinker.withoutVectors(document) : only(returned, document));
     }
-    return found.put("count", found.path("results").size());
+    found.put("count", found.path("results").size());
+    return UnknownFields.noting(
+        found, call.database(), () -> searched(search, definitions), search.filters());
+  }
+
+  /** The graph leg starts from what these give. */
+  private static List<String> searched(Search search, Definitions definitions) {
+    return search.vector() != null
+        ? List.of(search.vector().collection())
+        : requireNonNull(definitions.view())
+            .collections(requireNonNull(search.text()).collection());
   }
 
   private ObjectNode operate(Call call, ObjectNode params) {
@@ -160,11 +171,7 @@ final class Retrieval {
     ObjectNode kept = Json.object();
     for (FieldPath field : fields) {
       if (!field.in(document).isMissingNode()) {
-        ObjectNode holder = kept;
-        for (String name : field.parent().names()) {
-          holder = holder.withObjectProperty(name);
-        }
-        holder.set(field.names().getLast(), field.in(document));
+        field.set(kept, field.in(document));
       }
     }
     return kept;

@@ -185,7 +185,7 @@ public final class RetrievalTools {
                         "document", hit.path("document")))
             .toList();
     ObjectNode data = Json.object("results", results).setAll(found.withObject("/legs/text"));
-    return data.put("count", results.size());
+    return data.put("count", results.size()).setAll(found.retain("notices"));
   }
 
   private JsonNode retrieve(Call call, Retrieve given) {

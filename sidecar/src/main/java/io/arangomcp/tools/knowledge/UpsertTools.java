@@ -1,11 +1,18 @@
 package io.arangomcp.tools.knowledge;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
 import io.arangomcp.access.rules.Right;
+import io.arangomcp.arango.CollectionTypes;
+import io.arangomcp.arango.ErrorNumbers;
+import io.arangomcp.arango.Request;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
-import io.arangomcp.config.LimitSettings;
-import io.arangomcp.config.Settings;
 import io.arangomcp.gate.Call;
 import io.arangomcp.gate.Category;
 import io.arangomcp.gate.LimitClass;
@@ -16,13 +23,22 @@ import io.arangomcp.gate.SharedArgument;
 import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
-import io.arangomcp.operations.Operations;
+import io.arangomcp.tools.Missing;
+import io.arangomcp.tools.document.ChangeRunner;
+import io.arangomcp.tools.document.ChangeStep;
+import io.arangomcp.tools.document.Keys;
+import io.arangomcp.tools.document.Upsert;
+import io.arangomcp.tools.document.Upsert.Given;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds to a knowledge graph without making duplicates. */
 public final class UpsertTools {
   static final String CREATES = "Create a collection that does not exist yet.";
+
+  private static final String EDGE = "edge";
 
   record Entity(
       String collectionName,
@@ -42,12 +58,10 @@ public final class UpsertTools {
       @Doc("The edge's other fields, merged into what it has.") @Nullable ObjectNode edgeData,
       @Doc(CREATES) @Default("false") boolean createCollections) {}
 
-  private final Operations operations;
-  private final int mostScanned;
+  private final ChangeRunner runner;
 
-  public UpsertTools(Operations operations, Settings settings) {
-    this.operations = operations;
-    this.mostScanned = settings.get(LimitSettings.SCAN_DOCUMENTS);
+  public UpsertTools(ChangeRunner runner) {
+    this.runner = runner;
   }
 
   public List<Tool<?>> all() {
@@ -72,30 +86,137 @@ public final class UpsertTools {
   }
 
   private JsonNode entity(Call call, Entity given) {
-    Element vertex =
-        Element.vertex(
-            given.collectionName(), "search_fields", given.searchFields(), given.documentData());
-    Upsert upsert = new Upsert(operations, call, mostScanned, given.createCollections());
-    return upsert.explaining(Json.object("entity", upsert.run(List.of(vertex)).at("/vertices/0")));
+    Upsert vertex =
+        upsert(
+            given.collectionName(),
+            new Given("search_fields", given.searchFields()),
+            new Given("document_data", given.documentData()));
+    return run(call, given.createCollections(), List.of("entity"), List.of(vertex));
   }
 
   private JsonNode relationship(Call call, Relationship given) {
-    List<Element> elements =
+    ObjectNode search = requireNonNullElse(given.edgeSearchFields(), Json.object()).deepCopy();
+    Given data = new Given("edge_data", given.edgeData());
+    if (Stream.of("_from", "_to").anyMatch(end -> search.has(end) || data.has(end))) {
+      throw Keys.refusal("The edge", "has _from or _to, which come from the two entities");
+    }
+    search.set("_from", ChangeStep.reference("_id", 0));
+    search.set("_to", ChangeStep.reference("_id", 1));
+    Given noData = new Given("document_data", null);
+    return run(
+        call,
+        given.createCollections(),
+        List.of("from", "to", EDGE),
         List.of(
-            Element.vertex(
-                given.fromCollectionName(), "from_search_fields", given.fromSearchFields(), null),
-            Element.vertex(
-                given.toCollectionName(), "to_search_fields", given.toSearchFields(), null),
-            Element.edge(given.edgeCollectionName(), given.edgeSearchFields(), given.edgeData()));
-    Upsert upsert = new Upsert(operations, call, mostScanned, given.createCollections());
-    JsonNode done = upsert.run(elements);
-    return upsert.explaining(
-        Json.object(
-            "from",
-            done.at("/vertices/0"),
-            "to",
-            done.at("/vertices/1"),
-            "edge",
-            done.path("edge")));
+            upsert(
+                given.fromCollectionName(),
+                new Given("from_search_fields", given.fromSearchFields()),
+                noData),
+            upsert(
+                given.toCollectionName(),
+                new Given("to_search_fields", given.toSearchFields()),
+                noData),
+            upsert(given.edgeCollectionName(), new Given("edge_search_fields", search), data)));
+  }
+
+  /** Stricter than upsert-document, so that the same call always finds its document again. */
+  private static Upsert upsert(String collection, Given search, Given data) {
+    for (Given given : List.of(search, data)) {
+      if (given.has("_rev")) {
+        throw Keys.refusal(
+            given.argument(), "has a _rev, which changes with every write; leave it out");
+      }
+    }
+    requireNonNull(search.fields())
+        .forEachEntry(
+            (field, value) -> {
+              if (!value.isValueNode() || value.isNull()) {
+                throw Keys.refusal(
+                    search.argument(),
+                    "has no text, number or boolean for %s; write a nested field as \"a.b\""
+                        .formatted(Json.quote(field)));
+              }
+            });
+    Upsert upsert = new Upsert(collection, search, data, null);
+    if (!upsert.canInsert()) {
+      throw Keys.refusal(
+          search.argument(),
+          "has a value that its other fields or %s contradict, so the same call would not find the document again"
+              .formatted(data.argument()));
+    }
+    return upsert;
+  }
+
+  /**
+   * @param roles the name of each upsert in the result
+   */
+  private JsonNode run(Call call, boolean creates, List<String> roles, List<Upsert> upserts) {
+    List<String> created = new ArrayList<>();
+    try {
+      for (int i = 0; i < upserts.size(); i++) {
+        String collection = upserts.get(i).collection();
+        if (prepare(call, collection, roles.get(i).equals(EDGE), creates)) {
+          created.add(collection);
+        }
+      }
+      ObjectNode data =
+          runner.run(call, ChangeRunner.Origin.GRAPH, upserts, done -> answer(roles, done));
+      return created.isEmpty() ? data : data.set("created_collections", Json.array(created));
+    } catch (Failure e) {
+      throw created.isEmpty()
+          ? e
+          : e.adding("The new collections %s stay, empty.".formatted(Json.array(created)));
+    }
+  }
+
+  private static ObjectNode answer(List<String> roles, List<ChangeRunner.Done> done) {
+    ObjectNode data = Json.object();
+    for (int i = 0; i < roles.size(); i++) {
+      data.putObject(roles.get(i))
+          .put("outcome", done.get(i).outcome())
+          .setAll(done.get(i).document());
+    }
+    return data;
+  }
+
+  /** Makes sure of a collection of the right type, and says whether it had to create it. */
+  private static boolean prepare(Call call, String name, boolean edges, boolean creates) {
+    Database database = call.database();
+    int type = edges ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT;
+    try {
+      if (Missing.inspectCollection(database, name, "properties").path("type").asInt() == type) {
+        return false;
+      }
+    } catch (Failure missing) {
+      if (missing.code() != FailureCode.TOOL_ERROR) {
+        throw missing;
+      }
+      if (!creates) {
+        throw missing.adding("Nothing was changed; set create_collections to make it.");
+      }
+      return create(call, name, type) || prepare(call, name, edges, false);
+    }
+    throw Keys.refusal(
+        Json.quote(name),
+        edges
+            ? "is a document collection, so it cannot hold a relationship"
+            : "is an edge collection, so it cannot hold an entity");
+  }
+
+  /** False if another call was first. */
+  private static boolean create(Call call, String name, int type) {
+    call.refuseIfDenied("create_collections", "create-collection");
+    try {
+      call.database()
+          .define(
+              List.of(name),
+              Request.post("_api", "collection").body(Json.object("name", name, "type", type)));
+      return true;
+    } catch (Failure e) {
+      if (e.errorNumber() != ErrorNumbers.DUPLICATE_NAME) {
+        throw e;
+      }
+      return false;
+    }
   }
 }

@@ -7,6 +7,7 @@ import io.arangomcp.access.Names;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.Call;
+import io.arangomcp.tools.Missing;
 import io.arangomcp.tools.search.Metric;
 import io.arangomcp.tools.search.VectorIndex;
 import java.util.List;
@@ -64,7 +65,7 @@ record MemoryStore(Database database, String collection, Set<String> present, Js
     if (usual && !present.contains(collection)) {
       return Optional.empty();
     }
-    JsonNode indexes = VectorIndex.indexesOf(database, collection);
+    JsonNode indexes = Missing.indexesOf(database, collection);
     if (!usual
         && indexes
             .valueStream()

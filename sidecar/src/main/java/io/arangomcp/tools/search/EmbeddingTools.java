@@ -24,14 +24,12 @@ import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.tools.FieldPath;
 import io.arangomcp.tools.Missing;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns texts, or a document's fields, into vectors. */
 public record EmbeddingTools(Embedder embedder) {
   public static final String MODEL = "The embedding model. Omit for the server's.";
-  private static final Set<String> SYSTEM_FIELDS = Set.of("_key", "_id", "_rev", "_from", "_to");
 
   record TextArguments(List<String> texts, @Doc(MODEL) @Nullable String model) {}
 
@@ -89,11 +87,7 @@ public record EmbeddingTools(Embedder embedder) {
 
     // With the revision, a vector is never stored beside a text that has changed since.
     ObjectNode patch = Json.object("_key", document.path("_key"), "_rev", document.path("_rev"));
-    ObjectNode holder = patch;
-    for (String name : target.parent().names()) {
-      holder = holder.putObject(name);
-    }
-    holder.set(target.names().getLast(), made.first());
+    target.set(patch, made.first());
     database.writeOnce(
         Locks.writing(collection),
         scope ->
@@ -104,7 +98,7 @@ public record EmbeddingTools(Embedder embedder) {
   /** A vector replaces only a vector, since this tool is never confirmed. */
   private static void requireFree(JsonNode document, FieldPath target) {
     JsonNode value = document;
-    boolean free = !SYSTEM_FIELDS.contains(target.names().getFirst());
+    boolean free = !target.isSystem();
     for (String name : target.names()) {
       free &= value.isObject() || isAbsent(value);
       value = value.path(name);

@@ -2,7 +2,6 @@ package io.arangomcp.tools.search;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.tools.Missing;
@@ -18,15 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record VectorIndex(JsonNode description) {
   /** The vector indexes on this field, trained ones first. */
   public static List<VectorIndex> on(Database database, String collection, String field) {
-    return among(indexesOf(database, collection), field);
-  }
-
-  /** Every index of the collection, of any type. */
-  public static JsonNode indexesOf(Database database, String collection) {
-    Request request = Request.get("_api", "index").parameter("collection", collection);
-    return Missing.checkingCollection(
-            database, collection, () -> database.inspect(collection, request))
-        .path("indexes");
+    return among(Missing.indexesOf(database, collection), field);
   }
 
   public static List<VectorIndex> among(JsonNode indexes, String field) {

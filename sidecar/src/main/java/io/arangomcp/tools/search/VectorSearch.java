@@ -23,6 +23,7 @@ import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.tools.DocumentFilter;
 import io.arangomcp.tools.FieldPath;
 import io.arangomcp.tools.Shapes;
+import io.arangomcp.tools.UnknownFields;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +83,8 @@ public final class VectorSearch {
       data.put(
           "note", "The index searches only its nearest lists; a higher n_probe may find more.");
     }
-    return data;
+    return UnknownFields.noting(
+        data, call.database(), () -> List.of(arguments.collectionName()), arguments.filters());
   }
 
   /** The index to search, which fits the call's metric and vector. */

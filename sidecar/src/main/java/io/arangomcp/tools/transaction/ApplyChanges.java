@@ -1,6 +1,6 @@
 package io.arangomcp.tools.transaction;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
@@ -14,9 +14,8 @@ import io.arangomcp.gate.Scope;
 import io.arangomcp.gate.SharedArgument;
 import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Doc;
-import io.arangomcp.operations.BuiltIn;
-import io.arangomcp.operations.Operations;
 import io.arangomcp.tools.DeniedWork;
+import io.arangomcp.tools.document.ChangeRunner;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,7 +28,7 @@ public final class ApplyChanges {
 
   private ApplyChanges() {}
 
-  public static Tool<?> tool(Operations operations) {
+  public static Tool<?> tool(ChangeRunner runner) {
     return Tool.named("apply-changes", Arguments.class)
         .purpose(
             "Apply several document writes over any collections, all or nothing, such as new documents with the edges between them. A remove needs a person's confirmation.")
@@ -37,7 +36,13 @@ public final class ApplyChanges {
         .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
         .checks(ApplyChanges::check)
         .confirmedWhen((_, arguments) -> concern(new ChangeList(arguments.changes())))
-        .runs((call, arguments) -> run(operations, call, new ChangeList(arguments.changes())));
+        .runs(
+            (call, arguments) ->
+                runner.run(
+                    call,
+                    ChangeRunner.Origin.LIST,
+                    new ChangeList(arguments.changes()).steps(),
+                    ApplyChanges::answer));
   }
 
   private static void check(Call call, Arguments arguments) {
@@ -52,15 +57,9 @@ public final class ApplyChanges {
         : Optional.empty();
   }
 
-  private static JsonNode run(Operations operations, Call call, ChangeList changes) {
-    JsonNode results =
-        operations
-            .run(
-                call.database(),
-                BuiltIn.APPLY_CHANGES.script(),
-                Json.object("steps", changes.steps()))
-            .reporting(call::meta)
-            .path("results");
+  private static ObjectNode answer(List<ChangeRunner.Done> steps) {
+    ArrayNode results = Json.array();
+    steps.forEach(step -> results.addObject().put("action", step.action()).setAll(step.document()));
     return Json.object("applied", results.size(), "results", results);
   }
 }

@@ -1,10 +1,8 @@
 package io.arangomcp.tools.transaction;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Names;
 import io.arangomcp.common.Failure;
@@ -12,9 +10,10 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Signature;
-import io.arangomcp.operations.ExactJson;
-import io.arangomcp.tools.DocumentFilter;
-import io.arangomcp.tools.FieldPath;
+import io.arangomcp.tools.document.ChangeStep;
+import io.arangomcp.tools.document.Keys;
+import io.arangomcp.tools.document.Patches;
+import io.arangomcp.tools.document.Upsert;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -22,12 +21,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The steps of {@code apply-changes}, checked, and in the form that its operation takes. */
+/** The steps of {@code apply-changes}, checked, and with their labels resolved. */
 final class ChangeList {
   enum Action {
     INSERT("create-document"),
@@ -55,12 +53,12 @@ final class ChangeList {
       @Nullable String label) {}
 
   private static final Signature<Change> CHANGE = Signature.of(Change.class);
+  private static final String DATA = "document_data";
   private static final String STEP_ID = "$step_id";
   private static final String STEP_KEY = "$step_key";
-  private static final List<String> IDENTITY = List.of("_key", "_id", "_rev");
 
   private final Set<Action> actions = EnumSet.noneOf(Action.class);
-  private final List<ObjectNode> steps = new ArrayList<>();
+  private final List<ChangeStep> steps = new ArrayList<>();
   private final Map<String, Integer> labelled = new HashMap<>();
 
   /**
@@ -74,9 +72,12 @@ final class ChangeList {
       try {
         add(CHANGE.construct(Signature.bind(CHANGE.parameters(), sent)));
       } catch (Failure e) {
-        throw new Failure(e.code(), "In changes[%d]: %s".formatted(steps.size(), e.getMessage()), e)
-            .with("index", steps.size())
-            .adding("Nothing was changed.");
+        Failure located =
+            new Failure(e.code(), "In changes[%d]: %s".formatted(steps.size(), e.getMessage()), e)
+                .with("index", steps.size());
+        throw e.getMessage().contains("Nothing was")
+            ? located
+            : located.adding("Nothing was changed.");
       }
     }
   }
@@ -85,8 +86,7 @@ final class ChangeList {
     return actions;
   }
 
-  /** Each is a {@code Step} of {@code foxx-service/operations/apply-changes.js}. */
-  List<ObjectNode> steps() {
+  List<ChangeStep> steps() {
     return steps;
   }
 
@@ -106,28 +106,7 @@ final class ChangeList {
         action != Action.INSERT || change.expectedRev() == null,
         "An insert takes no expected_rev.");
 
-    ObjectNode data = requireNonNullElse(change.documentData(), Json.object());
-    Optional<JsonNode> key = key(collection, change.documentKey(), data);
-    ObjectNode document = Json.object().<ObjectNode>setAll(data).remove(IDENTITY);
-    ObjectNode step = Json.object("action", change.action(), "collection", collection);
-    if (action == Action.UPSERT) {
-      ObjectNode given = change.updateData();
-      ObjectNode patch =
-          given == null || given.isEmpty() ? document : given.deepCopy().remove(IDENTITY);
-      step.put("patch", text(patch)).set("search", search(requireNonNull(change.searchFields())));
-    }
-    if (action == Action.INSERT || action == Action.UPSERT) {
-      key.ifPresent(given -> document.set("_key", given));
-    } else {
-      require(key.isPresent(), "This action needs document_key.");
-      step.put("key", text(key.orElseThrow()));
-    }
-    if (action != Action.INSERT) {
-      revision(change.expectedRev(), data).ifPresent(revision -> step.put("revision", revision));
-    }
-    if (action != Action.REMOVE) {
-      step.put("document", text(document));
-    }
+    ChangeStep step = step(action, collection, change);
     if (change.label() != null) {
       require(
           labelled.putIfAbsent(change.label(), steps.size()) == null,
@@ -137,73 +116,80 @@ final class ChangeList {
     steps.add(step);
   }
 
-  /** The key may be given in three places, which must agree. */
-  private Optional<JsonNode> key(
-      String collection, @Nullable JsonNode documentKey, ObjectNode data) {
+  private ChangeStep step(Action action, String collection, Change change) {
+    ObjectNode data = resolved(collection, change.documentData(), change.documentKey());
+    String revision = Keys.takeRevision(data, Json.object("_rev", change.expectedRev()));
+    if (action == Action.INSERT) {
+      return new ChangeStep.ByKey(change.action(), collection, null, null, data);
+    }
+    if (action == Action.UPSERT) {
+      ObjectNode update = change.updateData();
+      return new Upsert(
+          collection,
+          new Upsert.Given("search_fields", resolved(collection, change.searchFields(), null)),
+          new Upsert.Given(DATA, data.put("_rev", revision)),
+          update == null || update.isEmpty()
+              ? null
+              : resolved(collection, update, change.documentKey()));
+    }
+    JsonNode key = data.remove("_key");
+    require(key != null, "This action needs document_key.");
+    ObjectNode document =
+        action == Action.UPDATE
+            ? Patches.checked(DATA, data)
+            : Patches.withoutOperators(DATA, data);
+    return new ChangeStep.ByKey(
+        change.action(), collection, key, revision, action == Action.REMOVE ? null : document);
+  }
+
+  /** A copy with its references, and one {@code _key} for the three places that may give it. */
+  private ObjectNode resolved(
+      String collection, @Nullable ObjectNode given, @Nullable JsonNode documentKey) {
+    ObjectNode fields = requireNonNullElse(given, Json.object());
     List<JsonNode> keys =
-        Stream.of(Json.of(documentKey), data.path("_key"), data.path("_id"))
-            .filter(given -> !given.isNull() && !given.isMissingNode())
-            .map(given -> bareKey(collection, given))
+        Stream.of(documentKey, fields.get("_key"), fields.get("_id"))
+            .map(Json::of)
+            .filter(key -> !key.isNull())
+            .map(key -> bareKey(collection, key))
             .distinct()
             .toList();
     require(keys.size() <= 1, "document_key, _key and _id name different documents.");
-    return keys.stream().findFirst();
+    ObjectNode copy = Json.object();
+    fields.forEachEntry((name, field) -> copy.set(name, withReferences(field)));
+    copy.remove(List.of("_key", "_id"));
+    keys.forEach(key -> copy.set("_key", key));
+    return copy;
   }
 
   private JsonNode bareKey(String collection, JsonNode given) {
-    if (given.has(STEP_KEY)) {
-      return given;
-    }
     if (given.has(STEP_ID)) {
+      int index = indexOf(given, STEP_ID);
       require(
-          steps.get(indexOf(given, STEP_ID)).path("collection").asText().equals(collection),
+          steps.get(index).collection().equals(collection),
           "That step's document is in another collection.");
-      return Json.object(STEP_KEY, given.path(STEP_ID));
+      return ChangeStep.reference("_key", index);
+    }
+    if (given.has(STEP_KEY)) {
+      return withReferences(given);
     }
     require(
         given.isTextual() || given.isIntegralNumber(), "A key is text, or {\"$step_key\": LABEL}.");
     return Json.of(Names.key(collection, given.asText()));
   }
 
-  private static Optional<String> revision(@Nullable String expected, ObjectNode data) {
-    if (!data.hasNonNull("_rev")) {
-      return Optional.ofNullable(expected);
+  private JsonNode withReferences(JsonNode value) {
+    if (value.has(STEP_ID)) {
+      return ChangeStep.reference("_id", indexOf(value, STEP_ID));
     }
-    String inData = data.path("_rev").asText();
-    require(
-        data.path("_rev").isTextual() && !inData.isEmpty(), "A _rev is text, as a read gave it.");
-    require(expected == null || expected.equals(inData), "expected_rev and _rev differ.");
-    return Optional.of(inData);
-  }
-
-  private JsonNode search(ObjectNode fields) {
-    ArrayNode search = Json.array();
-    DocumentFilter.ofExample(fields)
-        .forEachEntry(
-            (field, value) ->
-                search.add(
-                    Json.object(
-                        "path", FieldPath.parse(field).forOperation(), "value", text(value))));
-    return search;
-  }
-
-  private String text(JsonNode value) {
-    return ExactJson.text(withIndexes(value));
-  }
-
-  /** A copy in which references give their step's index in place of its label. */
-  private JsonNode withIndexes(JsonNode value) {
-    for (String reference : List.of(STEP_ID, STEP_KEY)) {
-      if (value.has(reference)) {
-        return Json.object(reference, indexOf(value, reference));
-      }
+    if (value.has(STEP_KEY)) {
+      return ChangeStep.reference("_key", indexOf(value, STEP_KEY));
     }
     if (value.isArray()) {
-      return Json.array(value.valueStream().map(this::withIndexes).toList());
+      return Json.array(value.valueStream().map(this::withReferences).toList());
     }
     if (value.isObject()) {
       ObjectNode copy = Json.object();
-      value.forEachEntry((name, field) -> copy.set(name, withIndexes(field)));
+      value.forEachEntry((name, field) -> copy.set(name, withReferences(field)));
       return copy;
     }
     return value;

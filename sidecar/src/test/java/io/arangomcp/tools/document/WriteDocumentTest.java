@@ -193,7 +193,7 @@ class WriteDocumentTest {
             .data();
     write(
             "upsert-document",
-            "{_key: 'other', tall: true}",
+            "{_key: 'bob', tall: true}",
             "search_fields",
             search,
             "update_data",
@@ -207,21 +207,16 @@ class WriteDocumentTest {
   }
 
   @Test
-  void anUpsertNeverPicksOneOfSeveralAndWarnsOfDuplicatesToCome() {
-    assertThat(
-            write("upsert-document", "{_key: 'bob', age: 30}", "search_fields", json("{mail: 'b'}"))
-                .data()
-                .path("status")
-                .asText())
-        .contains("insert another");
+  void anUpsertNeverPicksOneOfSeveral() {
+    write("upsert-document", "{_key: 'bob', age: 30}", "search_fields", json("{mail: 'b'}")).data();
 
     assertThat(
             write("upsert-document", "{x: 1}", "search_fields", json("{age: 30}"))
                 .error("tool_error"))
-        .contains("more than one");
+        .contains("More than one");
     assertThat(write("upsert-document", "{x: 1}", "search_fields", json("{}")).error("tool_error"))
         .contains("search_fields is empty");
-    assertStored(ANN + ", {_key: 'bob', age: 30}");
+    assertStored(ANN + ", {_key: 'bob', age: 30, mail: 'b'}");
   }
 
   @Test

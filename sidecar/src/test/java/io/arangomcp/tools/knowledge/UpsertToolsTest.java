@@ -77,7 +77,7 @@ class UpsertToolsTest {
 
     JsonNode created =
         Runtimes.dataFrom(runtime, client.call(ENTITY, author(search, "{_key: 'z', id: {a: 1}}")));
-    ObjectNode more = author(search, "{_key: 'other', id: {b: 2}, died: null}");
+    ObjectNode more = author(search, "{_key: 'z', id: {b: 2}, died: null}");
     JsonNode updated = client.call(ENTITY, more).data().path("entity");
     JsonNode repeated = client.call(ENTITY, more).data().path("entity");
 

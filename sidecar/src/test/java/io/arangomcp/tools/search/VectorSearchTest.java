@@ -213,4 +213,12 @@ class VectorSearchTest {
     client = sandbox.start("admin", "MCP_DENIED_TOOLS", "vector-search");
     assertThat(hybrid("{}").isUnavailable()).isTrue();
   }
+
+  @Test
+  void aFilterOnAFieldThatNoDocumentHasGetsANotice() {
+    index("notes", "cosine", 2, 1);
+
+    assertThat(vector("{filters: {'shelf.rows': 2}}").data().at("/notices/0").asText())
+        .contains("Did you mean shelf.row?");
+  }
 }

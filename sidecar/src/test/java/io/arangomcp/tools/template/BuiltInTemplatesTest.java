@@ -104,6 +104,9 @@ class BuiltInTemplatesTest {
       assertThat(sandbox.stored("notes").get(7).has("updated_at")).isEqualTo(doc.contains("Newer"));
     }
     assertThat(upsert("{key: 'h', doc: {_key: 'a'}}").error("1593")).contains("another _key");
+    assertThat(upsert("{key: 'h', doc: {_rev: 'stale'}}").error("1593")).contains("_rev");
+    assertThat(upsert("{key: 'h', doc: {'a.b': 1}}").error("1593")).contains("doc has a.b");
+    assertThat(upsert("{key: 'h', doc: {$set: {a: 1}}}").error("1593")).contains("doc has $set");
 
     JsonNode stored = sandbox.stored("notes");
     assertThat(stored).hasSize(8);

@@ -168,7 +168,9 @@ class ApplyChangesTest {
 
     Runtimes.dataFrom(runtime, reply);
     assertThat(sandbox.stored("people"))
-        .endsWith(json("{_key: 'z', found: true, " + fields + "}"), json("{_key: 'zz'}"));
+        .endsWith(
+            json("{_key: 'z', found: true, " + fields + "}"),
+            json("{_key: 'zz', serial: 9007199254740992}"));
   }
 
   @InBothRuntimes
@@ -181,7 +183,7 @@ class ApplyChangesTest {
             "{action: 'update', collection_name: 'people', document_key: 'z', document_data: {}}",
                 "1202",
             "{action: 'insert', collection_name: 'knows', document_data: {}}", "1233",
-            "{action: 'upsert', collection_name: 'people', search_fields: {no: null}, document_data: {}}",
+            "{action: 'upsert', collection_name: 'people', search_fields: {n: 2}, document_data: {_key: 'other'}}",
                 "10");
 
     codes.forEach(
