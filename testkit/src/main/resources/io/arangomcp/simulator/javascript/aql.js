@@ -4,54 +4,24 @@
 const { api } = require('./bridge');
 const { arangoError } = require('./errors');
 
-/** The result of a query. All its rows are read at once, even when the query asks to stream. */
-class Cursor {
-  #rows;
-  #extra;
-  #position = 0;
-
-  /**
-   * @param {any[]} rows
-   * @param {object} [extra]
-   */
-  constructor(rows, extra = {}) {
-    this.#rows = rows;
-    this.#extra = extra;
-  }
-
-  get isArangoResultSet() {
-    return true;
-  }
-
-  toArray() {
-    const rest = this.#rows.slice(this.#position);
-    this.#position = this.#rows.length;
-    return rest;
-  }
-
-  hasNext() {
-    return this.#position < this.#rows.length;
-  }
-
-  next() {
-    return this.hasNext() ? this.#rows[this.#position++] : undefined;
-  }
-
-  count() {
-    return this.#rows.length;
-  }
-
-  getExtra() {
-    return this.#extra;
-  }
-
-  dispose() {
-    this.#rows = [];
-  }
-
-  *[Symbol.iterator]() {
-    while (this.hasNext()) yield this.next();
-  }
+/**
+ * ArangoDB's GeneralArrayCursor. All its rows are read at once, even when the query asks to stream.
+ * Its `toArray` gives every row, wherever the cursor stands, though the manual says "remaining".
+ * @param {any[]} documents
+ */
+function arrayCursor(documents, extra = {}) {
+  let current = 0;
+  const cursor = {
+    isArangoResultSet: true,
+    toArray: () => documents,
+    count: () => documents.length,
+    getExtra: () => extra,
+    hasNext: () => current < documents.length,
+    next: () => (cursor.hasNext() ? documents[current++] : undefined),
+    dispose: () => void (documents = []),
+    [Symbol.iterator]: () => ({ next: () => ({ done: !cursor.hasNext(), value: cursor.next() }) }),
+  };
+  return cursor;
 }
 
 /**
@@ -72,7 +42,7 @@ function runQuery(query, ...rest) {
     batch = api('POST', ['cursor', batch.id]);
     rows = rows.concat(batch.result);
   }
-  return new Cursor(rows, batch.extra);
+  return arrayCursor(rows, batch.extra);
 }
 
 /** The template that each query was made from, so that it can be nested in another. */
@@ -123,4 +93,4 @@ function query(first, ...values) {
     : (/** @type {string[]} */ strings, /** @type {any[]} */ ...rest) => runQuery(aql(strings, ...rest), first);
 }
 
-module.exports = { Cursor, runQuery, aql, query };
+module.exports = { arrayCursor, runQuery, aql, query };

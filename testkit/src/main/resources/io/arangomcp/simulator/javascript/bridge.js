@@ -1,7 +1,7 @@
 'use strict';
 // The one way from a script to Java. Values cross as JSON, which makes every number a double.
 
-const { ArangoError } = require('./errors');
+const { ArangoError, arangoError, notImplemented } = require('./errors');
 
 // Taken now, since a script may replace the globals.
 const { parse, stringify } = JSON;
@@ -26,6 +26,15 @@ function native(name, ...args) {
   return value;
 }
 
+/** Where ArangoDB's conversion (lib/V8/v8-vpack.cpp) is not JSON's. @type {(name: string, value: any) => unknown} */
+function asVelocyPack(_, value) {
+  if (typeof value === 'function') throw notImplemented('a function as a value');
+  if (value instanceof RegExp || typeof value === 'bigint' || typeof value === 'symbol') {
+    throw arangoError('ERROR_BAD_PARAMETER');
+  }
+  return Array.isArray(value) ? value.filter((member) => member !== undefined) : value;
+}
+
 /**
  * Calls the current database's HTTP API with the script's rights, inside its transaction.
  * @param {string} method
@@ -34,7 +43,7 @@ function native(name, ...args) {
  * @param {unknown} [body]
  */
 function api(method, path, parameters = {}, body = null) {
-  return native('api', method, path, parameters, body);
+  return native('api', method, path, parameters, parse(stringify(body, asVelocyPack)));
 }
 
 /**

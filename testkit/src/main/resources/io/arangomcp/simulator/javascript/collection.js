@@ -1,250 +1,293 @@
 'use strict';
+// ArangoDB's server-side collection object. Its oddities are kept, since scripts meet them there.
+// Each part names the file of ArangoDB's source that it follows.
 
 const { runQuery } = require('./aql');
 const { api, define, omit, orNull } = require('./bridge');
 const { ArangoError, arangoError, errors, lacking } = require('./errors');
+const { SimpleQuery } = require('./simple-query');
 
-/** @typedef {Record<string, any>} Options */
+const KEY = /^[\w\-:.@()+,=;$!*'%]{1,254}$/;
+const WRITE_FLAGS = ['waitForSync', 'returnNew', 'returnOld', 'silent', 'skipDocumentValidation', 'isRestore'];
+const MERGE_FLAGS = ['keepNull', 'mergeObjects'];
 
-const IDENTITY = ['_key', '_id', '_rev'];
+/** To V8, an array or a function is an object too. */
+const isV8Object = (value) => Object(value) === value;
+const isDocument = (value) => isV8Object(value) && !Array.isArray(value);
+const invalidType = () => arangoError('ERROR_ARANGO_DOCUMENT_TYPE_INVALID');
+const usage = (signature) => arangoError('ERROR_BAD_PARAMETER', `usage: ${signature}`);
 
-/** @param {unknown} value */
-const isObject = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
+// arangod/V8Server/v8-collection.cpp, with v8-util.cpp for selectors
 
-class Collection {
-  #name;
-  #type;
+/** Native code takes a flag that is present as set, and anything but `true` as false. */
+function flagsIn(object, names) {
+  return Object.fromEntries(names.filter((name) => name in object).map((name) => [name, object[name] === true]));
+}
 
-  /** @param {{id: string, name: string, type: number}} description */
-  constructor({ id, name, type }) {
-    this._id = id;
-    this.#name = name;
-    this.#type = type;
+/** The options after a selector: one object, or flags in the old order. `overwrite` waives the revision. */
+function changeOptions(rest, oldOrder, more = []) {
+  const given = isV8Object(rest[0]) ? rest[0] : Object.fromEntries(rest.map((flag, i) => [oldOrder[i], flag]));
+  const flags = flagsIn(given, [...WRITE_FLAGS, ...more]);
+  return { ...flags, ignoreRevs: given.overwrite === true, versionAttribute: given.versionAttribute };
+}
+
+/** What a selector says, or null if it is malformed. An `_id` wins over a `_key` by being there at all. */
+function parseSelector(collection, selector) {
+  const text = isV8Object(selector) ? selector[Object.hasOwn(selector, '_id') ? '_id' : '_key'] : selector;
+  if (typeof text !== 'string') return null;
+  const slash = text.indexOf('/');
+  const _key = text.slice(slash + 1);
+  if (slash === 0 || !KEY.test(_key)) return null;
+  if (slash > 0 && text.slice(0, slash).normalize() !== collection.name()) {
+    throw arangoError('ERROR_ARANGO_CROSS_COLLECTION_REQUEST');
   }
+  return typeof selector._rev === 'string' ? { _key, _rev: selector._rev } : { _key };
+}
 
-  get isArangoCollection() {
-    return true;
+/** In an array a malformed selector goes on as an empty object, and fails in its place. */
+function select(collection, selectors) {
+  if (Array.isArray(selectors)) return Array.from(selectors, (one) => parseSelector(collection, one) ?? {});
+  const parsed = parseSelector(collection, selectors);
+  if (!parsed) throw arangoError('ERROR_ARANGO_DOCUMENT_HANDLE_BAD');
+  return parsed;
+}
+
+/** The top level is copied attribute by attribute, so there alone undefined becomes null. */
+function newContent(data) {
+  const attributes = Object.entries(omit(data, ['_key', '_id', '_rev']));
+  return Object.fromEntries(attributes.map(([name, value]) => [name.normalize(), value ?? null]));
+}
+
+/** One document's failure throws. An array's failures come back among its results. */
+function transact(collection, method, payload, { silent, ...parameters }) {
+  const results = api(method, ['document', collection.name()], parameters, [payload].flat());
+  if (Array.isArray(payload)) return silent || results;
+  if (results[0].error === true && !results[0]._id) throw new ArangoError(results[0]);
+  return silent || results[0];
+}
+
+function modify(collection, method, selectors, data, options) {
+  const babies = Array.isArray(selectors);
+  if (!isV8Object(data) || babies !== Array.isArray(data) || (babies && selectors.length !== data.length)) {
+    throw invalidType();
   }
+  const found = select(collection, selectors);
+  const payload = babies
+    ? found.map((one, i) => (isDocument(data[i]) ? { ...newContent(data[i]), ...one } : null))
+    : { ...newContent(data), ...found };
+  return transact(collection, method, payload, options);
+}
 
-  name() {
-    return this.#name;
-  }
+function vertexId(vertex) {
+  const id = isV8Object(vertex) ? vertex._id : vertex;
+  if (typeof id !== 'string' || id === '') throw arangoError('ERROR_ARANGO_DOCUMENT_HANDLE_BAD');
+  return id;
+}
 
-  type() {
-    return this.#type;
-  }
+function insert(...args) {
+  const withEnds = this.type() === 3 && args.length > 2;
+  if (args.length === 0 || args.length > (withEnds ? 4 : 2)) throw usage('insert(<data> [, <options>])');
+  const [data, options] = withEnds ? args.slice(2) : args;
+  if (!isV8Object(data) || (withEnds && Array.isArray(data))) throw invalidType();
+  const given = isV8Object(options) ? options : { waitForSync: options };
+  const parameters = {
+    ...flagsIn(given, [...WRITE_FLAGS, ...MERGE_FLAGS, 'overwrite']),
+    overwriteMode: given.overwriteMode,
+    versionAttribute: given.versionAttribute,
+  };
+  const payload = withEnds ? { ...data, _from: vertexId(args[0]), _to: vertexId(args[1]) } : data;
+  return transact(this, 'POST', payload, parameters);
+}
 
-  count() {
-    return api('GET', ['collection', this.#name, 'count']).count;
-  }
-
-  /** @param {object} [changes] */
-  properties(changes) {
-    const path = ['collection', this.#name, 'properties'];
-    const reply = changes ? define('PUT', path, {}, changes) : api('GET', path);
-    return omit(reply, ['error', 'code', 'id', 'name', 'type', 'status', 'statusString']);
-  }
-
-  indexes(withStats = false, withHidden = false) {
-    return api('GET', ['index'], { collection: this.#name, withStats, withHidden }).indexes;
-  }
-
-  getIndexes(withStats = false, withHidden = false) {
-    return this.indexes(withStats, withHidden);
-  }
-
-  /** @param {object} index */
-  ensureIndex(index) {
-    return omit(define('POST', ['index'], { collection: this.#name }, index), ['error']);
-  }
-
-  drop(options = {}) {
-    define('DELETE', ['collection', this.#name], options);
-  }
-
-  truncate() {
-    api('PUT', ['collection', this.#name, 'truncate']);
-  }
-
-  /** @param {string} key */
-  documentId(key) {
-    return `${this.#name}/${key}`;
-  }
-
-  /** @param {any} selector */
-  document(selector) {
-    return this.#send('PUT', this.#select(selector), { onlyget: true, ignoreRevs: false });
-  }
-
-  /** @param {any} selector */
+const documentMethods = {
+  insert,
+  save: insert,
+  document(selectors) {
+    return transact(this, 'PUT', select(this, selectors), { onlyget: true, ignoreRevs: false });
+  },
   exists(selector) {
+    if (Array.isArray(selector)) throw arangoError('ERROR_ARANGO_DOCUMENT_HANDLE_BAD');
     const found = orNull(errors.ERROR_ARANGO_DOCUMENT_NOT_FOUND.code, () => this.document(selector));
-    return found ? { _id: found._id, _key: found._key, _rev: found._rev } : false;
-  }
+    return found !== null && { _id: found._id, _key: found._key, _rev: found._rev };
+  },
+  update(selectors, data, ...rest) {
+    if (rest.length > 3) throw usage('update(<document>, <data>, <options>)');
+    const options = changeOptions(rest, ['overwrite', 'keepNull', 'waitForSync'], MERGE_FLAGS);
+    return modify(this, 'PATCH', selectors, data, options);
+  },
+  replace(selectors, data, ...rest) {
+    if (rest.length > 2) throw usage('replace(<document(s)>, <data>, <options>)');
+    return modify(this, 'PUT', selectors, data, changeOptions(rest, ['overwrite', 'waitForSync']));
+  },
+  remove(selectors, ...rest) {
+    if (rest.length > 2) throw usage('remove(<document>, <options>)');
+    return transact(this, 'DELETE', select(this, selectors), changeOptions(rest, ['overwrite', 'waitForSync']));
+  },
+};
 
-  /**
-   * @param {any} data
-   * @param {any[]} rest the options; or, for an edge, `data` is its origin and these are its target, data and options
-   * @returns {any}
-   */
-  insert(data, ...rest) {
-    if (this.#type === 3 && rest.length >= 2) {
-      const [to, edge, options] = rest;
-      return this.insert({ ...edge, _from: data._id ?? data, _to: to._id ?? to }, options);
-    }
-    if (typeof data !== 'object' || data === null) throw arangoError('ERROR_ARANGO_DOCUMENT_TYPE_INVALID');
-    return this.#send('POST', data, isObject(rest[0]) ? rest[0] : {});
-  }
+// arangod/V8Server/v8-query.cpp
 
-  /** @param {[any, ...any[]]} args */
-  save(...args) {
-    return this.insert(...args);
-  }
+function queryOn(collection, text, bindVars) {
+  return runQuery(text, { '@collection': collection.name(), ...bindVars });
+}
 
-  /** @type {(selector: any, data: any, options?: Options | boolean, keepNull?: boolean) => any} */
-  update(selector, data, options, keepNull) {
-    return this.#send('PATCH', this.#pair(selector, data), { keepNull, ...revisionOptions(options) });
-  }
+function edgesAt(collection, ends, vertices) {
+  if (collection.type() !== 3) throw arangoError('ERROR_ARANGO_COLLECTION_TYPE_INVALID');
+  const value = [vertices].flat().map((vertex) => {
+    if (isV8Object(vertex)) return '_id' in vertex ? String(vertex._id) : '';
+    if (typeof vertex === 'string') return vertex;
+    throw arangoError('ERROR_BAD_PARAMETER', 'invalid value type. expecting string or object value');
+  });
+  const condition = ends.map((end) => `doc.${end} IN @value`).join(' || ');
+  return queryOn(collection, `FOR doc IN @@collection FILTER ${condition} RETURN doc`, { value }).toArray();
+}
 
-  /** @type {(selector: any, data: any, options?: Options | boolean) => any} */
-  replace(selector, data, options) {
-    return this.#send('PUT', this.#pair(selector, data), revisionOptions(options));
-  }
+const queryMethods = {
+  edges(vertices) {
+    return edgesAt(this, ['_from', '_to'], vertices);
+  },
+  inEdges(vertices) {
+    return edgesAt(this, ['_to'], vertices);
+  },
+  outEdges(vertices) {
+    return edgesAt(this, ['_from'], vertices);
+  },
+  any() {
+    return queryOn(this, 'FOR doc IN @@collection SORT RAND() LIMIT 1 RETURN doc').toArray()[0] ?? null;
+  },
+  documents(given) {
+    if (!Array.isArray(given)) throw usage('documents(<keys>)');
+    const prefix = `${this.name()}/`;
+    const keys = given.map((key) => (typeof key === 'string' && key.startsWith(prefix) ? key.slice(prefix.length) : key));
+    return { documents: queryOn(this, 'FOR doc IN @@collection FILTER doc._key IN @keys RETURN doc', { keys }).toArray() };
+  },
+  removeByKeys(keys) {
+    if (!Array.isArray(keys)) throw usage('removeByKeys(<keys>)');
+    const text = 'FOR key IN @keys REMOVE key IN @@collection OPTIONS {ignoreErrors: true}';
+    const { stats } = queryOn(this, text, { keys }).getExtra();
+    return { removed: stats.writesExecuted, ignored: stats.writesIgnored };
+  },
+};
 
-  /** @type {(selector: any, options?: Options | boolean) => any} */
-  remove(selector, options) {
-    return this.#send('DELETE', this.#select(selector), revisionOptions(options));
-  }
+// js/server/modules/@arangodb/arango-collection.js, and arango-collection-common.js
 
+function exampleOf(args) {
+  if (args.length === 1) return args[0];
+  const example = {};
+  for (let i = 0; i < args.length; i += 2) example[args[i]] = args[i + 1];
+  return example;
+}
+
+/** The arguments after the example. An object in the first place stands for all, if the second is empty. */
+function settingsOf(args, names) {
+  if (typeof args[0] !== 'object') return Object.fromEntries(names.map((name, i) => [name, args[i]]));
+  if (args[1] !== undefined) throw 'too many parameters';
+  return args[0] ?? {};
+}
+
+/**
+ * One query, in which names and values are bound. So a dot is part of a name, and an undefined value
+ * leaves its parameter unbound. Only a limit of 0 in its own place means none; in an object it means all.
+ */
+function writeByExample(collection, example, args, names, statement, newValue) {
+  if (args[names.indexOf('limit')] === 0) return 0;
+  if (statement !== 'REMOVE doc' && (typeof newValue !== 'object' || Array.isArray(newValue))) {
+    throw arangoError('ERROR_BAD_PARAMETER', "invalid value for parameter 'newValue'");
+  }
+  const settings = settingsOf(args, names);
+  const bindVars = { newValue };
+  let text = 'FOR doc IN @@collection';
+  Object.keys(example).forEach((name, i) => {
+    text += ` FILTER doc.@att${i} == @value${i}`;
+    bindVars[`att${i}`] = name;
+    bindVars[`value${i}`] = example[name];
+  });
+  if (settings.limit > 0) text += ` LIMIT ${parseInt(settings.limit, 10)}`;
+  const options = { waitForSync: settings.waitForSync };
+  if (names.includes('keepNull')) {
+    options.keepNull = settings.keepNull;
+    options.mergeObjects = !Object.hasOwn(settings, 'mergeObjects') || Boolean(settings.mergeObjects);
+  }
+  text += ` ${statement} IN @@collection OPTIONS ${JSON.stringify(options)}`;
+  return queryOn(collection, text, bindVars).getExtra().stats.writesExecuted;
+}
+
+const exampleMethods = {
   all() {
-    return this.#query('RETURN d');
-  }
-
+    return new SimpleQuery(this, {});
+  },
   toArray() {
     return this.all().toArray();
-  }
-
-  any() {
-    return this.#query('SORT RAND() LIMIT 1 RETURN d').next() ?? null;
-  }
-
-  /** @param {any[]} args an example, or paths and values in turn */
+  },
   byExample(...args) {
-    const pairs = args.length === 1 ? Object.entries(args[0]) : args.flatMap((path, i) => (i % 2 ? [] : [[path, args[i + 1]]]));
-    const filters = pairs.map((_, i) => `FILTER d.@path${i} == @value${i}`);
-    const bindVars = pairs.flatMap(([path, value], i) => [
-      [`path${i}`, path.split('.')],
-      [`value${i}`, value],
-    ]);
-    const cursor = this.#query(`${filters.join(' ')} RETURN d`, Object.fromEntries(bindVars));
-    return lacking(cursor, 'byExample()', 'limit skip');
-  }
-
-  /** @param {any[]} args */
+    return new SimpleQuery(this, exampleOf(args));
+  },
   firstExample(...args) {
-    return this.byExample(...args).next() ?? null;
-  }
+    return new SimpleQuery(this, exampleOf(args)).limit(1).toArray()[0] ?? null;
+  },
+  removeByExample(example, ...args) {
+    return writeByExample(this, example, args, ['waitForSync', 'limit'], 'REMOVE doc');
+  },
+  replaceByExample(example, newValue, ...args) {
+    return writeByExample(this, example, args, ['waitForSync', 'limit'], 'REPLACE doc WITH @newValue', newValue);
+  },
+  updateByExample(example, newValue, ...args) {
+    return writeByExample(this, example, args, ['keepNull', 'waitForSync', 'limit'], 'UPDATE doc WITH @newValue', newValue);
+  },
+  documentId(given) {
+    const key = given && String(given);
+    if (typeof key !== 'string' || !KEY.test(key)) throw arangoError('ERROR_ARANGO_DOCUMENT_KEY_BAD');
+    return `${this.name()}/${key}`;
+  },
+};
 
-  /** @type {(example: object, options?: Options | boolean, limit?: number) => number} */
-  removeByExample(example, options, limit) {
-    return this.#forMatches(example, options, limit, (key) => this.remove(key));
-  }
+// The collection itself, through the HTTP API
 
-  /** @type {(example: object, data: object, options?: Options | boolean, limit?: number) => number} */
-  replaceByExample(example, data, options, limit) {
-    return this.#forMatches(example, options, limit, (key) => this.replace(key, data));
-  }
+const descriptions = new WeakMap();
 
-  /** @type {(example: object, data: object, options?: any, waitForSync?: boolean, limit?: number) => number} */
-  updateByExample(example, data, options, _waitForSync, limit) {
-    const { keepNull, mergeObjects } = isObject(options) ? options : { keepNull: options, mergeObjects: true };
-    return this.#forMatches(example, options, limit, (key) => this.update(key, data, { keepNull, mergeObjects }));
-  }
+const definitionMethods = {
+  name() {
+    return descriptions.get(this).name;
+  },
+  type() {
+    return descriptions.get(this).type;
+  },
+  count() {
+    return api('GET', ['collection', this.name(), 'count']).count;
+  },
+  properties(changes) {
+    const path = ['collection', this.name(), 'properties'];
+    const reply = changes ? define('PUT', path, {}, changes) : api('GET', path);
+    return omit(reply, ['error', 'code', 'id', 'name', 'type', 'status', 'statusString']);
+  },
+  indexes(withStats = false, withHidden = false) {
+    return api('GET', ['index'], { collection: this.name(), withStats, withHidden }).indexes;
+  },
+  getIndexes(...args) {
+    return this.indexes(...args);
+  },
+  ensureIndex(index) {
+    return omit(define('POST', ['index'], { collection: this.name() }, index), ['error']);
+  },
+  drop(options = {}) {
+    define('DELETE', ['collection', this.name()], options);
+  },
+  truncate() {
+    api('PUT', ['collection', this.name(), 'truncate']);
+  },
+};
 
-  /** @param {any} vertices */
-  edges(vertices) {
-    return this.#edges(vertices, 'd._from IN @ids OR d._to IN @ids');
-  }
-
-  /** @param {any} vertices */
-  inEdges(vertices) {
-    return this.#edges(vertices, 'd._to IN @ids');
-  }
-
-  /** @param {any} vertices */
-  outEdges(vertices) {
-    return this.#edges(vertices, 'd._from IN @ids');
-  }
-
-  /** @type {(vertices: any, condition: string) => object[]} */
-  #edges(vertices, condition) {
-    if (this.#type !== 3) throw arangoError('ERROR_ARANGO_COLLECTION_TYPE_INVALID');
-    const ids = [vertices].flat().map((vertex) => vertex?._id ?? vertex);
-    return this.#query(`FILTER ${condition} RETURN d`, { ids }).toArray();
-  }
-
-  /** @type {(example: object, options: any, limit: number | undefined, change: (key: string) => void) => number} */
-  #forMatches(example, options, limit, change) {
-    const matches = this.byExample(example).toArray();
-    const chosen = matches.slice(0, (isObject(options) ? options.limit : limit) || matches.length);
-    chosen.forEach((match) => change(match._key));
-    return chosen.length;
-  }
-
-  /** @param {string} rest what follows the loop over this collection as `d` */
-  #query(rest, bindVars = {}) {
-    return runQuery(`FOR d IN @@collection ${rest}`, { '@collection': this.#name, ...bindVars });
-  }
-
-  /**
-   * One document's failure throws. An array's failures come back among its results.
-   * @type {(method: string, documents: any, options: Options) => any}
-   */
-  #send(method, documents, { silent, ...options }) {
-    const many = Array.isArray(documents);
-    const results = api(method, ['document', this.#name], options, many ? documents : [documents]);
-    const [first] = results;
-    if (!many && first.error === true && first.errorNum) throw new ArangoError(first);
-    if (silent) return true;
-    return many ? results : first;
-  }
-
-  /**
-   * @param {any} selector a key, an id, an object with either, or an array of those
-   * @returns {any}
-   */
-  #select(selector) {
-    if (Array.isArray(selector)) return selector.map((one) => this.#select(one));
-    const handle = isObject(selector) ? (selector._id ?? selector._key) : selector;
-    const [, collection, _key] = (typeof handle === 'string' && /^(?:([^/]+)\/)?([^/]+)$/.exec(handle)) || [];
-    if (!_key) throw arangoError('ERROR_ARANGO_DOCUMENT_HANDLE_BAD');
-    if (collection && collection !== this.#name) throw arangoError('ERROR_ARANGO_CROSS_COLLECTION_REQUEST');
-    return { _key, _rev: selector._rev };
-  }
-
-  /** @type {(selector: any, data: any) => any} */
-  #pair(selector, data) {
-    if (Array.isArray(selector) && Array.isArray(data) && selector.length === data.length) {
-      return selector.map((one, i) => this.#pair(one, data[i]));
-    }
-    if (Array.isArray(selector) || !isObject(data)) throw arangoError('ERROR_ARANGO_DOCUMENT_TYPE_INVALID');
-    return { ...omit(data, IDENTITY), ...this.#select(selector) };
-  }
+/** @param {{id: string, name: string, type: number}} description */
+function Collection(description) {
+  this._id = description.id;
+  descriptions.set(this, description);
 }
+Object.assign(Collection.prototype, { isArangoCollection: true }, documentMethods, queryMethods, exampleMethods, definitionMethods);
 lacking(
   Collection.prototype,
   'collection',
-  `checksum compact documents dropIndex figures getResponsibleShard index iterate load loadIndexesIntoMemory
-   recalculateCount removeByKeys rename revision shards unload`,
+  `checksum compact dropIndex figures getResponsibleShard index iterate load loadIndexesIntoMemory
+   recalculateCount rename revision shards unload`,
 );
-
-/**
- * A selector's `_rev` is checked unless `overwrite` is set.
- * @param {any} options an object, or `overwrite` alone
- */
-function revisionOptions(options) {
-  const { overwrite, ...rest } = isObject(options) ? options : { overwrite: options };
-  return { ...rest, ignoreRevs: Boolean(overwrite) };
-}
 
 module.exports = { Collection };

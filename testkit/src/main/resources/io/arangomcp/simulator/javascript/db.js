@@ -35,6 +35,21 @@ function create(name, properties, type) {
   return new Collection(define('POST', ['collection'], {}, { ...properties, name, type }));
 }
 
+/** After arango-statement-common.js. Binding an object replaces all that was bound. @param {any} data */
+function createStatement(data) {
+  const { query, bindVars = {}, options } = typeof data === 'string' || data.toAQL ? { query: data } : data;
+  const state = { bindVars };
+  const statement = {
+    bind(key, value) {
+      if (typeof key !== 'object') state.bindVars[key] = value;
+      else if (value === undefined) state.bindVars = key;
+      else throw 'invalid bind parameter declaration';
+    },
+    execute: () => runQuery(query, state.bindVars, options),
+  };
+  return lacking(statement, 'statement', 'explain parse getBindVariables getOptions getQuery setOptions setQuery');
+}
+
 /** @param {unknown} action */
 function compileAction(action) {
   const invalid = 'missing/invalid action definition for transaction';
@@ -74,6 +89,7 @@ const members = {
   _version: () => api('GET', ['version']).version,
   _properties: () => api('GET', ['database', 'current']).result,
   _query: runQuery,
+  _createStatement: createStatement,
   _executeTransaction: executeTransaction,
 
   _collection: (name) => orNull(NOT_FOUND, () => existing(String(name?.name?.() ?? name))),
@@ -94,14 +110,14 @@ const members = {
 
   _document: (selector) => collectionOf(selector).document(selector),
   _exists: (selector) => collectionOf(selector).exists(selector),
-  _update: (selector, data, options) => collectionOf(selector).update(selector, data, options),
-  _replace: (selector, data, options) => collectionOf(selector).replace(selector, data, options),
-  _remove: (selector, options) => collectionOf(selector).remove(selector, options),
+  _update: (selector, ...rest) => collectionOf(selector).update(selector, ...rest),
+  _replace: (selector, ...rest) => collectionOf(selector).replace(selector, ...rest),
+  _remove: (selector, ...rest) => collectionOf(selector).remove(selector, ...rest),
 };
 lacking(
   members,
   'db',
-  `_compact _createDatabase _createStatement _databases _dropDatabase _dropIndex _engine _engineStats _explain
+  `_compact _createDatabase _databases _dropDatabase _dropIndex _engine _engineStats _explain
    _id _index _parse _path _profileQuery _useDatabase`,
 );
 

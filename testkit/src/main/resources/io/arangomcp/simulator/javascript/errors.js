@@ -63,27 +63,24 @@ class ArangoError extends Error {
     this.errorMessage = details.errorMessage;
     this.code = details.code;
   }
-
-  get name() {
-    return 'ArangoError';
-  }
-
-  get message() {
-    return this.errorMessage ?? '';
-  }
-
-  set message(text) {
-    this.errorMessage = text;
-  }
-
-  get isArangoError() {
-    return true;
-  }
-
-  toString() {
-    return `${this.name} ${this.errorNum}: ${this.message}`;
-  }
 }
+Object.defineProperties(ArangoError.prototype, {
+  name: { value: 'ArangoError', writable: true },
+  isArangoError: { value: true },
+  message: {
+    get() {
+      return this.errorMessage ?? '';
+    },
+    set(errorMessage) {
+      Object.assign(this, { errorMessage });
+    },
+  },
+  toString: {
+    value() {
+      return `ArangoError ${this.errorNum}: ${this.message}`;
+    },
+  },
+});
 
 /**
  * @param {string} name a key of KNOWN
