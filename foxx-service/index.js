@@ -7,7 +7,9 @@ const createRouter = require('@arangodb/foxx/router');
 const { context } = require('@arangodb/locals');
 const { guard } = require('./guard');
 const { withLimits } = require('./limits');
-const { asciiJson, execute, scriptOf } = require('./runner');
+const { asciiJson, execute } = require('./runner');
+
+const EDGE_COLLECTION = 3;
 
 /** The bundle's list of its own scripts. @type {{bundle: string, scripts: string[]}} */
 const catalog = JSON.parse(context.file('catalog.json', 'utf8'));
@@ -15,7 +17,7 @@ const catalog = JSON.parse(context.file('catalog.json', 'utf8'));
 /** Hashed as base64, since ArangoDB would normalise any other text. @param {string} file */
 const hashOf = (file) => sha256(context.file(file).toString('base64'));
 
-const runnerHash = hashOf('runner.js');
+const runnerHash = ['runner.js', 'edges.js', 'integers.js'].map(hashOf).join('');
 const digests = new Map(catalog.scripts.map((path) => [path, sha256(runnerHash + hashOf(`${path}.js`))]));
 
 /** @type {Map<string, Function>} */
@@ -49,9 +51,14 @@ function run(path, request) {
   if (!digests.has(path) || digests.get(path) !== request.digest) {
     return asciiJson({ declined: `its ${path} is not the one that this sidecar has` });
   }
-  const limited = withLimits(request);
-  return execute(path, scriptOf(() => compile(path), limited.require), request, {
-    ...limited,
+  return execute(path, () => compile(path), request, {
+    ...withLimits(request),
+    // The sidecar sends no call here that access rules narrow.
+    edgeCollections: () =>
+      db
+        ._collections()
+        .filter((collection) => collection.type() === EDGE_COLLECTION && !collection.name().startsWith('_'))
+        .map((collection) => collection.name()),
     transact: (collections, action) => db._executeTransaction({ collections, action, lockTimeout: request.lockSeconds }),
   });
 }

@@ -33,10 +33,13 @@ function withLimits({ seconds, querySeconds, queryBytes }) {
   /** @param {any[]} args a query object and options, or a text, bind variables and options */
   function _query(...args) {
     const [first, ...rest] = args;
-    const [text, bindVars, ...options] =
-      typeof first === 'string' ? args : [first.query || first.toAQL(), first.bindVars, first.options, ...rest];
-    const limits = { maxRuntime: Math.min(querySeconds, requireTimeLeft()), memoryLimit: queryBytes };
-    return db._query(text, bindVars || {}, Object.assign({}, ...options, limits));
+    const [text, bindVars, ...given] =
+      typeof first === 'string' || first.toAQL ? args : [first.query, first.bindVars, first.options, ...rest];
+    const options = Object.assign({}, ...given);
+    // A script may lower a limit. To ArangoDB, 0 is none.
+    options.maxRuntime = Math.min(querySeconds, requireTimeLeft(), options.maxRuntime > 0 ? options.maxRuntime : Infinity);
+    options.memoryLimit = Math.min(queryBytes, options.memoryLimit > 0 ? options.memoryLimit : Infinity);
+    return db._query(text, bindVars || {}, options);
   }
 
   // The native object's methods refuse any receiver but itself.

@@ -1,18 +1,22 @@
 'use strict';
-// Runs one script, in Foxx and in the sidecar's worker alike. It requires nothing, so that it is the
-// same code in both.
+// Runs one script, in Foxx and in the sidecar's worker alike. It requires nothing of ArangoDB, so that it
+// is the same code in both.
 //
 // Its answer is ASCII JSON, which ArangoDB cannot normalise: `{result}`, `{error}`, or `{declined}`
 // when nothing has run. The result is encoded before the commit, so one that cannot be delivered
 // aborts the transaction.
 
+const { edgeFinder } = require('./edges');
+const { integerGuard } = require('./integers');
+
 /**
+ * @typedef {import('./edges').Edges} Edges
  * @typedef {{read?: string | string[], write?: string | string[], exclusive?: string | string[]}} Collections
  * @typedef {{read: string[], write: string[], exclusive: string[]}} Locks
  *
  * @typedef {object} Script
- * @property {(params: any) => Collections | null} collections null is for an operation that only reads
- * @property {(db: ArangoDB.Database, params: any) => unknown} run
+ * @property {(params: any, edges: Edges) => Collections | null} collections null is for an operation that only reads
+ * @property {(db: ArangoDB.Database, params: any, edges: Edges) => unknown} run
  *
  * @typedef {object} Trial documents to put in place and to read back, in a transaction that is then aborted
  * @property {Record<string, string>} given for each collection, an array of documents as JSON text
@@ -22,6 +26,8 @@
  *
  * @typedef {object} Host
  * @property {ArangoDB.Database} db
+ * @property {(name: string) => unknown} require
+ * @property {() => string[]} edgeCollections the users' edge collections; it throws if one is hidden
  * @property {(locks: Locks, action: () => void) => void} transact commits unless the action throws
  * @property {() => void} requireTimeLeft throws if the caller has stopped waiting
  */
@@ -34,14 +40,18 @@ const TRANSACTION_INTERNAL = 1650;
 
 /**
  * A cursor stands for its rows. Otherwise each runtime would give the fields of its own cursor class.
- * @type {(name: string, value: any) => unknown}
+ * @param {any} value
  */
-const readingCursors = (_, value) =>
+const rowsIfCursor = (value) =>
   value && typeof value.hasNext === 'function' && typeof value.toArray === 'function' ? value.toArray() : value;
 
-/** @param {unknown} value */
-function asciiJson(value) {
-  return JSON.stringify(value, readingCursors).replace(/[\u007f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+/**
+ * @param {unknown} value
+ * @param {(name: string, part: unknown) => unknown} checked
+ */
+function asciiJson(value, checked = (_, part) => part) {
+  const json = JSON.stringify(value, (name, part) => checked(name, rowsIfCursor(part)));
+  return json.replace(/[\u007f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 /** @type {(errorNum: number, message: string) => Error} */
@@ -84,15 +94,17 @@ function locksOf({ read = [], write = [], exclusive = [] }, alsoWritten) {
 /**
  * @param {ArangoDB.Database} db
  * @param {Trial} trial
+ * @param {string[]} declared the script's collections
  * @param {() => unknown} run
  */
-function tryOut(db, { given, keys }, run) {
+function tryOut(db, { given, keys }, declared, run) {
   for (const [collection, documents] of Object.entries(given)) {
     db._query('FOR d IN JSON_PARSE(@documents) INSERT d INTO @@collection OPTIONS {overwriteMode: "replace"}', {
       '@collection': collection,
       documents,
     });
   }
+  const wereEmpty = declared.length > 0 && declared.every((name) => db._collection(name).count() === 0);
   const result = run();
   const documents = Object.entries(keys).flatMap(([collection, wanted]) =>
     db
@@ -102,45 +114,47 @@ function tryOut(db, { given, keys }, run) {
       })
       .toArray(),
   );
-  return { result, documents };
+  return { result, documents, wereEmpty };
 }
 
 /**
- * A module with state of its own for one call. It is loaded on first use, so that `execute` reports
- * what the loading throws.
- * @param {() => Function} compile gives the module as a function of `exports`, `require` and `module`
+ * A script with state of its own for one call.
+ * @param {string} path
+ * @param {Function} compiled
  * @param {(name: string) => unknown} require
  * @returns {Script}
  */
-function scriptOf(compile, require) {
+function load(path, compiled, require) {
+  if (!path) return { collections: () => ({}), run: (_, params) => compiled(require)(params === null ? undefined : params) };
   /** @type {{exports: any}} */
   const loaded = { exports: {} };
-  return {
-    collections(params) {
-      compile().call(loaded.exports, loaded.exports, require, loaded);
-      return loaded.exports.collections(params);
-    },
-    run: (db, params) => loaded.exports.run(db, params),
-  };
+  compiled.call(loaded.exports, loaded.exports, require, loaded);
+  return loaded.exports;
 }
 
 /**
- * @param {string} path such as `operations/describe-schema`
- * @param {Script} script
+ * @param {string} path such as `operations/describe-schema`; empty for an ad hoc function
+ * @param {() => Function} compile gives a module as a function of `exports`, `require` and `module`, or a
+ *   function of `require` that gives the ad hoc one
  * @param {Request} request
  * @param {Host} host
  * @returns {string}
  */
-function execute(path, script, { params, resultBytes, trial }, { db, transact, requireTimeLeft }) {
+function execute(path, compile, { params, resultBytes, trial }, { db, require, edgeCollections, transact, requireTimeLeft }) {
+  const isOurs = path.startsWith('operations/');
+  // Our operations carry users' values as text, and need not pay for a guard.
+  const guard = isOurs ? undefined : integerGuard();
+  const edges = edgeFinder(db, edgeCollections);
   /** @type {'declaring' | 'beginning' | 'running' | 'committing'} */
   let stage = 'declaring';
   let answer = '';
 
-  function action() {
+  /** @param {() => unknown} run */
+  function action(run) {
     stage = 'running';
     try {
-      const run = () => script.run(db, params);
-      answer = asciiJson({ result: trial ? tryOut(db, trial, run) : run() });
+      answer = asciiJson({ result: run() }, guard && guard.checked);
+      if (guard) guard.requireNoRefusal();
       if (answer.length > resultBytes) {
         throw numbered(RESOURCE_LIMIT, `The script's result has ${answer.length} bytes, and the limit is ${resultBytes}.`);
       }
@@ -155,13 +169,17 @@ function execute(path, script, { params, resultBytes, trial }, { db, transact, r
   }
 
   try {
-    const declared = script.collections(params);
-    if (declared === null && path.startsWith('operations/')) {
-      action();
+    const script = load(path, compile(), guard ? (name) => guard.module(require(name)) : require);
+    const given = guard ? guard.incoming(params) : params;
+    const declared = script.collections(given, edges);
+    const locks = locksOf(declared || {}, trial ? Object.keys(trial.given) : []);
+    const work = () => script.run(guard ? guard.database(db) : db, given, edges);
+    const run = trial ? () => tryOut(db, trial, Object.values(locks).flat(), work) : work;
+    if (declared === null && isOurs) {
+      action(run);
     } else {
-      const locks = locksOf(declared || {}, trial ? Object.keys(trial.given) : []);
       stage = 'beginning';
-      transact(locks, action);
+      transact(locks, () => action(run));
     }
     return answer;
   } catch (thrown) {
@@ -174,4 +192,4 @@ function execute(path, script, { params, resultBytes, trial }, { db, transact, r
   }
 }
 
-module.exports = { asciiJson, execute, scriptOf };
+module.exports = { asciiJson, execute };

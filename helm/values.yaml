@@ -117,7 +117,7 @@ policy:
   undoLifetimeSeconds: 3600 # 0 keeps no earlier documents.
   resultContract: v3
   enableJsTransactions: false
-  jsTransactionRuntime: auto # Or server, or sidecar, which is the only sandbox.
+  jsTransactionRuntime: sidecar # The sandbox. Or server: inside ArangoDB 3.12, with no sandbox.
   defaultAqlMaxRuntime: 30
   logAqlQueries: false
   actorRateLimitPerMinute: 600

@@ -2,7 +2,8 @@
 
 const { errors } = require('@arangodb');
 
-/** @typedef {{keep: string, duplicate: string, edge_collections: string[]}} Params */
+/** @typedef {import('../../foxx-service/edges').Edges} Edges */
+/** @typedef {{keep: string, duplicate: string, edge_collections?: string[]}} Params */
 
 const FILL_IN = `
   FOR duplicate IN @@duplicates FILTER duplicate._key == @duplicateKey
@@ -14,24 +15,23 @@ const FILL_IN = `
 
 const REMOVE_BETWEEN = `
   FOR e IN @@edges FILTER (e._from == @keep AND e._to == @duplicate) OR (e._from == @duplicate AND e._to == @keep)
-    REMOVE e IN @@edges`;
+    REMOVE e IN @@edges
+    RETURN OLD._id`;
 
 const REDIRECT = `
   FOR e IN @@edges FILTER e._from == @duplicate OR e._to == @duplicate
     UPDATE e WITH {_from: e._from == @duplicate ? @keep : e._from, _to: e._to == @duplicate ? @keep : e._to} IN @@edges`;
 
 module.exports = {
-  /** @param {Params} params */
-  collections: ({ keep, duplicate, edge_collections }) => ({
-    write: [keep.split('/')[0], duplicate.split('/')[0], ...edge_collections],
+  /** @type {(params: Params, edges: Edges) => object} */
+  collections: ({ keep, duplicate, edge_collections }, edges) => ({
+    write: [keep.split('/')[0], duplicate.split('/')[0], ...(edge_collections || edges.dependingOn([duplicate.normalize()]))],
   }),
 
-  /**
-   * @param {ArangoDB.Database} db
-   * @param {Params} params
-   */
-  run(db, { keep, duplicate, edge_collections }) {
-    if (keep.normalize() === duplicate.normalize()) throw new Error('A vertex cannot be merged into itself.');
+  /** @type {(db: ArangoDB.Database, params: Params, edges: Edges) => object} */
+  run(db, params, edges) {
+    const [keep, duplicate] = [params.keep.normalize(), params.duplicate.normalize()];
+    if (keep === duplicate) throw new Error('A vertex cannot be merged into itself.');
     const [kept, keptKey] = keep.split('/');
     const [duplicates, duplicateKey] = duplicate.split('/');
     const [merged] = db._query(FILL_IN, { '@kept': kept, keptKey, '@duplicates': duplicates, duplicateKey }).toArray();
@@ -41,13 +41,16 @@ module.exports = {
     }
     db._remove({ _id: duplicate, _rev: merged._rev });
 
-    let edgesDeleted = 0;
+    /** @type {string[]} */
+    const between = [];
     let edgesMoved = 0;
-    for (const edges of edge_collections) {
-      const bindVars = { '@edges': edges, keep, duplicate };
-      edgesDeleted += db._query(REMOVE_BETWEEN, bindVars).getExtra().stats.writesExecuted;
+    for (const collection of edges.holding([duplicate], params.edge_collections)) {
+      const bindVars = { '@edges': collection, keep, duplicate };
+      between.push(...db._query(REMOVE_BETWEEN, bindVars).toArray());
       edgesMoved += db._query(REDIRECT, bindVars).getExtra().stats.writesExecuted;
     }
+    const edgesDeleted = between.length + edges.remove(between, params.edge_collections);
+    if (!db._exists(keep)) throw new Error(`${keep} depends on an edge between the two, and would go with it.`);
     return {
       fields_gained: merged.gained,
       values_dropped: { $json: merged.dropped },

@@ -2,7 +2,8 @@
 
 const { errors } = require('@arangodb');
 
-/** @typedef {{from: string, to: string, keys: string[], edge_collections: string[]}} Params */
+/** @typedef {import('../../foxx-service/edges').Edges} Edges */
+/** @typedef {{from: string, to: string, keys: string[], edge_collections?: string[]}} Params */
 
 const COPY = `
   FOR d IN @@from FILTER d._key IN @keys
@@ -13,16 +14,20 @@ const FOLLOW = `
   FOR e IN @@edges FILTER e._from IN @oldIds OR e._to IN @oldIds
     UPDATE e WITH {_from: TRANSLATE(e._from, @newIds), _to: TRANSLATE(e._to, @newIds)} IN @@edges`;
 
-module.exports = {
-  /** @param {Params} params */
-  collections: ({ from, to, edge_collections }) => ({ write: [from, to, ...edge_collections] }),
+/** @param {Params} params */
+const oldIdsOf = ({ from, keys }) => keys.map((key) => `${from.normalize()}/${key}`);
 
-  /**
-   * @param {ArangoDB.Database} db
-   * @param {Params} params
-   */
-  run(db, { from, to, keys, edge_collections }) {
-    if (from.normalize() === to.normalize()) throw new Error('The source and the target are the same collection.');
+module.exports = {
+  /** @type {(params: Params, edges: Edges) => object} */
+  collections: (params, edges) => ({
+    write: [params.from, params.to, ...(params.edge_collections || edges.holding(oldIdsOf(params)))],
+  }),
+
+  /** @type {(db: ArangoDB.Database, params: Params, edges: Edges) => object} */
+  run(db, params, edges) {
+    const { keys, edge_collections } = params;
+    const [from, to] = [params.from.normalize(), params.to.normalize()];
+    if (from === to) throw new Error('The source and the target are the same collection.');
     const copied = db._query(COPY, { '@from': from, '@to': to, keys }).toArray();
     const found = new Set(copied.map((document) => document._key));
     const missing = keys.find((key) => !found.has(key));
@@ -31,10 +36,12 @@ module.exports = {
     }
     db._query('FOR d IN @copied REMOVE d IN @@from OPTIONS {ignoreRevs: false}', { '@from': from, copied });
 
-    const newIds = Object.fromEntries(keys.map((key) => [`${from}/${key}`, `${to}/${key}`]));
+    const oldIds = oldIdsOf(params);
+    const newIds = Object.fromEntries(keys.map((key, index) => [oldIds[index], `${to}/${key}`]));
     let edgesUpdated = 0;
-    for (const edges of edge_collections) {
-      const cursor = db._query(FOLLOW, { '@edges': edges, oldIds: Object.keys(newIds), newIds });
+    // Moved edges that point at moved documents are in the target by now.
+    for (const collection of edges.holding(oldIds, edge_collections && [...edge_collections, to])) {
+      const cursor = db._query(FOLLOW, { '@edges': collection, oldIds, newIds });
       edgesUpdated += cursor.getExtra().stats.writesExecuted;
     }
     return { moved: copied.length, edges_updated: edgesUpdated };

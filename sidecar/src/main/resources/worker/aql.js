@@ -38,7 +38,7 @@ function aql(strings, ...values) {
 }
 
 /** @param {unknown} text */
-aql.literal = (text) => (typeof Object(text).toAQL === 'function' ? text : { toAQL: () => String(text ?? '') });
+aql.literal = (text) => (typeof Object(text).toAQL === 'function' ? text : { toAQL: () => (text === undefined ? '' : String(text)) });
 
 /** @type {(values: unknown[], separator?: string) => object} */
 aql.join = (values, separator = ' ') =>

@@ -1,44 +1,47 @@
 'use strict';
 // ArangoDB's collection object, as far as it makes sense inside a transaction.
+//
+// A call has the outcome that it has in ArangoDB 3.12, oddities included, or it stops the script.
+// Writes go by key, also those by example, so that they can be previewed and undone.
 
+const { isObject, optionsOf } = require('./arguments');
 const { Selection, runQuery } = require('./cursor');
 const { ArangoError, errors, fail, refuseDefinitions } = require('./errors');
-const { call } = require('./sidecar');
+const { call, lacks, unsupported } = require('./sidecar');
 
-/** @typedef {Record<string, any>} Options */
+/** @typedef {import('./arguments').Options} Options */
 
 const EDGE_COLLECTION = 3;
+const DOCUMENT_KEY = /^[A-Za-z0-9_\-:.@()+,=;$!*'%]{1,254}$/;
+const OVERWRITE_MODES = ['conflict', 'ignore', 'update', 'replace'];
+const REPLY_OPTIONS = ['returnNew', 'returnOld', 'silent'];
+const REWRITE_OPTIONS = [...REPLY_OPTIONS, 'versionAttribute'];
 
-/** @param {unknown} value @returns {value is Options} */
-const isObject = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
+/** A transaction reads from the leader, which this option allows as well. */
+const READ_OPTIONS = ['allowDirtyReads'];
 
 /** @param {any} outcome */
 const isFailure = (outcome) => outcome.error === true && !outcome._id;
 
 /**
- * Options come as an object or, in older scripts, one by one.
- * @param {unknown[]} given
- * @param {string[]} names
+ * ArangoDB takes a flag that is given as anything but `true` for false, even undefined for `keepNull`.
+ * @param {Options} options
  * @returns {Options}
  */
-function optionsOf(given, ...names) {
-  if (isObject(given[0]) && (given[0].skipDocumentValidation || given[0].isRestore)) {
-    throw new Error("A collection's schema holds for every write: leave out skipDocumentValidation and isRestore.");
-  }
-  return isObject(given[0]) ? given[0] : Object.fromEntries(names.map((name, index) => [name, given[index]]));
+function withStrictFlags({ overwriteMode, versionAttribute, ...flags }) {
+  if (versionAttribute !== undefined && typeof versionAttribute !== 'string') unsupported('a versionAttribute that is no text');
+  if (overwriteMode !== undefined && !OVERWRITE_MODES.includes(overwriteMode)) unsupported(`the overwriteMode ${overwriteMode}`);
+  const strict = Object.entries(flags).map(([name, value]) => [name, value === true]);
+  return { ...Object.fromEntries(strict), overwriteMode, versionAttribute };
 }
 
-/**
- * An example's leaves: a nested object and a dotted name both reach into the document.
- * @param {Options} example
- * @param {string[]} prefix
- * @returns {[string[], unknown][]}
- */
-function leavesOf(example, prefix = []) {
-  return Object.entries(example).flatMap(([name, value]) => {
-    const path = [...prefix, ...name.split('.')];
-    return isObject(value) && Object.keys(value).length > 0 ? leavesOf(value, path) : [[path, value ?? null]];
-  });
+/** What `update` and `replace` store: at the top level, and only there, undefined is null. @param {Options} data */
+const contentOf = (data) => Object.fromEntries(Object.entries(data).map(([name, value]) => [name.normalize(), value ?? null]));
+
+/** @param {any} end a document or its id */
+function endOf(end) {
+  const id = isObject(end) ? end._id : end;
+  return typeof id === 'string' && id ? id : fail('ERROR_ARANGO_DOCUMENT_HANDLE_BAD');
 }
 
 class Collection {
@@ -64,46 +67,57 @@ class Collection {
     return this.#type;
   }
 
-  /** @param {string} key */
+  /** @param {unknown} key */
   documentId(key) {
-    return `${this.#name}/${key}`;
+    return key && DOCUMENT_KEY.test(String(key)) ? `${this.#name}/${key}` : fail('ERROR_ARANGO_DOCUMENT_KEY_BAD');
   }
 
-  count() {
-    return this.#call('count');
+  /** @param {unknown} [details] */
+  count(details) {
+    return details ? unsupported('a count for each shard') : this.#call('count');
   }
 
   /** @param {object} [changes] */
   properties(changes) {
-    return changes ? fail('ERROR_TRANSACTION_DISALLOWED_OPERATION') : this.#call('properties');
+    if (changes) fail('ERROR_TRANSACTION_DISALLOWED_OPERATION');
+    const { error, code, id, name, type, status, statusString, ...properties } = this.#call('properties');
+    return properties;
   }
 
-  indexes() {
-    return this.#call('indexes');
+  /** @param {unknown[]} flags */
+  indexes(...flags) {
+    return flags.some(Boolean) ? unsupported('indexes with figures, or hidden ones') : this.#call('indexes');
   }
 
-  getIndexes() {
-    return this.indexes();
+  /** @param {unknown[]} flags */
+  getIndexes(...flags) {
+    return this.indexes(...flags);
   }
 
-  truncate() {
+  /** @param {unknown[]} given */
+  truncate(...given) {
+    optionsOf(given, []);
     this.#call('truncate');
   }
 
-  /** @param {unknown} selectors */
-  document(selectors) {
-    return this.#each('read', selectors, {}, (selector) => this.#identify(selector));
+  /** @type {(selectors: unknown, ...options: unknown[]) => any} */
+  document(selectors, ...given) {
+    optionsOf(given, [], READ_OPTIONS);
+    return this.#send('read', this.#identify(selectors), {});
   }
 
-  /** @param {string[]} keys */
+  /** @param {any[]} keys keys, or ids in this collection */
   documents(keys) {
-    return { documents: this.document(keys).filter((/** @type {unknown} */ found) => !isFailure(found)) };
+    if (!Array.isArray(keys)) fail('ERROR_BAD_PARAMETER', 'documents takes an array');
+    const ids = keys.filter((key) => typeof key === 'string').map((key) => (key.includes('/') ? key : `${this.#name}/${key}`));
+    return { documents: this.#rows('FILTER d._id IN @ids RETURN d', { ids }) };
   }
 
-  /** @param {unknown} selector */
-  exists(selector) {
+  /** @type {(selector: unknown, ...options: unknown[]) => object | false} */
+  exists(selector, ...options) {
+    if (Array.isArray(selector)) fail('ERROR_ARANGO_DOCUMENT_HANDLE_BAD');
     try {
-      const { _id, _key, _rev } = this.document(selector);
+      const { _id, _key, _rev } = this.document(selector, ...options);
       return { _id, _key, _rev };
     } catch (error) {
       if (Object(error).errorNum === errors.ERROR_ARANGO_DOCUMENT_NOT_FOUND.code) return false;
@@ -117,14 +131,16 @@ class Collection {
    */
   insert(...args) {
     if (this.#type === EDGE_COLLECTION && args.length >= 3) {
-      const [from, to, data, options] = args;
-      return this.insert({ ...data, _from: from?._id ?? from, _to: to?._id ?? to }, options);
+      const [from, to, data, ...options] = args;
+      if (!isObject(data)) fail('ERROR_ARANGO_DOCUMENT_TYPE_INVALID');
+      return this.insert({ ...data, _from: endOf(from), _to: endOf(to) }, ...options.slice(0, 1));
     }
-    const [documents, ...rest] = args;
-    const { overwrite, overwriteMode = overwrite ? 'replace' : 'conflict', ...options } = optionsOf(rest);
-    return this.#each('insert', documents, { ...options, overwriteMode }, (document) =>
-      isObject(document) ? document : fail('ERROR_ARANGO_DOCUMENT_TYPE_INVALID'),
-    );
+    const [documents, ...given] = args;
+    const others = [...REWRITE_OPTIONS, 'overwrite', 'overwriteMode', 'keepNull', 'mergeObjects'];
+    const options = withStrictFlags(optionsOf(given, ['waitForSync'], others));
+    if (![documents].flat().every(isObject)) fail('ERROR_ARANGO_DOCUMENT_TYPE_INVALID');
+    options.overwriteMode ??= options.overwrite ? 'replace' : 'conflict';
+    return this.#send('insert', documents, options);
   }
 
   /** @param {any[]} args */
@@ -133,25 +149,29 @@ class Collection {
   }
 
   /** @type {(selectors: unknown, patches: unknown, ...options: unknown[]) => any} */
-  update(selectors, patches, ...options) {
-    return this.#rewrite('update', selectors, patches, optionsOf(options, 'overwrite', 'keepNull'));
+  update(selectors, patches, ...given) {
+    const options = optionsOf(given, ['overwrite', 'keepNull', 'waitForSync'], [...REWRITE_OPTIONS, 'mergeObjects']);
+    return this.#rewrite('update', selectors, patches, withStrictFlags(options));
   }
 
   /** @type {(selectors: unknown, documents: unknown, ...options: unknown[]) => any} */
-  replace(selectors, documents, ...options) {
-    return this.#rewrite('replace', selectors, documents, optionsOf(options, 'overwrite'));
+  replace(selectors, documents, ...given) {
+    const options = optionsOf(given, ['overwrite', 'waitForSync'], REWRITE_OPTIONS);
+    return this.#rewrite('replace', selectors, documents, withStrictFlags(options));
   }
 
   /** @type {(selectors: unknown, ...options: unknown[]) => any} */
   remove(selectors, ...given) {
-    const options = optionsOf(given, 'overwrite');
-    return this.#each('remove', selectors, options, (selector) => this.#identify(selector, options.overwrite));
+    const options = withStrictFlags(optionsOf(given, ['overwrite', 'waitForSync'], ['returnOld', 'silent']));
+    return this.#send('remove', this.#identify(selectors, options.overwrite), options);
   }
 
-  /** @param {string[]} keys */
+  /** @param {any[]} keys an id among them is no key, and is ignored like any that is not found */
   removeByKeys(keys) {
-    const ignored = this.remove(keys).filter(isFailure).length;
-    return { removed: keys.length - ignored, ignored };
+    if (!Array.isArray(keys)) fail('ERROR_BAD_PARAMETER', 'removeByKeys takes an array');
+    const selectors = keys.filter((key) => key !== undefined).map((key) => ({ _key: isObject(key) ? key._key : key }));
+    const ignored = this.#send('remove', selectors, {}).filter(isFailure).length;
+    return { removed: selectors.length - ignored, ignored };
   }
 
   all() {
@@ -163,21 +183,25 @@ class Collection {
   }
 
   any() {
-    return runQuery('FOR d IN @@collection SORT RAND() LIMIT 1 RETURN d', { '@collection': this.#name }).next() ?? null;
+    return this.#rows('SORT RAND() LIMIT 1 RETURN d', {})[0] ?? null;
   }
 
-  /** @param {any[]} args an example, or paths and values in turn */
+  /**
+   * A dotted name is a path, and an object must be equal as a whole. ArangoDB writes the example into the
+   * text of a query, which it normalises, and where undefined is taken for the name of a collection.
+   * @param {any[]} args an example, or paths and values in turn
+   */
   byExample(...args) {
     const pairs = args.flatMap((path, index) => (index % 2 === 0 ? [[path, args[index + 1]]] : []));
     const example = args.length === 1 ? args[0] : Object.fromEntries(pairs);
-    if (!isObject(example)) fail('ERROR_ARANGO_DOCUMENT_TYPE_INVALID');
-    /** @type {Options} */
-    const bindVars = { '@collection': this.#name };
-    const filters = leavesOf(example).map(([path, value], index) => {
-      Object.assign(bindVars, { [`path${index}`]: path, [`value${index}`]: value });
-      return ` FILTER d.@path${index} == @value${index}`;
+    return new Selection((window) => {
+      if (!isObject(example)) fail('ERROR_ARANGO_DOCUMENT_TYPE_INVALID');
+      const conditions = Object.entries(example).map(([name, value]) => {
+        const text = JSON.stringify(value) ?? fail('ERROR_ARANGO_DATA_SOURCE_NOT_FOUND', `undefined, given for ${name}`);
+        return [name.normalize().replaceAll('`', '').split('.'), JSON.parse(text.normalize())];
+      });
+      return this.#matches(conditions, window, 'd');
     });
-    return new Selection(`FOR d IN @@collection${filters.join('')}`, bindVars);
   }
 
   /** @param {any[]} args */
@@ -185,91 +209,131 @@ class Collection {
     return this.byExample(...args).limit(1).next() ?? null;
   }
 
-  /** @type {(example: object, ...options: unknown[]) => number} */
+  /** @type {(example: unknown, ...options: unknown[]) => number} */
   removeByExample(example, ...given) {
-    return this.#changeMatches(example, optionsOf(given, 'waitForSync', 'limit'), (keys) => this.remove(keys));
+    return this.#changeMatches('remove', example, {}, given, ['waitForSync', 'limit']);
   }
 
-  /** @type {(example: object, document: object, ...options: unknown[]) => number} */
+  /** @type {(example: unknown, document: unknown, ...options: unknown[]) => number} */
   replaceByExample(example, document, ...given) {
-    const options = optionsOf(given, 'waitForSync', 'limit');
-    return this.#changeMatches(example, options, (keys) => this.replace(keys, keys.map(() => document)));
+    return this.#changeMatches('replace', example, document, given, ['waitForSync', 'limit']);
   }
 
-  /** @type {(example: object, patch: object, ...options: unknown[]) => number} */
+  /** @type {(example: unknown, patch: unknown, ...options: unknown[]) => number} */
   updateByExample(example, patch, ...given) {
-    const { keepNull, mergeObjects, limit } = optionsOf(given, 'keepNull', 'waitForSync', 'limit');
-    return this.#changeMatches(example, { limit }, (keys) =>
-      this.update(keys, keys.map(() => patch), { keepNull, mergeObjects }),
-    );
+    return this.#changeMatches('update', example, patch, given, ['keepNull', 'waitForSync', 'limit'], ['mergeObjects']);
   }
 
   /** @param {unknown} vertices */
   edges(vertices) {
-    return this.#edges('e._from IN @ids OR e._to IN @ids', vertices);
+    return this.#edges('d._from IN @ids OR d._to IN @ids', vertices);
   }
 
   /** @param {unknown} vertices */
   inEdges(vertices) {
-    return this.#edges('e._to IN @ids', vertices);
+    return this.#edges('d._to IN @ids', vertices);
   }
 
   /** @param {unknown} vertices */
   outEdges(vertices) {
-    return this.#edges('e._from IN @ids', vertices);
+    return this.#edges('d._from IN @ids', vertices);
   }
 
-  /** @type {(condition: string, vertices: any) => object[]} */
+  /** @type {(condition: string, vertices: unknown) => object[]} */
   #edges(condition, vertices) {
     if (this.#type !== EDGE_COLLECTION) fail('ERROR_ARANGO_COLLECTION_TYPE_INVALID');
-    const ids = [vertices].flat().map((vertex) => vertex?._id ?? vertex);
-    return runQuery(`FOR e IN @@collection FILTER ${condition} RETURN e`, { '@collection': this.#name, ids }).toArray();
+    const ids = [vertices].flat().map((vertex) => {
+      if (isObject(vertex)) return String(vertex._id);
+      return typeof vertex === 'string' ? vertex : fail('ERROR_BAD_PARAMETER', 'a vertex is an id or a document');
+    });
+    return this.#rows(`FILTER ${condition} RETURN d`, { ids });
   }
 
-  /** @type {(example: object, options: Options, change: (keys: string[]) => any[]) => number} */
-  #changeMatches(example, { limit }, change) {
-    const matches = this.byExample(example).limit(limit > 0 ? limit : Infinity);
-    const outcomes = change(matches.toArray().map((match) => match._key));
+  /**
+   * Unlike in `byExample`, a dot is part of a name here, and an undefined value is a missing bind parameter.
+   * A limit of 0 changes nothing when it comes by itself, and is no limit among the options.
+   * @type {(name: string, example: any, data: any, given: unknown[], inOrder: string[], others?: string[]) => number}
+   */
+  #changeMatches(name, example, data, given, inOrder, others) {
+    if (given[inOrder.indexOf('limit')] === 0) return 0;
+    if (!isObject(data)) fail('ERROR_BAD_PARAMETER', "invalid value for parameter 'newValue'");
+    if (typeof given[0] === 'object' && given[1] !== undefined) throw 'too many parameters';
+    if (!isObject(example)) unsupported('an example that is not an object');
+    const options = optionsOf(given[0] === null ? [] : given, inOrder, others);
+    const most = options.limit > 0 ? Math.min(Math.trunc(options.limit), Number.MAX_SAFE_INTEGER) : undefined;
+    const documents = this.#matches(Object.entries(example), { most }, 'd._key').map((_key) => ({
+      ...data,
+      _key,
+      _id: undefined,
+      _rev: undefined,
+    }));
+    const outcomes = this.#send(name, documents, {
+      waitForSync: Boolean(options.waitForSync),
+      keepNull: options.keepNull === undefined || Boolean(options.keepNull),
+      mergeObjects: !('mergeObjects' in options) || Boolean(options.mergeObjects),
+    });
     const failure = outcomes.find(isFailure);
     if (failure) throw new ArangoError(failure);
     return outcomes.length;
   }
 
-  /** @type {(name: string, selectors: unknown, contents: any, options: Options) => any} */
-  #rewrite(name, selectors, contents, options) {
+  /** @type {(conditions: unknown[][], window: import('./cursor').Window, returned: string) => any[]} */
+  #matches(conditions, { skipped = 0, most = Number.MAX_SAFE_INTEGER }, returned) {
+    /** @type {Options} */
+    const bindVars = { skipped, most };
+    const filters = conditions.map(([attribute, value], index) => {
+      Object.assign(bindVars, { [`attribute${index}`]: attribute, [`value${index}`]: value });
+      return `FILTER d.@attribute${index} == @value${index} `;
+    });
+    return this.#rows(`${filters.join('')}LIMIT @skipped, @most RETURN ${returned}`, bindVars);
+  }
+
+  /** @type {(rest: string, bindVars: object) => any[]} */
+  #rows(rest, bindVars) {
+    return runQuery(`FOR d IN @@collection ${rest}`, { ...bindVars, '@collection': this.#name }).toArray();
+  }
+
+  /** @type {(name: string, selectors: unknown, data: any, options: Options) => any} */
+  #rewrite(name, selectors, data, options) {
     const many = Array.isArray(selectors);
-    if (many && !(Array.isArray(contents) && contents.length === selectors.length)) {
+    if (many ? !Array.isArray(data) || data.length !== selectors.length : !isObject(data)) {
       fail('ERROR_ARANGO_DOCUMENT_TYPE_INVALID');
     }
-    return this.#each(name, selectors, options, (selector, index) => {
-      const content = many ? contents[index] : contents;
-      if (!isObject(content)) fail('ERROR_ARANGO_DOCUMENT_TYPE_INVALID');
-      return { ...content, _id: undefined, ...this.#identify(selector, options.overwrite) };
+    const documents = [this.#identify(selectors, options.overwrite)].flat().map((identity, index) => {
+      const content = many ? data[index] : data;
+      return isObject(content) ? { ...contentOf(content), _id: undefined, ...identity } : null;
     });
+    return this.#send(name, many ? documents : documents[0], options);
   }
 
   /**
    * A single document's failure is thrown. An array's failures stand among its outcomes.
-   * @type {(name: string, items: unknown, options: Options, prepare: (item: unknown, index: number) => object) => any}
+   * @type {(name: string, documents: unknown, options: Options) => any}
    */
-  #each(name, items, options, prepare) {
-    const many = Array.isArray(items);
-    const outcomes = this.#call(name, { documents: (many ? items : [items]).map(prepare), options });
+  #send(name, documents, options) {
+    const many = Array.isArray(documents);
+    const outcomes = this.#call(name, { documents: many ? documents : [documents], options });
     if (!many && isFailure(outcomes[0])) throw new ArangoError(outcomes[0]);
     if (options.silent) return true;
     return many ? outcomes : outcomes[0];
   }
 
   /**
-   * @param {any} selector a key, an id, or an object with either and perhaps the revision it must have
+   * In an array, a selector that is malformed is left without a key, so that it fails in its place.
+   * @param {unknown} selectors each a key, an id, or an object with either and perhaps the revision it must have
    * @param {boolean} [anyRevision]
    */
-  #identify(selector, anyRevision) {
-    const handle = isObject(selector) ? (selector._id ?? selector._key) : selector;
-    const parts = typeof handle === 'string' ? handle.split('/') : [];
-    if (parts.length === 0 || parts.length > 2 || parts.includes('')) fail('ERROR_ARANGO_DOCUMENT_HANDLE_BAD');
-    if (parts.length === 2 && parts[0] !== this.#name) fail('ERROR_ARANGO_CROSS_COLLECTION_REQUEST');
-    return { _key: parts[parts.length - 1], _rev: anyRevision ? undefined : selector._rev };
+  #identify(selectors, anyRevision) {
+    const identityOf = (/** @type {any} */ selector) => {
+      const handle = isObject(selector) ? selector['_id' in selector ? '_id' : '_key'] : selector;
+      const [, collection, key] = (typeof handle === 'string' && /^(?:([^/]+)\/)?(.*)$/.exec(handle)) || [];
+      if (!key || !DOCUMENT_KEY.test(key)) return { _key: undefined, _rev: undefined };
+      if (collection && collection.normalize() !== this.#name) fail('ERROR_ARANGO_CROSS_COLLECTION_REQUEST');
+      return { _key: key, _rev: !anyRevision && typeof selector._rev === 'string' ? selector._rev : undefined };
+    };
+    if (Array.isArray(selectors)) return Array.from(selectors, identityOf);
+    const identity = identityOf(selectors);
+    return identity._key ? identity : fail('ERROR_ARANGO_DOCUMENT_HANDLE_BAD');
   }
 
   /** @type {(name: string, args?: object) => any} */
@@ -279,5 +343,10 @@ class Collection {
 }
 
 refuseDefinitions(Collection.prototype, ['drop', 'dropIndex', 'ensureIndex', 'rename']);
+lacks(
+  Collection.prototype,
+  `checksum closedRange compact figures fulltext getResponsibleShard index iterate load loadIndexesIntoMemory near range
+   recalculateCount revision shards status unload within withinRectangle`,
+);
 
 module.exports = { Collection };

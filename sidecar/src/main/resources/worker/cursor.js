@@ -1,6 +1,9 @@
 'use strict';
+// Queries, and the three things that ArangoDB gives for one: a cursor, a statement and a selection.
 
-const { call } = require('./sidecar');
+const { isObject } = require('./arguments');
+const { fail } = require('./errors');
+const { call, lacks, unsupported } = require('./sidecar');
 
 /** A query's rows. All are fetched at once, since an open cursor would block its transaction. */
 class Cursor {
@@ -22,8 +25,9 @@ class Cursor {
     return this.hasNext() ? this.#rows[this.#position++] : undefined;
   }
 
+  /** After `next`, ArangoDB's manual promises the rest, and its source gives every row again. */
   toArray() {
-    return this.#rows.slice();
+    return this.#position === 0 ? this.#rows : unsupported('toArray on a cursor that next has moved');
   }
 
   count() {
@@ -44,74 +48,106 @@ class Cursor {
 }
 
 /**
- * @param {any[]} args a query object and options, or a text, bind variables and options
+ * @param {any} first a text, or what has `toAQL`, with bind variables after it; or an object with both
+ * @param {any[]} rest ends with the options, in one object or two
  */
-function runQuery(...args) {
-  const [first, ...rest] = args;
-  const [query, bindVars, ...options] =
-    typeof first === 'string' ? args : [first?.query ?? first?.toAQL?.(), first?.bindVars, first?.options, ...rest];
-  return new Cursor(call('query', { query, bindVars: bindVars ?? {}, options: Object.assign({}, ...options) }));
+function runQuery(first, ...rest) {
+  const isWhole = isObject(first) && typeof first.toAQL !== 'function';
+  const { query, bindVars, options, ...more } = isWhole ? first : { query: first, bindVars: rest.shift(), options: {} };
+  const text = query?.toAQL?.() ?? query;
+  if (typeof text !== 'string') fail('ERROR_BAD_PARAMETER', 'a query is a text');
+  return new Cursor(call('query', { query: text, bindVars, options: Object.assign(more, options, ...rest) }));
 }
 
-/** What `all` and `byExample` give: it runs when it is first read, so that it can be narrowed before. */
+/** @param {any} given as the first argument of `runQuery` */
+function createStatement(given) {
+  /** @type {Record<string, any>} */
+  const definition = isObject(given) && !given.toAQL ? { ...given } : { query: given };
+  const statement = {
+    /** An object takes the place of all that was bound. @type {(name: string | object, value?: unknown) => void} */
+    bind(name, value) {
+      if (isObject(name) && value !== undefined) throw 'invalid bind parameter declaration';
+      definition.bindVars = isObject(name) ? name : { ...definition.bindVars, [String(name)]: value };
+    },
+    execute: () => runQuery(definition),
+  };
+  lacks(
+    statement,
+    `explain parse getBatchSize getBindVariables getCache getCount getOptions getQuery
+     setBatchSize setCache setCount setOptions setQuery`,
+  );
+  return statement;
+}
+
+/** @typedef {{skipped?: number, most?: number}} Window */
+
+/** What `all` and `byExample` give. It runs when it is first read; `skip` and `limit` give a narrower one. */
 class Selection {
-  #loop;
-  #bindVars;
-  #skipped = 0;
-  #most = Number.MAX_SAFE_INTEGER;
+  #fetch;
+  #skipped;
+  #most;
   /** @type {Cursor | undefined} */
   #cursor;
 
-  /**
-   * @param {string} loop AQL that binds each document to `d`
-   * @param {object} bindVars
-   */
-  constructor(loop, bindVars) {
-    this.#loop = loop;
-    this.#bindVars = bindVars;
+  /** @param {(window: Window) => any[]} fetch */
+  constructor(fetch, skipped = 0, most = Number.MAX_SAFE_INTEGER) {
+    this.#fetch = fetch;
+    this.#skipped = skipped;
+    this.#most = most;
   }
 
-  /** @param {number} count */
-  skip(count) {
-    this.#skipped += count;
-    this.#most = Math.max(0, this.#most - count);
-    return this;
+  /** @param {number | null} [given] */
+  skip(given) {
+    const count = given ?? 0;
+    if (!Number.isSafeInteger(count) || count < 0) unsupported(`a skip of ${count}`);
+    return this.#narrowed(this.#skipped + count, Math.max(0, this.#most - count));
   }
 
-  /** @param {number} count */
+  /** For 0, ArangoDB's source gives every document, which no script that asks for none is ready for. @param {number} count */
   limit(count) {
-    this.#most = Math.min(this.#most, count);
-    return this;
+    if (count < 0) fail('ERROR_BAD_PARAMETER', 'limit must be non-negative');
+    if (!Number.isSafeInteger(count) || count === 0) unsupported(`a limit of ${count}`);
+    return this.#narrowed(this.#skipped, Math.min(this.#most, count));
+  }
+
+  /** @type {(skipped: number, most: number) => Selection} */
+  #narrowed(skipped, most) {
+    if (this.#cursor) throw 'query is already executing';
+    return new Selection(this.#fetch, skipped, most);
+  }
+
+  #started() {
+    return (this.#cursor ??= new Cursor({ rows: this.#fetch({ skipped: this.#skipped, most: this.#most }) }));
   }
 
   execute() {
-    const window = { skipped: this.#skipped, most: this.#most };
-    return (this.#cursor ??= runQuery(`${this.#loop} LIMIT @skipped, @most RETURN d`, { ...this.#bindVars, ...window }));
+    this.#started();
   }
 
   hasNext() {
-    return this.execute().hasNext();
+    return this.#started().hasNext();
   }
 
   next() {
-    return this.execute().next();
+    return this.#started().next();
   }
 
+  /** The documents that are left, after which none is. */
   toArray() {
-    return this.execute().toArray();
+    return Array.from(this.#started());
   }
 
   count() {
-    return this.execute().count();
+    return this.#started().count();
   }
 
   dispose() {
-    this.#cursor?.dispose();
+    this.#cursor = undefined;
   }
 
   [Symbol.iterator]() {
-    return this.execute()[Symbol.iterator]();
+    return this.#started()[Symbol.iterator]();
   }
 }
 
-module.exports = { Selection, runQuery };
+module.exports = { Selection, createStatement, runQuery };

@@ -2,9 +2,9 @@
 // ArangoDB's `db` object.
 
 const { Collection } = require('./collection');
-const { runQuery } = require('./cursor');
+const { createStatement, runQuery } = require('./cursor');
 const { fail, refuseDefinitions } = require('./errors');
-const { call } = require('./sidecar');
+const { call, lacks } = require('./sidecar');
 
 /** Fetched once, since a transaction cannot change it. @type {Map<string, InstanceType<typeof Collection>> | undefined} */
 let known;
@@ -13,21 +13,18 @@ function collections() {
   return (known ??= new Map(call('collections').map((/** @type {any} */ entry) => [entry.name, new Collection(entry)])));
 }
 
-/** @param {any} name a name, or a collection */
-function collection(name) {
-  return collections().get(String(name?.isArangoCollection ? name.name() : name).normalize()) ?? null;
-}
-
-/** @param {unknown} name */
-function existing(name) {
-  return collection(name) ?? fail('ERROR_ARANGO_DATA_SOURCE_NOT_FOUND', String(name));
+/** @param {any} given a name, an id, or a collection */
+function collection(given) {
+  const name = String(given?.isArangoCollection ? given.name() : given).normalize();
+  return collections().get(name) ?? [...collections().values()].find(({ _id }) => _id === name) ?? null;
 }
 
 /** @param {any} selector a document's id, or an object with one */
 function owner(selector) {
   const id = selector?._id ?? selector;
   if (typeof id !== 'string' || !id.includes('/')) fail('ERROR_ARANGO_DOCUMENT_HANDLE_BAD');
-  return existing(id.split('/')[0]);
+  const [name] = id.split('/');
+  return collection(name) ?? fail('ERROR_ARANGO_DATA_SOURCE_NOT_FOUND', name);
 }
 
 /** @returns {{name: () => string}[]} */
@@ -37,19 +34,12 @@ function views() {
     name: () => name,
     type: () => type,
     /** @param {object} [changes] */
-    properties: (changes) => (changes ? fail('ERROR_TRANSACTION_DISALLOWED_OPERATION') : call('view', { name })),
+    properties(changes) {
+      if (changes) fail('ERROR_TRANSACTION_DISALLOWED_OPERATION');
+      const { error, code, id, globallyUniqueId, name: _name, type: _type, ...properties } = call('view', { name });
+      return properties;
+    },
   }));
-}
-
-/** @param {any} text the query, or an object with it */
-function statement(text) {
-  const { query, bindVars = {}, options } = typeof text === 'string' ? { query: text, options: {} } : text;
-  const bound = { ...bindVars };
-  return {
-    /** @type {(name: string | object, value?: unknown) => void} */
-    bind: (name, value) => void Object.assign(bound, typeof name === 'object' ? name : { [name]: value }),
-    execute: () => runQuery(query, bound, options),
-  };
 }
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
@@ -58,17 +48,17 @@ const members = {
   _isSystem: () => call('name') === '_system',
   _version: () => call('version'),
   _collection: collection,
-  _collections: () => [...collections().values()],
+  _collections: () => [...collections().values()].sort((a, b) => (a.name().toLowerCase() < b.name().toLowerCase() ? -1 : 1)),
   _view: (name) => views().find((view) => view.name() === name) ?? null,
   _views: views,
   _query: runQuery,
-  _createStatement: statement,
-  _document: (selector) => owner(selector).document(selector),
-  _exists: (selector) => owner(selector).exists(selector),
+  _createStatement: createStatement,
+  _document: (selector, ...options) => owner(selector).document(selector, ...options),
+  _exists: (selector, ...options) => owner(selector).exists(selector, ...options),
   _update: (selector, patch, ...options) => owner(selector).update(selector, patch, ...options),
   _replace: (selector, document, ...options) => owner(selector).replace(selector, document, ...options),
   _remove: (selector, ...options) => owner(selector).remove(selector, ...options),
-  _truncate: (name) => existing(name).truncate(),
+  _truncate: (name, ...options) => collection(name)?.truncate(...options),
   _executeTransaction: () => fail('ERROR_TRANSACTION_NESTED'),
 };
 refuseDefinitions(members, [
@@ -82,6 +72,7 @@ refuseDefinitions(members, [
   '_dropIndex',
   '_dropView',
 ]);
+lacks(members, '_compact _databases _engine _engineStats _explain _id _index _parse _path _profileQuery _properties _useDatabase');
 
 /** Any other property is the collection of that name. @type {any} */
 const db = new Proxy(members, {

@@ -4,10 +4,10 @@
 const { aql } = require('./aql');
 const { db } = require('./db');
 const { ArangoError, errors, fail } = require('./errors');
-const { begin, connect } = require('./sidecar');
+const { call, connect } = require('./sidecar');
 /** @type {typeof import('../../../../../foxx-service/runner')} */
 // @ts-expect-error The worker's loader finds this one in the Foxx service.
-const { execute, scriptOf } = require('./runner');
+const { execute } = require('./runner');
 
 const time = () => Date.now() / 1000;
 const ignore = () => {};
@@ -34,23 +34,26 @@ function requireBuiltIn(name) {
   return modules.get(name) ?? fail('ERROR_MODULE_NOT_FOUND', `a script here can require @arangodb, but not ${name}`);
 }
 
-Object.assign(globalThis, { require: requireBuiltIn, console, print: ignore });
+Object.assign(globalThis, { console, print: ignore });
 
 /**
  * @param {import('./sidecar').Send} send
  * @param {string} path the script's place in the bundle; empty for an ad hoc function
- * @param {() => Function} compile gives the function, or the module's wrapper
+ * @param {() => Function} compile as the runner takes it
  * @param {string} request
  */
 module.exports = (send, path, compile, request) => {
+  /** @type {string[] | undefined} */
+  let edgeCollections;
   connect(send);
   try {
-    const script = path ? scriptOf(compile, requireBuiltIn) : { collections: () => ({}), run: adHoc(compile) };
-    return execute(path, script, JSON.parse(request), {
+    return execute(path, compile, JSON.parse(request), {
       db,
+      require: requireBuiltIn,
+      edgeCollections: () => (edgeCollections ??= call('edgeCollections')),
       // The sidecar commits once it has the answer, keeps the time, and has begun an ad hoc script's transaction.
       transact(locks, action) {
-        if (path) begin(locks);
+        if (path) call('begin', locks);
         action();
       },
       requireTimeLeft: ignore,
@@ -60,8 +63,3 @@ module.exports = (send, path, compile, request) => {
     connect(undefined);
   }
 };
-
-/** @type {(compile: () => Function) => (database: unknown, params: unknown) => unknown} */
-function adHoc(compile) {
-  return (_, params) => compile()(params ?? undefined);
-}

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.rules.Right;
 import io.arangomcp.access.rules.Rights;
 import io.arangomcp.arango.ArangoClient;
+import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Reply;
 import io.arangomcp.arango.Request;
@@ -210,6 +211,23 @@ public final class Database {
         .valueStream()
         .sorted(Comparator.comparing(collection -> collection.path("name").asText()))
         .toList();
+  }
+
+  /** The names of all the users' edge collections, or a refusal if the rules hide one. */
+  public List<String> edgeCollections() {
+    List<String> names =
+        client()
+            .json(name, Request.get("_api", "collection"), deadline)
+            .path("result")
+            .valueStream()
+            .filter(found -> found.path("type").asInt() == CollectionTypes.EDGE)
+            .map(found -> found.path("name").asText())
+            .filter(found -> !found.startsWith("_"))
+            .toList();
+    if (!names.stream().allMatch(rights::sees)) {
+      throw Rights.denied("you may not look everywhere for edges, so some could be left dangling");
+    }
+    return names;
   }
 
   /** The names of the databases that the caller can use, in order. */

@@ -219,6 +219,7 @@ public final class WriteScope {
     boolean removes = request.method().equals("DELETE");
     // Only the new document tells an insert that was ignored from one that was made.
     boolean mayIgnore = request.parameter("overwriteMode").orElse("").equals("ignore");
+    options.others().forEach(request::parameter);
     request.parameter("returnOld", true);
     if (!removes) {
       request.parameter("returnNew", options.returnNew() || mayIgnore || isWatched());
@@ -227,7 +228,9 @@ public final class WriteScope {
         send(request.body(Json.array(items))).valueStream().map(Written::new).toList();
     for (Written outcome : outcomes) {
       if (!outcome.failed() && outcome.reply() instanceof ObjectNode reply) {
-        if (!mayIgnore || reply.hasNonNull("new")) {
+        // A write that does not raise its versionAttribute succeeds, and changes nothing.
+        boolean outdated = !removes && reply.path("_rev").equals(reply.at("/old/_rev"));
+        if (!outdated && (!mayIgnore || reply.hasNonNull("new"))) {
           note(collection, removes, reply, reply.get("old"), reply.get("new"));
         }
         handOver(reply, "old", options.returnOld());

@@ -113,6 +113,9 @@ final class TransactionsCommand {
     for (Path folder : folders) {
       try {
         NamedTransaction transaction = TransactionFolder.read(folder);
+        if (!transaction.findings().isEmpty()) {
+          throw TransactionFolder.refusal(folder, transaction.findings());
+        }
         boolean hasQueries =
             ScriptCheck.ofModule(transaction.script().source()).literalQueries() > 0;
         environment

@@ -6,10 +6,13 @@ import java.time.Duration;
 public final class ScriptSettings {
   static final SettingGroup GROUP = new SettingGroup("Ad hoc JavaScript transactions");
 
-  public enum Placement {
-    AUTO,
+  /**
+   * {@code AUTO} means {@code SIDECAR}: only an operator's word takes a script out of the sandbox.
+   */
+  public enum AdHocRuntime {
+    SIDECAR,
     SERVER,
-    SIDECAR
+    AUTO
   }
 
   public static final Setting<Boolean> ENABLED =
@@ -18,12 +21,12 @@ public final class ScriptSettings {
           "false",
           Parsers::flag,
           "Lets execute-transaction and check-transaction run a caller's script.");
-  public static final Setting<Placement> RUNTIME =
+  public static final Setting<AdHocRuntime> RUNTIME =
       GROUP.add(
           "JS_TRANSACTION_RUNTIME",
-          "auto",
-          Parsers.choice(Placement.class),
-          "Where such a script runs: server, sidecar (the only sandbox), or auto (the server if it can).");
+          "sidecar",
+          Parsers.choice(AdHocRuntime.class),
+          "Where such a script runs: sidecar (the sandbox; auto means the same), or server (inside ArangoDB 3.12, with no sandbox).");
   public static final Setting<Duration> TIME =
       GROUP.add(
           "MCP_JS_TRANSACTION_SECONDS",

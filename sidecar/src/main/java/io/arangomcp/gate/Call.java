@@ -24,6 +24,7 @@ public final class Call {
   private final Supplier<Database> database;
   private final ObjectNode meta;
   private @Nullable Instant confirmedAt;
+  private boolean previewForApproval;
 
   Call(
       Caller caller,
@@ -103,6 +104,16 @@ public final class Call {
   /** When a person confirmed this call. Only for a tool whose every call is confirmed. */
   public Instant confirmedAt() {
     return requireNonNull(confirmedAt);
+  }
+
+  /** Whether this run is the preview that a person will be asked to approve. */
+  public boolean isPreviewForApproval() {
+    return previewForApproval;
+  }
+
+  void previewed(boolean forApproval) {
+    confirmedAt = Instant.EPOCH;
+    previewForApproval = forApproval;
   }
 
   void confirmed(Instant at) {

@@ -13,7 +13,6 @@ import io.arangomcp.common.Json;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.WriteSettings;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -62,7 +61,7 @@ public final class SafeWrites {
     Rehearsal rehearsal = Rehearsal.forPreview();
     Deadline brief = deadline.atMost(previewTime);
     Call call = opener.apply(brief, terms(bound).rehearsing(rehearsal));
-    call.confirmed(Instant.EPOCH);
+    call.previewed(!bound.isDryRun());
     undoWithheld(call).ifPresent(rehearsal::cannotBeUndone);
     try {
       bound.run(call);

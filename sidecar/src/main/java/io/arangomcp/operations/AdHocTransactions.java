@@ -5,22 +5,20 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.Rehearsal;
 import io.arangomcp.common.Failure;
-import io.arangomcp.common.Texts;
 import io.arangomcp.config.ScriptSettings;
-import io.arangomcp.config.ScriptSettings.Placement;
+import io.arangomcp.config.ScriptSettings.AdHocRuntime;
 import io.arangomcp.config.Settings;
 import io.arangomcp.operations.check.Finding;
 import io.arangomcp.operations.check.ScriptCheck;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /**
  * The three steps for a script that a caller wrote: check, rehearse, run.
  *
- * <p>A script runs for good at most once. The worker takes over from the server only when the
- * server has said that it runs no scripts, and nothing is retried.
+ * <p>A script runs for good at most once, and the setting alone says where. If it cannot run there,
+ * it is refused: no runtime stands in for the other.
  */
 public final class AdHocTransactions {
   private final Operations operations;
@@ -59,10 +57,12 @@ public final class AdHocTransactions {
     if (database.isRehearsing()) {
       return inWorker(database, script, settings.get(ScriptSettings.REHEARSAL_TIME));
     }
-    Placement wanted = settings.get(ScriptSettings.RUNTIME);
-    Optional<String> obstacle =
-        wanted == Placement.SIDECAR ? Optional.empty() : serverObstacle(database);
-    obstacle.ifPresent(reason -> requireChoice(wanted, reason));
+    if (isOnServer() && !database.version().hasJavaScript()) {
+      throw notOnServer("ArangoDB " + database.version().text() + " runs no JavaScript");
+    }
+    if (isOnServer() && !database.serverCode().isAllowed()) {
+      throw notOnServer("this call's rules could not be enforced on a script inside the server");
+    }
     try {
       rehearse(database, script, new Rehearsal());
     } catch (Failure e) {
@@ -71,38 +71,36 @@ public final class AdHocTransactions {
     }
     operations.atomicity(database).forEachEntry(meta);
     Duration limit = settings.get(ScriptSettings.TIME);
-    if (wanted != Placement.SIDECAR && obstacle.isEmpty()) {
-      meta.accept("runtime", Texts.lowerCase(Placement.SERVER));
-      Optional<JsonNode> result =
-          new ServerRuntime(settings).run(database.limitedTo(limit), script);
-      if (result.isPresent()) {
-        if (!script.locks().write().isEmpty()) {
-          database.serverCode().committed(MissingNode.getInstance());
-        }
-        return result.get();
-      }
-      requireChoice(wanted, "the server has JavaScript transactions switched off");
+    meta.accept("runtime", isOnServer() ? "server" : "sidecar");
+    if (!isOnServer()) {
+      return inWorker(database, script, limit);
     }
-    meta.accept("runtime", Texts.lowerCase(Placement.SIDECAR));
-    return inWorker(database, script, limit);
+    JsonNode result =
+        new ServerRuntime(settings)
+            .run(database.limitedTo(limit), script)
+            .orElseThrow(() -> notOnServer("the server has JavaScript transactions switched off"));
+    if (!script.locks().write().isEmpty()) {
+      database.serverCode().committed(MissingNode.getInstance());
+    }
+    return result;
   }
 
-  private static Optional<String> serverObstacle(Database database) {
-    if (!database.version().hasJavaScript()) {
-      return Optional.of("ArangoDB " + database.version().text() + " runs no JavaScript");
+  /** Said before anyone is asked, so that it does not hang on whether a preview ends in time. */
+  public void requireApprovable() {
+    if (isOnServer()) {
+      throw notOnServer(
+          "a script there cannot be held to an approved preview, so it needs a confirmation_token");
     }
-    return database.serverCode().isAllowed()
-        ? Optional.empty()
-        : Optional.of("this call's rules could not be enforced on a script inside the server");
   }
 
-  private static void requireChoice(Placement wanted, String obstacle) {
-    if (wanted == Placement.SERVER) {
-      throw Failure.ofTool(
-          "JS_TRANSACTION_RUNTIME is server, but "
-              + obstacle
-              + ". Nothing was changed. Set it to auto or sidecar.");
-    }
+  private boolean isOnServer() {
+    return settings.get(ScriptSettings.RUNTIME) == AdHocRuntime.SERVER;
+  }
+
+  private static Failure notOnServer(String obstacle) {
+    return Failure.ofTool(
+        "JS_TRANSACTION_RUNTIME is server, but %s. Nothing was changed. Set it to sidecar."
+            .formatted(obstacle));
   }
 
   private JsonNode inWorker(Database database, AdHocScript script, Duration limit) {

@@ -20,6 +20,7 @@ import java.io.UncheckedIOException;
  */
 public final class ExactJson {
   private static final String MARKER = "$json";
+  private static final int SAFE_BITS = 53;
   private static final ObjectWriter ASCII =
       Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
 
@@ -37,6 +38,16 @@ public final class ExactJson {
       throw Failure.ofArguments("A text has half of a surrogate pair, which is not valid Unicode.");
     }
     return value.isFloatingPointNumber() ? ascii(value) + " " : ascii(value);
+  }
+
+  /** Refuses a parameter that a script would get as it is, if JavaScript could round it. */
+  public static void requireUnrounded(String parameter, JsonNode value) {
+    if (value.isIntegralNumber() && value.bigIntegerValue().abs().bitLength() > SAFE_BITS) {
+      throw Failure.ofArguments(
+          "Nothing was run, because JavaScript would round an integer in parameter %s. Send it as text for AQL's JSON_PARSE, or have a named transaction list the parameter under \"exact\"."
+              .formatted(Json.quote(parameter)));
+    }
+    value.forEach(part -> requireUnrounded(parameter, part));
   }
 
   /** JSON that no normalisation can change. */

@@ -25,8 +25,11 @@ public final class FoxxBundle {
 
   public static final String MOUNT = "/mcp";
 
+  /** What both runtimes run, in the order in which the service hashes it. */
+  static final List<String> RUNNER_FILES = List.of("runner.js", "edges.js", "integers.js");
+
   private static final List<String> SERVICE_FILES =
-      List.of("manifest.json", "index.js", "guard.js", "limits.js", "runner.js");
+      List.of("manifest.json", "index.js", "guard.js", "limits.js");
   private static final LocalDateTime FILE_TIME = LocalDateTime.of(2026, 1, 1, 0, 0);
 
   private final SortedMap<String, String> files = new TreeMap<>();
@@ -38,7 +41,8 @@ public final class FoxxBundle {
     scripts =
         Stream.concat(Stream.of(BuiltIn.values()).map(BuiltIn::script), transactions.stream())
             .toList();
-    SERVICE_FILES.forEach(name -> files.put(name, serviceFile(name)));
+    Stream.concat(SERVICE_FILES.stream(), RUNNER_FILES.stream())
+        .forEach(name -> files.put(name, serviceFile(name)));
     scripts.forEach(script -> files.put(script.path() + ".js", script.source()));
     fingerprint = Texts.sha256(Json.bytes(Json.of(files)));
     List<String> paths = scripts.stream().map(Script::path).sorted().toList();

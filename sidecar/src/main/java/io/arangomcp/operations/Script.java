@@ -1,6 +1,7 @@
 package io.arangomcp.operations;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.arangomcp.common.Lazy;
 import io.arangomcp.common.Texts;
@@ -14,7 +15,12 @@ import java.util.Base64;
  */
 public record Script(String path, String source, boolean writes) {
   private static final Lazy<String> RUNNER_HASH =
-      new Lazy<>(() -> hash(FoxxBundle.serviceFile("runner.js")));
+      new Lazy<>(
+          () ->
+              FoxxBundle.RUNNER_FILES.stream()
+                  .map(FoxxBundle::serviceFile)
+                  .map(Script::hash)
+                  .collect(joining()));
 
   /** One of the files in {@code foxx-service/operations}. */
   public static Script operation(String name, boolean writes) {

@@ -13,6 +13,8 @@ import io.arangomcp.common.Texts;
 import io.arangomcp.config.LimitSettings;
 import io.arangomcp.config.Settings;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Runs an ad hoc function that has passed the check as one of ArangoDB's JavaScript transactions.
@@ -22,19 +24,16 @@ record ServerRuntime(Settings settings) {
   private static final int NO_JAVASCRIPT = 501;
   private static final String THROWN = "{\"error\"";
 
-  private static final Lazy<String> WRAPPER =
+  /** The {@code files} of {@code adhoc/action.js}. */
+  private static final Lazy<String> FILES =
       new Lazy<>(
           () ->
-              "%s(%s, %s"
-                  .formatted(
-                      inline(Texts.resource("/adhoc/action.js")),
-                      inline(FoxxBundle.serviceFile("runner.js")),
-                      inline(FoxxBundle.serviceFile("limits.js"))));
-
-  /** An expression for a CommonJS module's exports. */
-  private static String inline(String module) {
-    return "(function (module) {" + module + "\nreturn module.exports; })({})";
-  }
+              Stream.concat(FoxxBundle.RUNNER_FILES.stream(), Stream.of("limits.js"))
+                  .map(
+                      file ->
+                          "'./%s'(module, require) {%s}"
+                              .formatted(file.replace(".js", ""), FoxxBundle.serviceFile(file)))
+                  .collect(Collectors.joining(",", "{", "}")));
 
   /**
    * The script's result; empty if the server runs no JavaScript transactions, and so ran nothing.
@@ -55,8 +54,8 @@ record ServerRuntime(Settings settings) {
             "queryBytes",
             settings.get(LimitSettings.QUERY_MEMORY_MB) * 1024L * 1024);
     String action =
-        "function (request) { return %s, function (require) { return (%s\n); }, request); }"
-            .formatted(WRAPPER.get(), script.function());
+        "function (request) { const run = %s return run(%s, function (require) { return (%s\n); }, request); }"
+            .formatted(Texts.resource("/adhoc/action.js"), FILES.get(), script.function());
     Reply reply =
         database
             .serverCode()

@@ -87,6 +87,21 @@ class TransactionsCommandTest {
   }
 
   @Test
+  void aPortedTransactionRequiresItsParametersAndIsNotTestedOnNothing() throws IOException {
+    sandbox.collection("stock");
+    sandbox.collection("orders");
+    port("clear", request("(p) => require('@arangodb').db.stock.removeByExample({name: p.item})"))
+        .ok();
+
+    assertThat(online("transactions run clear --profile developer --yes").out())
+        .contains("item", "required");
+    assertThat(online("transactions test").out()).contains("were empty", "0 passed, 1 failed");
+    sandbox.db().post("/_api/document/stock", Map.of("name", "nut")).ok();
+    online("transactions test").ok();
+    assertThat(online("transactions test --scratch").out()).contains("were empty", "1 failed");
+  }
+
+  @Test
   void parametersThatAreNoObjectAreWrapped() throws IOException {
     ObjectNode request =
         Json.object(
@@ -169,7 +184,7 @@ class TransactionsCommandTest {
     port(
             "differs",
             request(
-                "() => ({ same: 1, random: Math.random(), source: require('@arangodb').db._name.toString().length })"))
+                "() => ({ same: 1, random: Math.random(), source: require('@arangodb').aql.toString().length })"))
         .ok();
 
     CommandResult tested = online("transactions test differs transfer --scratch");

@@ -4,11 +4,13 @@ import static io.arangomcp.testing.TestJson.each;
 import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.RulesFixture;
 import io.arangomcp.testing.Runtimes;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -38,6 +40,32 @@ class OperationsUnderRulesTest {
             client.call("describe-schema", "collection_name", "people").data().path("references"))
         .isEmpty();
     client.call("describe-schema", "collection_name", "payroll").error("1203");
+  }
+
+  @Test
+  void noVertexGoesWhileAnEdgeCollectionIsHidden() {
+    sandbox.collection("archive");
+    McpClient blind = new RulesFixture(sandbox).start("developer", "hidden_collections: [paid]");
+    // Only ann has a hidden edge. The answer for bob is the same, so that it tells nothing of her.
+    for (String call :
+        List.of(
+            "{name: 'delete-vertex', params: {id: 'people/ann'}}",
+            "{name: 'delete-vertex', params: {id: 'people/bob', edge_collections: ['knows']}}",
+            "{name: 'merge-vertices', params: {keep: 'people/bob', duplicate: 'people/ann'}}",
+            "{name: 'move-documents', params: {from: 'people', to: 'archive', keys: ['ann']}}")) {
+      ToolReply reply = blind.confirmed("run-named-transaction", (ObjectNode) json(call));
+
+      assertThat(reply.error("access_denied")).contains("dangling");
+      assertThat(reply.text()).doesNotContain("paid");
+    }
+    assertThat(sandbox.stored("people")).hasSize(2);
+    assertThat(sandbox.stored("knows")).hasSize(2);
+
+    client
+        .confirmed(
+            "run-named-transaction", "name", "delete-vertex", "params", json("{id: 'people/ann'}"))
+        .data();
+    assertThat(sandbox.stored("paid")).isEmpty();
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.arangomcp.operations.check;
 
+import com.oracle.js.parser.ir.Node;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -41,6 +42,11 @@ final class Findings {
     if (!found.contains(finding)) {
       found.add(finding);
     }
+  }
+
+  /** The node as it is written. */
+  String textOf(Node node) {
+    return text.substring(node.getStart() - shift, node.getFinish() - shift);
   }
 
   List<Finding> inOrder() {

@@ -10,6 +10,7 @@ import com.oracle.js.parser.ir.CallNode;
 import com.oracle.js.parser.ir.Expression;
 import com.oracle.js.parser.ir.FunctionNode;
 import com.oracle.js.parser.ir.IdentNode;
+import com.oracle.js.parser.ir.LiteralNode;
 import com.oracle.js.parser.ir.Node;
 import com.oracle.js.parser.ir.PropertyNode;
 import com.oracle.js.parser.ir.WithNode;
@@ -60,6 +61,7 @@ record LanguageRules(
                 "Name the object each time.");
         case IdentNode identifier when identifier.isThis() -> checkThis(identifier);
         case IdentNode identifier when isGlobal(identifier) -> checkGlobal(identifier);
+        case LiteralNode<?> literal -> checkInteger(literal);
         case BaseNode access -> checkAccess(access);
         case CallNode call -> checkCall(call);
         default -> {}
@@ -88,6 +90,19 @@ record LanguageRules(
           Rule.SKIPPED_VALIDATION,
           name + " would get round a collection's schema.",
           "Leave the option out, and write documents that meet the schema.");
+    }
+  }
+
+  /** With a point or an exponent, a number is not meant to be exact; with an n, it is kept. */
+  private void checkInteger(LiteralNode<?> literal) {
+    if (literal.getValue() instanceof Number number
+        && Math.abs(number.doubleValue()) >= 0x1p53
+        && findings.textOf(literal).matches("(?i)[-+]?([0-9_]+|0[xob][0-9a-f_]+)")) {
+      add(
+          literal,
+          Rule.ROUNDED_INTEGER,
+          "JavaScript rounds integers from 2^53 on.",
+          "Write it in the query's text, or bind it as text for JSON_PARSE.");
     }
   }
 

@@ -77,8 +77,12 @@ public record Example(
         .path("documents")
         .forEach(document -> documents.set(document.path("_id").asText(), document));
     JsonNode actual = Json.of(outcome.path("result"));
-    return new Verdict(
-        Json.object("result", actual, "documents", documents), mismatches(actual, documents));
+    List<String> mismatches = mismatches(actual, documents);
+    if (outcome.path("wereEmpty").asBoolean() && then.valueStream().allMatch(JsonNode::isNull)) {
+      mismatches.add(
+          "Its collections were empty, so this shows nothing. Put documents in the example's \"given\".");
+    }
+    return new Verdict(Json.object("result", actual, "documents", documents), mismatches);
   }
 
   /** The {@code Trial} of {@code foxx-service/runner.js}. */

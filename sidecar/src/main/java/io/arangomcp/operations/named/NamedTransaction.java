@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.operations.Operations;
 import io.arangomcp.operations.Script;
+import io.arangomcp.operations.check.Finding;
 import java.util.List;
 
 /**
@@ -11,6 +12,7 @@ import java.util.List;
  *
  * @param needsConfirmation whether a person must confirm each call
  * @param standsFor the tools whose work it does: denying one of them denies this too
+ * @param findings the script's; with any, it cannot be run
  */
 public record NamedTransaction(
     String name,
@@ -19,6 +21,7 @@ public record NamedTransaction(
     boolean needsConfirmation,
     List<String> standsFor,
     Script script,
+    List<Finding> findings,
     List<Example> examples) {
 
   /** Checks the parameters, runs the script, and commits. */

@@ -13,7 +13,6 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Lazy;
 import io.arangomcp.common.Texts;
 import io.arangomcp.operations.ExactJson;
-import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,7 +22,6 @@ import java.util.regex.PatternSyntaxException;
 /** What a named transaction takes: a JSON Schema (2020-12) of an object. */
 public final class ParameterSchema {
   private static final int MOST_ERRORS = 5;
-  private static final BigInteger LARGEST_SAFE_INTEGER = BigInteger.TWO.pow(53);
   private static final Lazy<SchemaRegistry> REGISTRY =
       new Lazy<>(
           () ->
@@ -93,10 +91,8 @@ public final class ParameterSchema {
     for (Map.Entry<String, JsonNode> parameter : params.properties()) {
       if (exact.contains(parameter.getKey())) {
         parameter.setValue(Json.of(ExactJson.text(parameter.getValue())));
-      } else if (holdsUnsafeInteger(parameter.getValue())) {
-        throw Failure.ofArguments(
-            "Nothing was run, because JavaScript would round an integer in parameter %s. Send it as text, or have the transaction list the parameter under \"exact\"."
-                .formatted(Json.quote(parameter.getKey())));
+      } else {
+        ExactJson.requireUnrounded(parameter.getKey(), parameter.getValue());
       }
     }
     return params;
@@ -111,11 +107,5 @@ public final class ParameterSchema {
                     root + error.getInstanceLocation() + ": " + error.getMessage(), 200))
         .distinct()
         .reduce((earlier, next) -> earlier + "; " + next);
-  }
-
-  private static boolean holdsUnsafeInteger(JsonNode value) {
-    return value.isIntegralNumber()
-        ? value.bigIntegerValue().abs().compareTo(LARGEST_SAFE_INTEGER) > 0
-        : value.valueStream().anyMatch(ParameterSchema::holdsUnsafeInteger);
   }
 }

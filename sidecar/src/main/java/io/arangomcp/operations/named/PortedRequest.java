@@ -123,7 +123,15 @@ public final class PortedRequest {
             "description",
             "Runs the script " + name + ".",
             "parameters",
-            Json.object("type", "object", "properties", properties, "additionalProperties", false),
+            Json.object(
+                "type",
+                "object",
+                "properties",
+                properties,
+                "required",
+                params.propertyStream().map(Map.Entry::getKey).toList(),
+                "additionalProperties",
+                false),
             "confirmation",
             true);
     JsonNode examples =
@@ -134,7 +142,7 @@ public final class PortedRequest {
         TransactionFolder.EXAMPLES, examples.toPrettyString() + "\n");
   }
 
-  /** One sample shows a value's type, but not whether it is always there or always whole. */
+  /** One sample shows a value's type, but not whether it is always whole. */
   private static ObjectNode schemaOf(JsonNode value) {
     return value.isNull()
         ? Json.object()

@@ -9,6 +9,7 @@ import io.arangomcp.config.SettingsException;
 import io.arangomcp.config.TextFiles;
 import io.arangomcp.operations.Script;
 import io.arangomcp.operations.check.Finding;
+import io.arangomcp.operations.check.Rule;
 import io.arangomcp.operations.check.ScriptCheck;
 import java.io.File;
 import java.nio.file.Files;
@@ -66,7 +67,8 @@ public final class TransactionFolder {
             name,
             folder + File.separator,
             file -> Optional.of(folder.resolve(file)).filter(Files::exists).map(TextFiles::read));
-    NamedTransaction transaction = reader.transaction();
+    NamedTransaction transaction =
+        reader.transaction(source -> ScriptCheck.ofModule(source).findings());
     transaction
         .parameters()
         .flaw()
@@ -74,24 +76,29 @@ public final class TransactionFolder {
             flaw -> {
               throw reader.refusal(DEFINITION, "the schema is not valid: " + flaw);
             });
-    List<Finding> findings = ScriptCheck.ofModule(transaction.script().source()).findings();
-    if (!findings.isEmpty()) {
-      throw new SettingsException(
-          findings.stream()
-              .map(finding -> folder.resolve(SCRIPT) + ":" + finding)
-              .collect(Collectors.joining("\n")));
+    // A rounded integer keeps one transaction from running, and need not keep the server down.
+    if (transaction.findings().stream().anyMatch(found -> found.rule() != Rule.ROUNDED_INTEGER)) {
+      throw refusal(folder, transaction.findings());
     }
     return transaction;
+  }
+
+  /** Names each finding by file, line and column. */
+  public static SettingsException refusal(Path folder, List<Finding> findings) {
+    return new SettingsException(
+        findings.stream()
+            .map(finding -> folder.resolve(SCRIPT) + ":" + finding)
+            .collect(Collectors.joining("\n")));
   }
 
   /** One of ours, which the build's tests have checked. */
   static NamedTransaction shipped(String name) {
     String place = "/js-transactions/" + name + "/";
     return new TransactionFolder(name, place, file -> Optional.of(Texts.resource(place + file)))
-        .transaction();
+        .transaction(_ -> List.of());
   }
 
-  private NamedTransaction transaction() {
+  private NamedTransaction transaction(Function<String, List<Finding>> check) {
     JsonNode definition = parse(DEFINITION, required(DEFINITION));
     require(definition.isObject(), DEFINITION, "it must hold an object");
     require(
@@ -122,13 +129,15 @@ public final class TransactionFolder {
           DEFINITION,
           "\"exact\" lists " + Json.quote(parameter) + ", which is not a parameter");
     }
+    String source = required(SCRIPT);
     return new NamedTransaction(
         name,
         definition.path("description").asText(),
         new ParameterSchema((ObjectNode) schema, exact),
         definition.path("confirmation").asBoolean(),
         names(definition, "stands_for"),
-        new Script("transactions/" + name, required(SCRIPT), true),
+        new Script("transactions/" + name, source, true),
+        check.apply(source),
         examples());
   }
 

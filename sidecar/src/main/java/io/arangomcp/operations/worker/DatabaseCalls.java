@@ -17,10 +17,15 @@ import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
 import java.text.Normalizer;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,9 +38,12 @@ final class DatabaseCalls {
   /** A query that writes, or counts beyond its limit, cannot stream. */
   private static final int MOST_UNSTREAMED_ROWS = 10_000;
 
-  /** The other options could lift a limit or commit a part. */
-  private static final List<String> QUERY_OPTIONS =
-      List.of("fullCount", "failOnWarning", "maxWarningCount", "optimizer");
+  /** These are passed on. Others could lift a limit or commit a part. */
+  private static final Set<String> QUERY_OPTIONS =
+      Set.of("fullCount", "failOnWarning", "maxWarningCount", "optimizer", "profile");
+
+  /** These are about a client's cursor, and do nothing for a script inside ArangoDB either. */
+  private static final Set<String> CURSOR_OPTIONS = Set.of("count", "batchSize", "ttl");
 
   private static final int UNREGISTERED_COLLECTION = 1652;
 
@@ -64,6 +72,8 @@ final class DatabaseCalls {
       case "name" -> Json.of(database.name());
       case "version" -> Json.of(database.version().text());
       case "collections" -> Json.array(database.collections());
+      case "edgeCollections" -> Json.of(database.edgeCollections());
+      case "unsupported" -> throw unsupported(arguments.path("what").asText());
       case "views" -> database.inspect(Request.get("_api", "view")).path("result");
       case "view" -> {
         String view = arguments.path("name").asText();
@@ -140,13 +150,21 @@ final class DatabaseCalls {
         Query.of(
             Normalizer.normalize(arguments.path("query").asText(), Normalizer.Form.NFC),
             arguments.path("bindVars") instanceof ObjectNode bindVars ? bindVars : null);
-    for (String option : QUERY_OPTIONS) {
-      if (arguments.path("options").hasNonNull(option)) {
-        query = query.option(option, arguments.path("options").path(option));
+    Duration most = deadline.remaining().plusMillis(1);
+    for (Map.Entry<String, JsonNode> option : arguments.path("options").properties()) {
+      String name = option.getKey();
+      JsonNode value = option.getValue();
+      if (QUERY_OPTIONS.contains(name)) {
+        query = query.option(name, value);
+      } else if (name.equals("maxRuntime") && value.isNumber()) {
+        Duration asked = Duration.ofMillis((long) Math.ceil(value.asDouble() * 1000));
+        most = asked.isPositive() && asked.compareTo(most) < 0 ? asked : most;
+      } else if (!CURSOR_OPTIONS.contains(name) && !(name.equals("stream") && !value.asBoolean())) {
+        throw unsupported("the query option " + Json.quote(name));
       }
     }
-    if (deadline.remaining().compareTo(database.runtime(query)) < 0) {
-      query = query.runningAtMost(deadline.remaining().plusMillis(1));
+    if (most.compareTo(database.runtime(query)) < 0) {
+      query = query.runningAtMost(most);
     }
     Classification classification = database.classify(query);
     classification.requireUserCollections();
@@ -196,13 +214,22 @@ final class DatabaseCalls {
         actual);
   }
 
+  private static Failure unsupported(String what) {
+    return Failure.ofTool(
+        "The script was stopped, because the worker does not support %s. Leave it out, or use AQL."
+            .formatted(Texts.abbreviate(what, 200)));
+  }
+
   private static DocumentOptions documentOptions(JsonNode options) {
     return new DocumentOptions(
         options.path("keepNull").asBoolean(true),
         options.path("mergeObjects").asBoolean(true),
         options.path("overwriteMode").asText("conflict"),
         options.path("returnNew").asBoolean(),
-        options.path("returnOld").asBoolean());
+        options.path("returnOld").asBoolean(),
+        Stream.of("waitForSync", "versionAttribute")
+            .filter(options::hasNonNull)
+            .collect(Collectors.toMap(name -> name, name -> options.path(name).asText())));
   }
 
   private static JsonNode replies(List<Written> outcomes) {

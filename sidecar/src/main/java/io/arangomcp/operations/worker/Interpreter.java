@@ -7,6 +7,7 @@ import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.graalvm.polyglot.Context;
 import org.graalvm.polyglot.Engine;
 import org.graalvm.polyglot.HostAccess;
@@ -20,7 +21,7 @@ import org.graalvm.polyglot.proxy.ProxyExecutable;
  */
 final class Interpreter {
   private static final String LANGUAGE = "js";
-  private static final String RUNNER = "./runner";
+  private static final Set<String> FROM_FOXX = Set.of("./runner", "./edges", "./integers");
 
   /** The sidecar's reply to a database call; empty if the script must stop. */
   interface Sidecar {
@@ -94,7 +95,8 @@ final class Interpreter {
   }
 
   private Source apiModule(String name) {
-    String file = (name.equals(RUNNER) ? "/foxx-service/" : "/worker/") + name.substring(2) + ".js";
+    String file =
+        (FROM_FOXX.contains(name) ? "/foxx-service/" : "/worker/") + name.substring(2) + ".js";
     return sources.computeIfAbsent(name, _ -> module(name, Texts.resource(file)));
   }
 
@@ -108,8 +110,8 @@ final class Interpreter {
 
   /** ArangoDB normalises the text of an action, too. */
   private static Source adHoc(String function) {
-    return source(
-        "(" + Normalizer.normalize(function, Normalizer.Form.NFC) + "\n)", "action", false);
+    String text = Normalizer.normalize(function, Normalizer.Form.NFC);
+    return source("(function (require) { return (" + text + "\n); })", "action", false);
   }
 
   private static Source source(String code, String name, boolean cached) {

@@ -18,6 +18,7 @@ import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.arguments.Signature;
 import io.arangomcp.gate.arguments.ValueType;
 import io.arangomcp.operations.Operations;
+import io.arangomcp.operations.check.Finding;
 import io.arangomcp.operations.named.Example;
 import io.arangomcp.operations.named.NamedTransaction;
 import io.arangomcp.operations.named.NamedTransactions;
@@ -86,6 +87,7 @@ public final class NamedTransactionTools {
   private void check(Call call, Arguments arguments) {
     NamedTransaction transaction = transactions.get(arguments.name());
     DeniedWork.refuse(call, "The transaction " + transaction.name(), transaction.standsFor());
+    Finding.requireNone(transaction.findings());
     transaction.parameters().prepare(asMeant(transaction, arguments.params()));
   }
 

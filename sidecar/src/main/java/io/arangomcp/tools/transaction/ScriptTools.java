@@ -22,6 +22,7 @@ import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.operations.AdHocScript;
 import io.arangomcp.operations.AdHocTransactions;
+import io.arangomcp.operations.ExactJson;
 import io.arangomcp.operations.check.Finding;
 import java.util.List;
 import java.util.Set;
@@ -64,6 +65,7 @@ public final class ScriptTools {
                     Json.quote(name)
                         + " is a system collection or an id, which no script may use. Nothing was run.");
               });
+      Json.of(params).forEachEntry(ExactJson::requireUnrounded);
       ObjectNode options =
           Json.objectWithoutNulls("waitForSync", sync, "maxTransactionSize", maxSize);
       if (Boolean.FALSE.equals(allowImplicit)) {
@@ -92,7 +94,9 @@ public final class ScriptTools {
                 Scope.DATABASE,
                 LimitClass.CONTROL)
             .takes(SharedArgument.DATABASE_NAME, SharedArgument.DRY_RUN, SharedArgument.MAX_CHANGES)
-            .checks(this::requireNoFindings)
+            .checks(
+                (call, arguments) ->
+                    Finding.requireNone(transactions.check(call.database(), arguments.script())))
             .confirmed(Concern.lasting("it runs JavaScript that nobody has reviewed"))
             .runs(this::execute),
         Tool.named("check-transaction", Arguments.class)
@@ -111,18 +115,10 @@ public final class ScriptTools {
             .runs(this::check));
   }
 
-  private void requireNoFindings(Call call, Arguments arguments) {
-    List<Finding> findings = transactions.check(call.database(), arguments.script());
-    if (!findings.isEmpty()) {
-      throw new Failure(
-              FailureCode.SCRIPT_POLICY_DENIED,
-              "The script was not run. Finding 1 of %d, at %s"
-                  .formatted(findings.size(), findings.getFirst()))
-          .with("findings", describe(findings));
-    }
-  }
-
   private JsonNode execute(Call call, Arguments arguments) {
+    if (call.isPreviewForApproval()) {
+      transactions.requireApprovable();
+    }
     JsonNode result = transactions.run(call.database(), arguments.script(), call::meta);
     return Json.object("status", "The transaction was committed.", "result", result);
   }
@@ -132,7 +128,7 @@ public final class ScriptTools {
     List<Finding> findings = transactions.check(call.database(), script);
     ObjectNode data =
         Json.object(
-            "passed", false, "findings", describe(findings), "rehearsed", findings.isEmpty());
+            "passed", false, "findings", Finding.toJson(findings), "rehearsed", findings.isEmpty());
     if (!findings.isEmpty()) {
       return data;
     }
@@ -146,9 +142,5 @@ public final class ScriptTools {
       }
       return data.set("failure", Json.object("code", e.wireCode(), "message", e.getMessage()));
     }
-  }
-
-  private static List<ObjectNode> describe(List<Finding> findings) {
-    return findings.stream().map(Finding::toJson).toList();
   }
 }

@@ -269,21 +269,47 @@ class ScriptToolsTest {
   }
 
   @Test
-  void autoUsesTheServerOnlyWhereItRunsScripts() {
+  void aScriptLeavesTheSandboxOnlyIfTheOperatorSaysSo() {
     ObjectNode script = script("db.stock.insert({});");
-    boolean hasJavaScript = sandbox.backend().majorVersion() == 3;
+    McpClient byDefault =
+        sandbox.start(
+            "operator", "ENABLE_JS_TRANSACTIONS", "true", "MCP_JS_REHEARSAL_SECONDS", "45");
+
+    assertThat(execute(byDefault, script).meta().path("runtime").asText()).isEqualTo("sidecar");
     assertThat(execute(client("auto"), script).meta().path("runtime").asText())
-        .isEqualTo(hasJavaScript ? "server" : "sidecar");
+        .isEqualTo("sidecar");
 
     sandbox.simulator().javascript().transactions(false);
     sandbox.closing(() -> sandbox.simulator().javascript().transactions(true));
-
-    assertThat(execute(client("auto"), script).meta().path("runtime").asText())
-        .isEqualTo("sidecar");
     assertThat(
             execute(client("auto", "JS_TRANSACTION_RUNTIME", "server"), script).error("tool_error"))
         .contains("JS_TRANSACTION_RUNTIME is server");
     assertThat(sandbox.stored("stock")).hasSize(3);
+  }
+
+  @Test
+  void onTheServerAScriptIsRefusedBeforeAnyoneIsAskedToApproveIt() {
+    McpClient client =
+        client(
+            "server",
+            "MCP_PREVIEW_SECONDS",
+            "60",
+            "MCP_CONFIRMATION_MODE",
+            "console",
+            "MCP_CONSOLE_SECRET",
+            "a-secret-that-is-long-enough-for-the-console");
+    ObjectNode script = script("db.stock.insert({});");
+
+    assertThat(client.call("execute-transaction", script).error("tool_error"))
+        .contains("needs a confirmation_token", "nobody was asked");
+    assertThat(
+            client
+                .call("execute-transaction", script.put("dry_run", true))
+                .data()
+                .path("would_change")
+                .asInt())
+        .isOne();
+    assertStockUnchanged();
   }
 
   @Test

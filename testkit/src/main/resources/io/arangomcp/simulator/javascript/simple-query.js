@@ -57,21 +57,10 @@ class SimpleQuery {
     return this.#execution;
   }
 
-  execute() {
-    this.#cursor();
-  }
-
-  count() {
-    return this.#cursor().count();
-  }
-
-  hasNext() {
-    return this.#cursor().hasNext();
-  }
-
-  next() {
-    return this.#cursor().next();
-  }
+  execute = () => void this.#cursor();
+  count = () => this.#cursor().count();
+  hasNext = () => this.#cursor().hasNext();
+  next = () => this.#cursor().next();
 
   /** Unlike a query's cursor, it gives what is left, and uses that up. */
   toArray() {
