@@ -1,7 +1,14 @@
 package io.arangomcp;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.arangodb.arch.UsedInApi;
+import com.arangodb.internal.RequestType;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -12,6 +19,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
   /** A package may use its own row and those below it. */
@@ -60,7 +68,6 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "io.modelcontextprotocol.., io.arangomcp.transport..",
-    "com.arangodb.., io.arangomcp.arango..",
     "org.graalvm.., io.arangomcp.operations.."
   })
   void eachLibraryIsKnownToOnePackage(String library, String owner) {
@@ -71,6 +78,35 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage(library)
         .check(PRODUCT);
+  }
+
+  @Test
+  void oneClassKnowsTheDriverAndOnlyWhatTheDriverCountsAsItsApi() {
+    noClasses()
+        .that()
+        .doNotHaveFullyQualifiedName("io.arangomcp.arango.HostPool")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("com.arangodb..")
+        .check(PRODUCT);
+    // RequestType lacks the mark, but InternalRequest, which has it, cannot be made without one.
+    noClasses()
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("com.arangodb.internal..")
+                .and(not(annotatedWith(UsedInApi.class)))
+                .and(not(equivalentTo(RequestType.class))))
+        .check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cli", "operations"})
+  void noPackageIsInACycleWithThoseInsideIt(String name) {
+    slices()
+        .matching("io.arangomcp.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(PRODUCT.that(resideInAPackage("io.arangomcp." + name + "..")));
   }
 
   @Test

@@ -11,8 +11,6 @@ import com.arangodb.internal.InternalResponse;
 import com.arangodb.internal.RequestType;
 import com.arangodb.internal.config.ArangoConfig;
 import com.arangodb.internal.net.Connection;
-import com.arangodb.internal.net.ConnectionPool;
-import com.arangodb.internal.net.ConnectionPoolImpl;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.config.Login;
@@ -32,9 +30,16 @@ import javax.net.ssl.SSLContext;
 /**
  * One login's connections to one host.
  *
- * <p>This uses the driver's connections without its request layer, which sends a POST again after a
- * 503 and drops parts of error bodies. They speak HTTP/1.1, which every proxy passes, and each
- * carries one request at a time, so the request that stops a query never queues behind that query.
+ * <p>This is the only class that knows ArangoDB's driver. It sends each request exactly once, and
+ * gives back any answer whole. The driver's {@code ArangoDB.execute} can do neither: it sends any
+ * request again after a 503, which a coordinator can answer after the work was done, no option
+ * turns that off, and it reduces an error's body to a few fields. So this goes one layer down, to
+ * the connections of the driver's protocol interface. Their types are in {@code
+ * com.arangodb.internal}, but the driver marks them {@code UsedInApi}, as part of its public API
+ * until its next major version.
+ *
+ * <p>Connections speak HTTP/1.1, which every proxy passes, and each carries one request at a time,
+ * so the request that stops a query never queues behind that query.
  */
 final class HostPool implements AutoCloseable {
   /** How long a silent connection is kept after its call has ended, for a late reply. */
@@ -44,7 +49,7 @@ final class HostPool implements AutoCloseable {
   private static final int MOST_IDLE = 64;
 
   private final URI url;
-  private final ConnectionPool factory;
+  private final Supplier<Connection> factory;
   private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
   private volatile boolean closed;
 
@@ -62,18 +67,21 @@ final class HostPool implements AutoCloseable {
     HostDescription host =
         new HostDescription(
             authority.substring(0, colon), Integer.parseInt(authority.substring(colon + 1)));
-    factory =
-        new ConnectionPoolImpl(
-            host,
-            config,
-            new HttpConnectionFactory(HttpProtocolConfig.builder().vertx(vertx).build()));
-    switch (login) {
-      case Login.Password(String username, String password) -> {
-        config.setUser(username);
-        config.setPassword(password);
-      }
-      case Login.Token(String token) -> factory.setJwt(token);
+    if (login instanceof Login.Password(String username, String password)) {
+      config.setUser(username);
+      config.setPassword(password);
     }
+    HttpConnectionFactory http =
+        new HttpConnectionFactory(HttpProtocolConfig.builder().vertx(vertx).build());
+    factory =
+        () -> {
+          // A connection needs the driver's pool only for release(), which is never called.
+          Connection connection = http.create(config, host, null);
+          if (login instanceof Login.Token(String token)) {
+            connection.setJwt(token);
+          }
+          return connection;
+        };
   }
 
   URI url() {
@@ -87,7 +95,7 @@ final class HostPool implements AutoCloseable {
             .putHeaderParams(request.headers)
             .setBody(request.body);
     Connection reused = idle.pollFirst();
-    Connection connection = reused != null ? reused : factory.createConnection();
+    Connection connection = reused != null ? reused : factory.get();
     CompletableFuture<Reply> pending =
         connection.executeAsync(outgoing).thenApply(response -> toReply(database, response));
     return new Sent(
