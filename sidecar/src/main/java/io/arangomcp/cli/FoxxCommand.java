@@ -107,7 +107,7 @@ final class FoxxCommand {
               defaultValue = "arangodb-mcp-foxx.zip",
               description = "Where to write it; ${DEFAULT-VALUE} if omitted.")
           Path output) {
-    ServiceZip zip = source == null ? own().deployment().zip() : ServiceZip.read(resolve(source));
+    ServiceZip zip = source == null ? own().deployment().zip() : zip(source);
     try {
       Files.write(resolve(output), zip.bytes());
     } catch (IOException e) {
@@ -175,6 +175,14 @@ final class FoxxCommand {
     return inEachDatabase(target, (_, database) -> deployment.uninstall(database, teardown));
   }
 
+  private ServiceZip zip(Path source) {
+    return ServiceZip.read(
+        resolve(source),
+        settings.get().secretFiles(),
+        name ->
+            environment.err().println(name + " is no part of the service: it may hold secrets."));
+  }
+
   private OwnService own() {
     return new OwnService(NamedTransactions.load(settings.get(), environment.directory()).bundle());
   }
@@ -194,7 +202,7 @@ final class FoxxCommand {
       throw new SettingsException(
           "Say with --mount where the service belongs, such as --mount /shop.", BAD_USAGE);
     }
-    ServiceZip zip = ServiceZip.read(resolve(target.source));
+    ServiceZip zip = zip(target.source);
     String mount = target.mount.replaceFirst("(?<=.)/$", "");
     if ((mount + "/").startsWith(FoxxBundle.MOUNT + "/")
         && !zip.name().equals(FoxxBundle.SERVICE_NAME)) {

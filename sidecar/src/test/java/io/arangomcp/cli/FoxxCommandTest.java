@@ -15,6 +15,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Tag;
@@ -255,13 +257,61 @@ class FoxxCommandTest {
 
     assertThat(sandbox.directory().resolve("again.zip"))
         .hasSameBinaryContentAs(sandbox.directory().resolve("arangodb-mcp-foxx.zip"));
-    assertThat(ServiceZip.read(sandbox.directory().resolve("again.zip")).name())
+    assertThat(
+            ServiceZip.of("it", Files.readAllBytes(sandbox.directory().resolve("again.zip")))
+                .name())
         .isEqualTo("arangodb-mcp");
     try (ZipFile zip = new ZipFile(sandbox.directory().resolve("shop.zip").toFile())) {
       assertThat(zip.stream().map(ZipEntry::getName))
           .containsExactly(
               "index.js", "keep.log", "lib/test/b.js", "manifest.json", "setup.js", "teardown.js");
     }
+  }
+
+  @Test
+  void noFileWithASecretReachesTheServerOrABundle() throws IOException {
+    shop("shop", "1.0.0", GREETS, "");
+    write("shop/.foxxignore", "!.env");
+    write("shop/.env", "ARANGO_ROOT_PASSWORD=planted");
+    write("shop/lib/.env.live", "ARANGO_ROOT_PASSWORD=planted too");
+    write("shop/settings", "OPENAI_API_KEY_FILE=shop/key\nARANGO_CONNECTIONS_FILE=shop/c.json");
+    write("shop/key", "planted");
+    write("shop/c.json", "{\"profiles\": {}}");
+    write("shop/values", "\uFEFF{\"key\": \"planted\"}");
+    write("shop/data.json", "{\"key\": 1, \"rows\": []}");
+    Files.createSymbolicLink(sandbox.directory().resolve("shop/link"), Path.of("key"));
+    Path earlier = sandbox.directory().resolve("earlier.zip");
+    SortedMap<String, byte[]> all = new TreeMap<>();
+    for (String name : List.of("manifest.json", ".env", "key", "values")) {
+      all.put(name, Files.readAllBytes(sandbox.directory().resolve("shop/" + name)));
+    }
+    Files.write(earlier, ServiceZip.zip(all));
+
+    for (String command :
+        List.of(
+            "install shop --mount /shop --config-file shop/values",
+            "install shop --mount /shop",
+            "status shop --mount /shop",
+            "bundle shop -o shop.zip",
+            "bundle earlier.zip -o later.zip")) {
+      CommandResult result =
+          sandbox.run(
+              sandbox.variables(),
+              ("foxx " + command + " --env-file shop/settings").split(" ", -1));
+      assertThat(result.ok()).containsPattern("installed|up to date|Wrote");
+      assertThat(result.err()).contains(".env is no part", "values is no part");
+    }
+
+    try (ZipFile zip = new ZipFile(sandbox.directory().resolve("shop.zip").toFile());
+        ZipFile later = new ZipFile(sandbox.directory().resolve("later.zip").toFile())) {
+      assertThat(zip.stream().map(ZipEntry::getName))
+          .containsExactly(
+              ".foxxignore", "data.json", "index.js", "manifest.json", "setup.js", "teardown.js");
+      assertThat(later.stream().map(ZipEntry::getName)).containsExactly("manifest.json");
+    }
+    assertThat(
+            sandbox.run(sandbox.variables(), "foxx", "status", "shop.zip", "--mount", "/shop").ok())
+        .contains("up to date");
   }
 
   @Test

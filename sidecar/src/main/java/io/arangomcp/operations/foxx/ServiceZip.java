@@ -15,9 +15,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
@@ -70,14 +72,23 @@ public final class ServiceZip {
     return new ServiceZip(origin, zip);
   }
 
-  /** Reads a zip, or zips a folder so that the same files always give the same bytes. */
-  public static ServiceZip read(Path source) {
+  /**
+   * Reads a zip, or zips a folder so that the same files always give the same bytes. Files with
+   * secrets are left out of both.
+   *
+   * @param secrets the files that settings name as holding secrets
+   * @param leftOut is told the name of each file that is left out for that reason
+   */
+  public static ServiceZip read(Path source, List<Path> secrets, Consumer<String> leftOut) {
     try {
-      if (Files.isDirectory(source)) {
-        return of(source.toString(), zip(filesIn(source)));
-      }
-      requireRoom(source.toString(), Files.size(source), 1);
-      return of(source.toString(), Files.readAllBytes(source));
+      String origin = source.toString();
+      requireRoom(origin, Files.size(source), 1);
+      ServiceZip whole =
+          of(origin, Files.isDirectory(source) ? zip(filesIn(source)) : Files.readAllBytes(source));
+      SortedMap<String, byte[]> files = unzip(origin, whole.bytes);
+      List<String> found = new SecretFiles(secrets, whole.manifest).among(files);
+      found.forEach(leftOut.andThen(files::remove));
+      return found.isEmpty() ? whole : of(origin, zip(files));
     } catch (NoSuchFileException e) {
       throw Failure.ofTool(e.getFile() + " does not exist.");
     } catch (IOException | UncheckedIOException e) {
