@@ -85,6 +85,10 @@ public final class Database {
     return rights;
   }
 
+  boolean isDefault() {
+    return name.equals(shared.defaultName());
+  }
+
   public boolean isWritable() {
     return writable;
   }
@@ -276,7 +280,7 @@ public final class Database {
       throw Failure.ofTool(
           "ArangoDB would make this change at once, outside the transaction, so it was not sent.");
     }
-    JsonNode answer = exchange(request);
+    JsonNode answer = MissingDatabase.creatingIfNeeded(this, request, () -> exchange(request));
     if (RouteRules.writesDocuments(request)) {
       serverCode().committed(MissingNode.getInstance());
     } else if (Losses.isDrop(request)) {

@@ -17,8 +17,9 @@ import java.util.function.Supplier;
 import java.util.logging.Logger;
 
 /**
- * Connects in the background at start, so that the log says early what is wrong and the default
- * database exists before the first call. Nothing depends on its success: calls try for themselves.
+ * Connects in the background at start, so that the log says early what is wrong, and the first
+ * calls can wait for a server that is still starting. Nothing depends on its success: calls try for
+ * themselves.
  */
 public final class FirstConnection implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(FirstConnection.class.getName());
@@ -30,14 +31,11 @@ public final class FirstConnection implements AutoCloseable {
   private final Supplier<ArangoClient> client;
   private final Settings settings;
   private final String database;
-  private final boolean createsDatabase;
 
-  public FirstConnection(
-      Supplier<ArangoClient> client, Settings settings, boolean createsDatabase) {
+  public FirstConnection(Supplier<ArangoClient> client, Settings settings) {
     this.client = client;
     this.settings = settings;
     this.database = settings.get(ConnectionSettings.DATABASE);
-    this.createsDatabase = createsDatabase;
   }
 
   public void start() {
@@ -68,7 +66,12 @@ public final class FirstConnection implements AutoCloseable {
     Duration backoff = settings.get(ConnectionSettings.INITIAL_BACKOFF);
     for (int retriesLeft = settings.get(ConnectionSettings.MAX_RETRIES); ; retriesLeft--) {
       try {
-        connect(new Deadline(ATTEMPT_TIME, stopped));
+        client
+            .get()
+            .json(
+                database,
+                Request.get("_api", "database", "current"),
+                new Deadline(ATTEMPT_TIME, stopped));
         LOG.info(() -> "Connected to ArangoDB, database " + Json.quote(database) + ".");
         return true;
       } catch (Failure e) {
@@ -85,28 +88,6 @@ public final class FirstConnection implements AutoCloseable {
       }
       new Deadline(backoff.plusSeconds(1), stopped).pause(backoff);
       backoff = Collections.min(List.of(backoff.multipliedBy(2), LONGEST_BACKOFF));
-    }
-  }
-
-  private void connect(Deadline deadline) {
-    try {
-      client.get().json(database, Request.get("_api", "database", "current"), deadline);
-    } catch (Failure e) {
-      if (e.errorNumber() != ErrorNumbers.DATABASE_NOT_FOUND) {
-        throw e;
-      }
-      if (!createsDatabase) {
-        throw e.adding(
-            "The default database, "
-                + Json.quote(database)
-                + ", is not created by a read-only profile.");
-      }
-      client
-          .get()
-          .json(
-              "_system",
-              Request.post("_api", "database").body(Json.object("name", database)),
-              deadline);
     }
   }
 

@@ -79,6 +79,10 @@ public final class Reply {
     throw failure();
   }
 
+  public boolean lacksDatabase() {
+    return status == 404 && failure().errorNumber() == ErrorNumbers.DATABASE_NOT_FOUND;
+  }
+
   Failure failure() {
     JsonNode error = json();
     int number = error.path("errorNum").asInt(status);

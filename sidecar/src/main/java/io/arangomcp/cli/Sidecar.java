@@ -9,6 +9,7 @@ import io.arangomcp.access.rules.AccessRules;
 import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ArangoDeployment;
 import io.arangomcp.arango.FirstConnection;
+import io.arangomcp.arango.Reply;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
@@ -207,9 +208,7 @@ public final class Sidecar implements AutoCloseable {
 
   /** Starts what a server does in the background. */
   void start() {
-    FirstConnection connection =
-        new FirstConnection(
-            () -> deployment.as(login), settings, exposure.profile().allows(Operation.WRITE));
+    FirstConnection connection = new FirstConnection(() -> deployment.as(login), settings);
     firstConnection = connection;
     connection.start();
     var _ =
@@ -245,20 +244,29 @@ public final class Sidecar implements AutoCloseable {
     }
   }
 
-  /** ArangoDB's version, if the default database answers and the sidecar is not stopping. */
+  /** ArangoDB's version, if calls can be served. The write that creates the database is one. */
   Optional<String> readyVersion() {
+    return versionIfAnswering(exposure.profile().allows(Operation.WRITE));
+  }
+
+  /** ArangoDB's version, if the default database answers and the sidecar is not stopping. */
+  Optional<String> versionIfAnswering(boolean mayBeMissing) {
     if (stopping) {
       return Optional.empty();
     }
     try {
       Deadline deadline = Deadline.in(PROBE_TIME);
       ArangoClient client = deployment.as(login);
-      client.json(databases.defaultName(), Request.get("_api", "database", "current"), deadline);
+      Reply found =
+          client.send(
+              databases.defaultName(), Request.get("_api", "database", "current"), deadline);
+      boolean toBeCreated = mayBeMissing && found.lacksDatabase();
+      if (!toBeCreated) {
+        found.orThrow();
+      }
+      String database = toBeCreated ? "_system" : databases.defaultName();
       return Optional.of(
-          client
-              .json(databases.defaultName(), Request.get("_api", "version"), deadline)
-              .path("version")
-              .asText());
+          client.json(database, Request.get("_api", "version"), deadline).path("version").asText());
     } catch (Failure e) {
       return Optional.empty();
     }

@@ -154,7 +154,7 @@ final class Toolbox {
         ListCollections.RESOURCE,
         DescribeSchema.resource(sidecar.operations),
         ServerResources.status(
-            sidecar.settings, Versions.MODERN, () -> sidecar.readyVersion().isPresent()),
+            sidecar.settings, Versions.MODERN, () -> sidecar.versionIfAnswering(false).isPresent()),
         GetAqlManual.RESOURCE);
   }
 

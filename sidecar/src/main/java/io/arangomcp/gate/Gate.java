@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.Databases;
+import io.arangomcp.access.MissingDatabase;
 import io.arangomcp.access.OpenTransactions;
 import io.arangomcp.access.Preview;
 import io.arangomcp.access.WriteTerms;
@@ -173,6 +174,15 @@ public final class Gate {
   private JsonNode run(Attempt attempt, Client client, Tool.Bound<?> bound) {
     Deadline deadline = new Deadline(bound.tool().runtime(), client.cancellation());
     Call examining = open(attempt, client, bound, deadline, null);
+    try {
+      return run(attempt, client, bound, examining);
+    } catch (Failure e) {
+      throw MissingDatabase.explained(examining::database, e);
+    }
+  }
+
+  private JsonNode run(Attempt attempt, Client client, Tool.Bound<?> bound, Call examining) {
+    Deadline deadline = examining.deadline();
     if (bound.isDryRun()) {
       attempt.meta().put("dry_run", true);
       bound.examine(examining);

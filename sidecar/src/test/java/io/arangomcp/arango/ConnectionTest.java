@@ -163,24 +163,4 @@ class ConnectionTest {
     second.faults().refuseConnections();
     assertThat(version.get()).startsWith("3.");
   }
-
-  @Test
-  void onlyAProfileThatWritesCreatesTheDefaultDatabase() {
-    String missing = sandbox.name() + "_new";
-    sandbox.closing(() -> sandbox.backend().http().delete("/_api/database/" + missing));
-
-    sandbox
-        .start("readonly", "ARANGO_DEFAULT_DB_NAME", missing)
-        .call("list-collections")
-        .error("1228");
-
-    assertThat(
-            sandbox
-                .start("developer", "ARANGO_DEFAULT_DB_NAME", missing)
-                .call("list-collections")
-                .data()
-                .path("database_name")
-                .asText())
-        .isEqualTo(missing);
-  }
 }

@@ -4,6 +4,7 @@ import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
 import io.arangomcp.config.Login;
 import java.net.URI;
 
@@ -43,8 +44,8 @@ public final class ConnectionCheck {
       reached(report, host, verifiesTls);
       report.fail(
           "database",
-          "There is no database " + Json.quote(server.database()) + ".",
-          "Correct ARANGO_DEFAULT_DB_NAME, or create it with `arangodb-mcp provision`.");
+          "There is no database " + Json.quote(server.database()) + "." + nearestDatabase(server),
+          "Correct ARANGO_DEFAULT_DB_NAME, or create it with `arangodb-mcp provision`. Otherwise the first write creates it.");
     } else if (failure.code() == FailureCode.DATABASE_LOGIN_FAILED || failure.httpStatus() == 403) {
       reached(report, host, verifiesTls);
       report.fail(
@@ -58,6 +59,14 @@ public final class ConnectionCheck {
           failure.getMessage(),
           "Check the scheme, host and port in %s. In a container, localhost is the container itself."
               .formatted(host));
+    }
+  }
+
+  private static String nearestDatabase(Server server) {
+    try {
+      return Texts.suggestion(server.database(), server.in("_system").databaseNames());
+    } catch (Failure noList) {
+      return "";
     }
   }
 

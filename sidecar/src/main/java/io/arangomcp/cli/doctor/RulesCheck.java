@@ -1,7 +1,6 @@
 package io.arangomcp.cli.doctor;
 
 import io.arangomcp.access.rules.AccessRules;
-import io.arangomcp.common.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +19,7 @@ public final class RulesCheck {
       return;
     }
     Map<String, List<String>> contents = new HashMap<>();
-    for (String database : Json.strings(server.get("_api", "database", "user").path("result"))) {
+    for (String database : server.databaseNames()) {
       contents.put(
           database,
           Stream.of("collection", "view")

@@ -5,7 +5,9 @@ import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.Request;
 import io.arangomcp.arango.ServerVersion;
 import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Json;
 import java.time.Duration;
+import java.util.List;
 
 /** One database as the login sees it, with no access rules between. It can only be read. */
 public record Server(ArangoClient client, String database) {
@@ -17,6 +19,10 @@ public record Server(ArangoClient client, String database) {
 
   JsonNode getInFull(String... path) {
     return client.json(database, Request.get(path).parameter("full", true), Deadline.in(PATIENCE));
+  }
+
+  List<String> databaseNames() {
+    return Json.strings(get("_api", "database", "user").path("result"));
   }
 
   ServerVersion version() {

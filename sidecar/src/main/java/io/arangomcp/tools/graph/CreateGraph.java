@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.access.MissingDatabase;
 import io.arangomcp.access.Names;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
@@ -75,7 +76,8 @@ public final class CreateGraph {
     new NamedGraph(body).collections().forEach(Names::userCollection);
     requireOneKind(arguments);
     String name = Json.quote(arguments.graphName());
-    if (NamedGraph.find(database, arguments.graphName()).isPresent()) {
+    if (!MissingDatabase.is(database)
+        && NamedGraph.find(database, arguments.graphName()).isPresent()) {
       return Json.object(
           "status",
           "Graph "

@@ -3,6 +3,7 @@ package io.arangomcp.tools.view;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.access.MissingDatabase;
 import io.arangomcp.access.Names;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
@@ -97,7 +98,7 @@ public final class ViewTools {
     ViewProperties properties = ViewProperties.given(arguments.properties());
     requireIndexes(arguments.viewType(), properties);
     String name = Json.quote(arguments.viewName());
-    if (find(database, arguments.viewName()).isPresent()) {
+    if (!MissingDatabase.is(database) && find(database, arguments.viewName()).isPresent()) {
       return Json.object(
           "status",
           "View "
