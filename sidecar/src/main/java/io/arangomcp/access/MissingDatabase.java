@@ -7,6 +7,7 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -21,10 +22,16 @@ public final class MissingDatabase {
 
   private MissingDatabase() {}
 
-  /** For a tool that looks for a name before it creates it. */
-  public static boolean is(Database database) {
-    Request current = Request.get("_api", "database", "current");
-    return database.client().send(database.name(), current, database.deadline()).lacksDatabase();
+  /** For a write that looks for something before it creates it: there, nothing is found. */
+  public static <T> Optional<T> emptyIfMissing(Supplier<Optional<T>> lookUp) {
+    try {
+      return lookUp.get();
+    } catch (Failure e) {
+      if (e.errorNumber() != ErrorNumbers.DATABASE_NOT_FOUND) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 
   /** The failure, with the nearest name that the caller can use if it is about this database. */

@@ -74,10 +74,11 @@ class MissingDatabaseTest {
           create-view       | {view_name: 'v', view_type: 'arangosearch'}
           create-analyzer   | {analyzer_name: 'a', analyzer_type: 'identity'}
           upsert-entity     | {collection_name: 'things', search_fields: {name: 'a'}, create_collections: true}
+          save-pattern      | {problem_description: 'p', solution_summary: 's', problem_category: 'c', project_id: 'p'}
           """)
   void theFirstWriteCreatesTheDefaultDatabase(String tool, String arguments) {
     McpClient client =
-        sandbox.start("admin", SETTING, mistyped, "MCP_TOOLSETS", "graph,search,knowledge");
+        sandbox.start("admin", SETTING, mistyped, "MCP_TOOLSETS", "graph,search,knowledge,memory");
 
     client.call(tool, (ObjectNode) json(arguments)).data();
 

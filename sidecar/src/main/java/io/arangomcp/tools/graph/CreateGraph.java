@@ -76,8 +76,8 @@ public final class CreateGraph {
     new NamedGraph(body).collections().forEach(Names::userCollection);
     requireOneKind(arguments);
     String name = Json.quote(arguments.graphName());
-    if (!MissingDatabase.is(database)
-        && NamedGraph.find(database, arguments.graphName()).isPresent()) {
+    if (MissingDatabase.emptyIfMissing(() -> NamedGraph.find(database, arguments.graphName()))
+        .isPresent()) {
       return Json.object(
           "status",
           "Graph "

@@ -188,7 +188,8 @@ public final class UpsertTools {
         return false;
       }
     } catch (Failure missing) {
-      if (missing.code() != FailureCode.TOOL_ERROR) {
+      boolean firstWrite = creates && missing.errorNumber() == ErrorNumbers.DATABASE_NOT_FOUND;
+      if (missing.code() != FailureCode.TOOL_ERROR && !firstWrite) {
         throw missing;
       }
       if (!creates) {

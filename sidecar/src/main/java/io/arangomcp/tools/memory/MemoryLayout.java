@@ -12,6 +12,7 @@ import static io.arangomcp.tools.memory.MemoryStore.SUPERSEDES;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.access.MissingDatabase;
 import io.arangomcp.access.rules.Right;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
@@ -61,7 +62,9 @@ final class MemoryLayout {
 
   /** Patterns and alerts come last: whoever finds one of them saves at once, with its edges. */
   private void collections() {
-    Set<String> present = MemoryStore.collectionsOf(database);
+    Set<String> present =
+        MissingDatabase.emptyIfMissing(() -> Optional.of(MemoryStore.collectionsOf(database)))
+            .orElse(Set.of());
     Stream.concat(EDGES.stream(), Stream.of(PROJECTS, SEARCH_LOG, ALERTS, PATTERNS))
         .filter(name -> !present.contains(name))
         .forEach(

@@ -3,6 +3,7 @@ package io.arangomcp.tools.memory;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.access.MissingDatabase;
 import io.arangomcp.access.Names;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
@@ -85,7 +86,10 @@ record MemoryStore(Database database, String collection, Set<String> present, Js
   /** Creates the store if there is none, for a caller who could create its parts one by one. */
   static MemoryStore openOrCreate(Call call, Kind kind, String collection) {
     Database database = call.database();
-    return find(database, kind, collection)
+    if (!collection.equals(kind.usualName)) {
+      return open(database, kind, collection);
+    }
+    return MissingDatabase.emptyIfMissing(() -> find(database, kind, collection))
         .orElseGet(
             () -> {
               if (!MemoryLayout.mayBeDefinedIn(call)) {

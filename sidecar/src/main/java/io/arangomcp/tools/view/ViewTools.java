@@ -98,7 +98,7 @@ public final class ViewTools {
     ViewProperties properties = ViewProperties.given(arguments.properties());
     requireIndexes(arguments.viewType(), properties);
     String name = Json.quote(arguments.viewName());
-    if (!MissingDatabase.is(database) && find(database, arguments.viewName()).isPresent()) {
+    if (MissingDatabase.emptyIfMissing(() -> find(database, arguments.viewName())).isPresent()) {
       return Json.object(
           "status",
           "View "
