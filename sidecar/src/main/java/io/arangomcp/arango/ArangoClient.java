@@ -86,7 +86,7 @@ public final class ArangoClient {
     }
     return telemetry.dependency(
         Dependency.ARANGODB,
-        Verbs.of(request),
+        RequestLabels.of(request),
         span -> {
           Reply reply = sendToAny(database, request, deadline, abandoned);
           span.httpStatus(reply.status());

@@ -5,17 +5,17 @@ import io.arangomcp.arango.ArangoDeployment;
 import io.arangomcp.arango.TlsTrust;
 import io.arangomcp.cli.doctor.ConnectionCheck;
 import io.arangomcp.cli.doctor.FeatureChecks;
+import io.arangomcp.cli.doctor.InspectedDatabase;
 import io.arangomcp.cli.doctor.RemoteCheck;
 import io.arangomcp.cli.doctor.Report;
 import io.arangomcp.cli.doctor.RightsCheck;
 import io.arangomcp.cli.doctor.RulesCheck;
-import io.arangomcp.cli.doctor.Server;
 import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
+import io.arangomcp.operations.foxx.FoxxApi;
 import io.arangomcp.operations.foxx.OwnService;
-import io.arangomcp.operations.foxx.Services;
 import io.arangomcp.telemetry.Logs;
 import java.io.IOException;
 import java.net.URI;
@@ -105,8 +105,9 @@ final class DoctorCommand implements Callable<Integer> {
       if (report.hasFailed()) {
         return;
       }
-      Server server =
-          new Server(sidecar.deployment.as(sidecar.login), sidecar.databases.defaultName());
+      InspectedDatabase server =
+          new InspectedDatabase(
+              sidecar.deployment.as(sidecar.login), sidecar.databases.defaultName());
       report.attempt("rights", () -> RightsCheck.run(report, server, sidecar.exposure.profile()));
       report.attempt("access rules", () -> RulesCheck.run(report, server, sidecar.rules));
       report.attempt("version", () -> FeatureChecks.version(report, server));
@@ -119,7 +120,8 @@ final class DoctorCommand implements Callable<Integer> {
   private static void checkHost(Report report, Sidecar sidecar, URI host) {
     Settings only = sidecar.settings.with(ConnectionSettings.HOSTS, host.toString());
     try (ArangoDeployment deployment = new ArangoDeployment(only)) {
-      Server server = new Server(deployment.as(sidecar.login), sidecar.databases.defaultName());
+      InspectedDatabase server =
+          new InspectedDatabase(deployment.as(sidecar.login), sidecar.databases.defaultName());
       ConnectionCheck.run(
           report, host, sidecar.settings.get(ConnectionSettings.VERIFY_TLS), server);
     }
@@ -129,7 +131,7 @@ final class DoctorCommand implements Callable<Integer> {
     Database database = sidecar.open(sidecar.databases.defaultName(), Duration.ofMinutes(1));
     OwnService own = new OwnService(sidecar.namedTransactions.bundle());
     Optional<String> difference =
-        database.serverCode().isAllowed() && new Services(database).whyUnavailable().isEmpty()
+        database.serverCode().isAllowed() && new FoxxApi(database).whyUnavailable().isEmpty()
             ? own.deployment().difference(database)
             : Optional.empty();
     difference.ifPresentOrElse(

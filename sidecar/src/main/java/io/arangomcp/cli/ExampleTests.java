@@ -9,8 +9,8 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.operations.check.Finding;
 import io.arangomcp.operations.check.ScriptCheck;
+import io.arangomcp.operations.foxx.FoxxApi;
 import io.arangomcp.operations.foxx.OwnService;
-import io.arangomcp.operations.foxx.Services;
 import io.arangomcp.operations.named.Example;
 import io.arangomcp.operations.named.NamedTransaction;
 import io.arangomcp.operations.named.RuntimeComparison;
@@ -82,7 +82,7 @@ final class ExampleTests {
                                   name,
                                   "type",
                                   edges ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT))));
-      if (new Services(open(scratch)).whyUnavailable().isEmpty()) {
+      if (new FoxxApi(open(scratch)).whyUnavailable().isEmpty()) {
         new OwnService(sidecar.namedTransactions.bundle()).deployment().install(open(scratch));
       }
       return runIn(scratch);

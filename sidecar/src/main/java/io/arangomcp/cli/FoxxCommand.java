@@ -8,12 +8,12 @@ import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
 import io.arangomcp.operations.FoxxBundle;
-import io.arangomcp.operations.foxx.Deployment;
+import io.arangomcp.operations.foxx.FoxxApi;
+import io.arangomcp.operations.foxx.HealthProbe;
 import io.arangomcp.operations.foxx.OwnService;
-import io.arangomcp.operations.foxx.Proof;
+import io.arangomcp.operations.foxx.ServiceDeployment;
 import io.arangomcp.operations.foxx.ServiceOptions;
 import io.arangomcp.operations.foxx.ServiceZip;
-import io.arangomcp.operations.foxx.Services;
 import io.arangomcp.operations.named.NamedTransactions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -127,11 +127,11 @@ final class FoxxCommand {
               names = "--if-supported",
               description = "Succeed without installing where the server has no Foxx.")
           boolean ifSupported) {
-    Deployment deployment = deployment(target, read(options));
+    ServiceDeployment deployment = deployment(target, read(options));
     return inEachDatabase(
         target,
         (_, database) ->
-            new Services(database)
+            new FoxxApi(database)
                 .whyUnavailable()
                 .filter(_ -> ifSupported)
                 .map(reason -> "not installed: " + reason)
@@ -142,7 +142,7 @@ final class FoxxCommand {
       description =
           "Say whether the service is installed and current, and if scripts run in the worker, why.")
   int status(@Mixin Target target) {
-    Deployment deployment = deployment(target, ServiceOptions.none());
+    ServiceDeployment deployment = deployment(target, ServiceOptions.none());
     if (target.source == null) {
       OwnService own = own();
       String rules =
@@ -171,7 +171,7 @@ final class FoxxCommand {
               names = "--teardown",
               description = "Also run the service's teardown script, which may delete its data.")
           boolean teardown) {
-    Deployment deployment = deployment(target, ServiceOptions.none());
+    ServiceDeployment deployment = deployment(target, ServiceOptions.none());
     return inEachDatabase(target, (_, database) -> deployment.uninstall(database, teardown));
   }
 
@@ -187,7 +187,7 @@ final class FoxxCommand {
     return new OwnService(NamedTransactions.load(settings.get(), environment.directory()).bundle());
   }
 
-  private Deployment deployment(Target target, ServiceOptions options) {
+  private ServiceDeployment deployment(Target target, ServiceOptions options) {
     if (target.source == null) {
       if (target.mount != null || target.probe != null || !options.equals(ServiceOptions.none())) {
         throw new SettingsException(
@@ -210,8 +210,11 @@ final class FoxxCommand {
           FoxxBundle.MOUNT + " is kept for arangodb-mcp's own service. Choose another mount.",
           BAD_USAGE);
     }
-    return new Deployment(
-        mount, zip, options, target.probe == null ? Proof.loads() : Proof.succeeds(target.probe));
+    return new ServiceDeployment(
+        mount,
+        zip,
+        options,
+        target.probe == null ? HealthProbe.loads() : HealthProbe.succeeds(target.probe));
   }
 
   private ServiceOptions read(Options given) {

@@ -64,7 +64,7 @@ final class ProvisionCommand implements Runnable {
     try (ArangoDeployment deployment = new ArangoDeployment(settings)) {
       ArangoClient client = deployment.as(administrator);
       awaitLogin(client);
-      Accounts accounts = new Accounts(client, environment.out());
+      ProvisionedUsers accounts = new ProvisionedUsers(client, environment.out());
       users.keySet().forEach(accounts::requireOursOrAbsent);
       users.forEach(accounts::ensure);
     }

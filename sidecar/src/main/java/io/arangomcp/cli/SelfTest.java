@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.cli.doctor.FeatureChecks;
+import io.arangomcp.cli.doctor.InspectedDatabase;
 import io.arangomcp.cli.doctor.Report;
 import io.arangomcp.cli.doctor.SelfTestCalls;
-import io.arangomcp.cli.doctor.Server;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
@@ -21,8 +21,8 @@ import io.arangomcp.gate.Client;
 import io.arangomcp.gate.ConfirmationTokens;
 import io.arangomcp.gate.Outcome;
 import io.arangomcp.gate.Profile;
+import io.arangomcp.operations.foxx.FoxxApi;
 import io.arangomcp.operations.foxx.OwnService;
-import io.arangomcp.operations.foxx.Services;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -136,10 +136,10 @@ final class SelfTest {
     try {
       if (feature.equals("vectors")) {
         return FeatureChecks.hasVectorIndexes(
-            new Server(sidecar.deployment.as(sidecar.login), scratch));
+            new InspectedDatabase(sidecar.deployment.as(sidecar.login), scratch));
       }
       Database database = sidecar.open(scratch, Duration.ofMinutes(2));
-      if (new Services(database).whyUnavailable().isPresent()) {
+      if (new FoxxApi(database).whyUnavailable().isPresent()) {
         return false;
       }
       report.ok(

@@ -78,7 +78,7 @@ class MissingDatabaseTest {
           """)
   void theFirstWriteCreatesTheDefaultDatabase(String tool, String arguments) {
     McpClient client =
-        sandbox.start("admin", SETTING, mistyped, "MCP_TOOLSETS", "graph,search,knowledge,memory");
+        sandbox.start("admin", SETTING, mistyped, "MCP_TOOLSETS", "graph,search,knowledge");
 
     client.call(tool, (ObjectNode) json(arguments)).data();
 

@@ -12,7 +12,7 @@ import java.net.URI;
 public final class ConnectionCheck {
   private ConnectionCheck() {}
 
-  public static void run(Report report, URI host, boolean verifiesTls, Server server) {
+  public static void run(Report report, URI host, boolean verifiesTls, InspectedDatabase server) {
     try {
       server.get("_api", "database", "current");
     } catch (Failure e) {
@@ -34,7 +34,7 @@ public final class ConnectionCheck {
   }
 
   private static void explain(
-      Report report, URI host, boolean verifiesTls, Server server, Failure failure) {
+      Report report, URI host, boolean verifiesTls, InspectedDatabase server, Failure failure) {
     if (failure.code() == FailureCode.DATABASE_TLS_FAILED) {
       report.fail(
           "TLS",
@@ -62,7 +62,7 @@ public final class ConnectionCheck {
     }
   }
 
-  private static String nearestDatabase(Server server) {
+  private static String nearestDatabase(InspectedDatabase server) {
     try {
       return Texts.suggestion(server.database(), server.in("_system").databaseNames());
     } catch (Failure noList) {

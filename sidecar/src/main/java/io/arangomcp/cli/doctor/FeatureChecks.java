@@ -15,7 +15,7 @@ public final class FeatureChecks {
 
   private FeatureChecks() {}
 
-  public static void version(Report report, Server server) {
+  public static void version(Report report, InspectedDatabase server) {
     ServerVersion version = server.version();
     if (version.equals(ServerVersion.HIDDEN)) {
       report.warn(
@@ -33,11 +33,11 @@ public final class FeatureChecks {
   }
 
   /** The storage engine lists the vector type only while it is switched on. */
-  public static boolean hasVectorIndexes(Server server) {
+  public static boolean hasVectorIndexes(InspectedDatabase server) {
     return Json.strings(server.get("_api", "engine").at("/supports/indexes")).contains("vector");
   }
 
-  public static void vectors(Report report, Server server) {
+  public static void vectors(Report report, InspectedDatabase server) {
     if (hasVectorIndexes(server)) {
       report.ok("vectors", "Vector indexes are available.");
     } else {
@@ -51,11 +51,11 @@ public final class FeatureChecks {
   }
 
   /** Lists the server-side JavaScript in every database that the login can read. */
-  public static void version4(Report report, Server server) {
+  public static void version4(Report report, InspectedDatabase server) {
     if (!server.version().hasJavaScript()) {
       return;
     }
-    List<String> databases = Json.strings(server.get("_api", "database", "user").path("result"));
+    List<String> databases = server.databaseNames();
     List<String> lost = new ArrayList<>();
     databases.stream().sorted().forEach(name -> lost.addAll(javaScriptIn(report, server.in(name))));
     listed(report, "the tasks", () -> server.get("_api", "tasks")).stream()
@@ -76,7 +76,7 @@ public final class FeatureChecks {
         "Port services to named transactions (`arangodb-mcp transactions new`), functions to plain AQL, and tasks to a scheduler.");
   }
 
-  private static List<String> javaScriptIn(Report report, Server server) {
+  private static List<String> javaScriptIn(Report report, InspectedDatabase server) {
     String where = " in database " + Json.quote(server.database());
     List<String> found = new ArrayList<>();
     for (JsonNode service :

@@ -102,7 +102,7 @@ public record RemoteCheck(Report report, HttpClient http, URI url, Optional<Stri
   private HttpResponse<String> send(HttpRequest.Builder request)
       throws IOException, InterruptedException {
     return http.send(
-        request.timeout(Server.PATIENCE).build(), HttpResponse.BodyHandlers.ofString());
+        request.timeout(InspectedDatabase.PATIENCE).build(), HttpResponse.BodyHandlers.ofString());
   }
 
   private static JsonNode json(HttpResponse<String> reply) {

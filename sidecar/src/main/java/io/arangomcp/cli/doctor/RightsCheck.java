@@ -17,7 +17,7 @@ public final class RightsCheck {
 
   private RightsCheck() {}
 
-  public static void run(Report report, Server server, Profile profile) {
+  public static void run(Report report, InspectedDatabase server, Profile profile) {
     if (!(server.client().login() instanceof Login.Password user)) {
       report.warn(TOPIC, "A token's rights cannot be listed, and it may be a superuser's.", LEAST);
       return;

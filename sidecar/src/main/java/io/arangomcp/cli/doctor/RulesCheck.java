@@ -14,7 +14,7 @@ public final class RulesCheck {
 
   private RulesCheck() {}
 
-  public static void run(Report report, Server server, AccessRules rules) {
+  public static void run(Report report, InspectedDatabase server, AccessRules rules) {
     if (rules.text().isEmpty()) {
       return;
     }

@@ -14,12 +14,12 @@ import java.util.Optional;
 
 /** arangodb-mcp's own Foxx service. */
 public record OwnService(FoxxBundle bundle) {
-  public Deployment deployment() {
-    return new Deployment(
+  public ServiceDeployment deployment() {
+    return new ServiceDeployment(
         FoxxBundle.MOUNT,
         ServiceZip.of("the bundle", bundle.zip()),
         ServiceOptions.none(),
-        Proof.isBundle(bundle.fingerprint()));
+        HealthProbe.isBundle(bundle.fingerprint()));
   }
 
   /** Where scripts run in this database, and why. It asks what a call would ask. */

@@ -8,7 +8,7 @@ import io.arangomcp.gate.Category;
 import io.arangomcp.gate.Scope;
 import io.arangomcp.gate.SharedArgument;
 import io.arangomcp.gate.Tool;
-import io.arangomcp.operations.foxx.Services;
+import io.arangomcp.operations.foxx.FoxxApi;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,9 +24,9 @@ public final class ListFoxxServices {
   private ListFoxxServices() {}
 
   private static JsonNode run(Call call) {
-    Services services = new Services(call.database());
+    FoxxApi services = new FoxxApi(call.database());
     Optional<String> unavailable = services.whyUnavailable();
-    List<Services.Mounted> mounted = unavailable.isPresent() ? List.of() : services.all();
+    List<FoxxApi.Mounted> mounted = unavailable.isPresent() ? List.of() : services.all();
     return Json.objectWithoutNulls(
         "database_name", call.database().name(),
         "available", unavailable.isEmpty(),
@@ -35,7 +35,7 @@ public final class ListFoxxServices {
         "message", unavailable.map(reason -> reason + ".").orElse(null));
   }
 
-  private static ObjectNode describe(Services.Mounted service) {
+  private static ObjectNode describe(FoxxApi.Mounted service) {
     return Json.object(
         "mount",
         service.mount(),

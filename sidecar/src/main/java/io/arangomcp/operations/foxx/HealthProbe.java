@@ -18,12 +18,12 @@ import java.util.stream.Stream;
  * @param path below the mount
  * @param judge gives the fault in an answer, if it has one
  */
-public record Proof(String path, Function<Reply, Optional<String>> judge) {
+public record HealthProbe(String path, Function<Reply, Optional<String>> judge) {
   private static final Duration TIME = Duration.ofSeconds(30);
 
   /** Runs no route: a service that has loaded says that it has no such path. */
-  public static Proof loads() {
-    return new Proof(
+  public static HealthProbe loads() {
+    return new HealthProbe(
         "/arangodb-mcp-probe",
         reply ->
             reply.status() < 500
@@ -34,8 +34,8 @@ public record Proof(String path, Function<Reply, Optional<String>> judge) {
                         + ", so it does not load; ArangoDB's log has the cause"));
   }
 
-  public static Proof succeeds(String path) {
-    return new Proof(
+  public static HealthProbe succeeds(String path) {
+    return new HealthProbe(
         path,
         reply ->
             reply.status() / 100 == 2
@@ -44,8 +44,8 @@ public record Proof(String path, Function<Reply, Optional<String>> judge) {
   }
 
   /** Our own service must say that it is this very bundle. */
-  public static Proof isBundle(String digest) {
-    return new Proof(
+  public static HealthProbe isBundle(String digest) {
+    return new HealthProbe(
         "/status",
         reply ->
             succeeds("/status")

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** One database as the login sees it, with no access rules between. It can only be read. */
-public record Server(ArangoClient client, String database) {
+public record InspectedDatabase(ArangoClient client, String database) {
   static final Duration PATIENCE = Duration.ofSeconds(20);
 
   JsonNode get(String... path) {
@@ -29,7 +29,7 @@ public record Server(ArangoClient client, String database) {
     return client.version(database, Deadline.in(PATIENCE));
   }
 
-  Server in(String other) {
-    return new Server(client, other);
+  InspectedDatabase in(String other) {
+    return new InspectedDatabase(client, other);
   }
 }

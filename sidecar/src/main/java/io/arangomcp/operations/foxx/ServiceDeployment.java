@@ -13,8 +13,9 @@ import java.util.Optional;
  * files and options, or nothing. What a setup script did to the data stays. A service of another
  * name is never replaced or removed, and no teardown script runs unless it is asked for.
  */
-public record Deployment(String mount, ServiceZip zip, ServiceOptions options, Proof proof) {
-  public Deployment {
+public record ServiceDeployment(
+    String mount, ServiceZip zip, ServiceOptions options, HealthProbe probe) {
+  public ServiceDeployment {
     if (!mount.matches("(?=/[A-Za-z])(/[\\w-]+){1,20}")) {
       throw Failure.ofTool(
           Json.quote(mount)
@@ -33,44 +34,44 @@ public record Deployment(String mount, ServiceZip zip, ServiceOptions options, P
 
   /** Installs or upgrades, and says which. */
   public String install(Database database) {
-    Services services = new Services(database);
-    services.requireAvailable();
-    Optional<Services.Mounted> mounted = requireOwn(services);
+    FoxxApi foxx = new FoxxApi(database);
+    foxx.requireAvailable();
+    Optional<FoxxApi.Mounted> mounted = requireOwn(foxx);
     if (mounted.isEmpty()) {
-      installAnew(services);
+      installAnew(foxx);
       return "installed " + title() + " at " + mount;
     }
-    ServiceZip earlierZip = services.download(mount);
-    ServiceOptions earlierOptions = services.options(mount);
+    ServiceZip earlierZip = foxx.download(mount);
+    ServiceOptions earlierOptions = foxx.options(mount);
     ServiceOptions merged = options.over(earlierOptions);
     merged.requireEnoughFor(zip);
     if (zip.hasSameFilesAs(earlierZip)
         && merged.equals(earlierOptions)
-        && proof.fault(database, mount).isEmpty()) {
+        && probe.fault(database, mount).isEmpty()) {
       return title() + " at " + mount + " is up to date";
     }
     try {
-      services.upgrade(mount, zip, options);
+      foxx.upgrade(mount, zip, options);
       if (zip.manifest().path("scripts").has("setup")) {
         // In an upgrade, ArangoDB only logs that this script failed.
-        services.runSetup(mount);
+        foxx.runSetup(mount);
       }
-      prove(services);
+      prove(foxx);
     } catch (Failure e) {
-      throw e.adding(restore(services, earlierZip, earlierOptions, mounted.get().title()));
+      throw e.adding(restore(foxx, earlierZip, earlierOptions, mounted.get().title()));
     }
     return "upgraded " + mounted.get().title() + " to " + title() + " at " + mount;
   }
 
-  private void installAnew(Services services) {
+  private void installAnew(FoxxApi foxx) {
     options.requireEnoughFor(zip);
     // If this fails, ArangoDB has stored nothing, and what may be there by now is someone else's.
-    services.install(mount, zip, options);
+    foxx.install(mount, zip, options);
     try {
-      prove(services);
+      prove(foxx);
     } catch (Failure e) {
       try {
-        services.uninstall(mount, false);
+        foxx.uninstall(mount, false);
       } catch (Failure stuck) {
         throw e.adding("Removing it again failed too: " + stuck.getMessage());
       }
@@ -78,14 +79,14 @@ public record Deployment(String mount, ServiceZip zip, ServiceOptions options, P
     }
   }
 
-  private void prove(Services services) {
+  private void prove(FoxxApi foxx) {
     List<String> refused =
         options.configuration().isEmpty()
             ? List.of()
-            : services.configure(mount, options.configuration());
+            : foxx.configure(mount, options.configuration());
     Optional<String> fault =
         refused.isEmpty()
-            ? proof.fault(services.database(), mount)
+            ? probe.fault(foxx.database(), mount)
             : Optional.of(
                 "the value of " + String.join(", ", refused) + " does not fit the manifest");
     if (fault.isPresent()) {
@@ -94,62 +95,61 @@ public record Deployment(String mount, ServiceZip zip, ServiceOptions options, P
   }
 
   private String restore(
-      Services services, ServiceZip earlierZip, ServiceOptions earlierOptions, String earlier) {
+      FoxxApi foxx, ServiceZip earlierZip, ServiceOptions earlierOptions, String earlier) {
     try {
-      if (services.at(mount).isPresent()
-          && services.download(mount).hasSameFilesAs(earlierZip)
-          && services.options(mount).equals(earlierOptions)) {
+      if (foxx.at(mount).isPresent()
+          && foxx.download(mount).hasSameFilesAs(earlierZip)
+          && foxx.options(mount).equals(earlierOptions)) {
         return "The mount still has " + earlier + " as it was.";
       }
-      services.restore(mount, earlierZip, earlierOptions);
+      foxx.restore(mount, earlierZip, earlierOptions);
     } catch (Failure e) {
       return "Putting "
           + earlier
           + " back failed too, so the mount may be out of service: "
           + e.getMessage();
     }
-    return Proof.loads()
-        .fault(services.database(), mount)
+    return HealthProbe.loads()
+        .fault(foxx.database(), mount)
         .map(fault -> "The previous bundle, " + earlier + ", is back, but " + fault + ".")
         .orElse("The previous bundle, " + earlier + ", is back.");
   }
 
   /** Removes the service, and says whether there was one. */
   public String uninstall(Database database, boolean teardown) {
-    Services services = new Services(database);
-    services.requireAvailable();
-    Optional<Services.Mounted> mounted = requireOwn(services);
+    FoxxApi foxx = new FoxxApi(database);
+    foxx.requireAvailable();
+    Optional<FoxxApi.Mounted> mounted = requireOwn(foxx);
     if (mounted.isEmpty()) {
       return "nothing is mounted at " + mount;
     }
-    services.uninstall(mount, teardown);
+    foxx.uninstall(mount, teardown);
     return "removed " + mounted.get().title() + " from " + mount;
   }
 
   /** How the mount differs from what is wanted, if it does. It changes nothing. */
   public Optional<String> difference(Database database) {
-    Services services = new Services(database);
-    return services
-        .whyUnavailable()
+    FoxxApi foxx = new FoxxApi(database);
+    return foxx.whyUnavailable()
         .or(
             () -> {
-              Services.Mounted mounted = services.at(mount).orElse(null);
+              FoxxApi.Mounted mounted = foxx.at(mount).orElse(null);
               if (mounted == null) {
                 return Optional.of("nothing is mounted at " + mount);
               }
               if (!mounted.name().equals(zip.name())) {
                 return Optional.of(mount + " holds a different service, " + mounted.title());
               }
-              return services.download(mount).hasSameFilesAs(zip)
-                  ? proof
+              return foxx.download(mount).hasSameFilesAs(zip)
+                  ? probe
                       .fault(database, mount)
                       .map(fault -> title() + " is at " + mount + ", but " + fault)
                   : Optional.of(mount + " holds " + mounted.title() + " with other files");
             });
   }
 
-  private Optional<Services.Mounted> requireOwn(Services services) {
-    Optional<Services.Mounted> mounted = services.at(mount);
+  private Optional<FoxxApi.Mounted> requireOwn(FoxxApi foxx) {
+    Optional<FoxxApi.Mounted> mounted = foxx.at(mount);
     if (mounted.isPresent() && !mounted.get().name().equals(zip.name())) {
       throw Failure.ofTool(
           "%s holds a different service, %s, which was left alone. Choose another mount, or remove that service first."

@@ -21,14 +21,14 @@ import java.util.Optional;
  * one without the mark is never touched, since a new password would lock its owner out. Grants on
  * single collections are the operator's, and stay.
  */
-final class Accounts {
+final class ProvisionedUsers {
   private static final String MARK = "provisionedBy";
   private static final Duration REQUEST_TIME = Duration.ofSeconds(60);
 
   private final ArangoClient administrator;
   private final PrintStream out;
 
-  Accounts(ArangoClient administrator, PrintStream out) {
+  ProvisionedUsers(ArangoClient administrator, PrintStream out) {
     this.administrator = administrator;
     this.out = out;
   }

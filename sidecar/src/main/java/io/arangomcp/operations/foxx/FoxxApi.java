@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** ArangoDB's management of the Foxx services in one database. */
-public record Services(Database database) {
+public record FoxxApi(Database database) {
   /** One entry of the list. Name and version are empty if the manifest has none. */
   public record Mounted(String mount, String name, String version, boolean development) {
     public String title() {

@@ -1,8 +1,8 @@
 package io.arangomcp.arango;
 
 /** Names a request for metrics and spans, in a word from a fixed set. */
-final class Verbs {
-  private Verbs() {}
+final class RequestLabels {
+  private RequestLabels() {}
 
   static String of(Request request) {
     String[] segments = request.path.split("/", 5);
