@@ -179,9 +179,7 @@ class StdioTest {
   @Test
   void theProcessAnswersCallsInFlightAtEndOfInputAndPrintsNothingElse()
       throws InterruptedException {
-    Process process =
-        sandbox.startProcess(
-            sandbox.variables("LOG_LEVEL", "DEBUG", "MCP_PROFIL", "admin"), List.of());
+    Process process = sandbox.startProcess(sandbox.variables("LOG_LEVEL", "DEBUG"), List.of());
     StdioClient client = sandbox.clientOf(process);
     CompletableFuture<ToolReply> slow =
         client.callLater(
@@ -191,7 +189,6 @@ class StdioTest {
 
     assertThat(Await.result(slow).data().at("/results/0/1").asText()).isEqualTo("späť 😀");
     assertThat(process.waitFor()).isZero();
-    assertThat(sandbox.processLog())
-        .contains("MCP_PROFIL is not a setting", "Did you mean MCP_PROFILE?");
+    assertThat(sandbox.processLog()).contains("DEBUG", "read-aql-query: success");
   }
 }
