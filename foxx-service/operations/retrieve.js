@@ -33,7 +33,7 @@ const { errors } = require('@arangodb');
  * @property {Equality[]} filter
  * @property {number} candidates how many the vector and the text leg each give
  * @property {number} starts with a graph leg, how many of those it walks from; the rest only fill the limit
- * @property {keyof typeof FUSIONS} fusion
+ * @property {'RRF' | 'LINEAR' | 'DBSF'} fusion
  * @property {Record<string, number>} weights by leg
  * @property {number} limit
  * @property {string} [returned] the top-level fields to give, as ASCII JSON text
@@ -65,23 +65,27 @@ const ENDS = {
   ],
 };
 
-/** @type {(numbers: number[]) => number} */
-const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
-
-/** @type {(scores: number[], low: number, high: number) => number[]} */
-const scaled = (scores, low, high) =>
-  scores.map((score) => (scores[0] === scores[scores.length - 1] ? 1 : (Math.min(Math.max(score, low), high) - low) / (high - low)));
-
-/** Each turns one leg's scores, best first, into what they add at weight 1. */
-const FUSIONS = {
-  RRF: (/** @type {number[]} */ scores) => scores.map((_, index) => 1 / (RRF_OFFSET + index + 1)),
-  LINEAR: (/** @type {number[]} */ scores) => scaled(scores, scores[scores.length - 1], scores[0]),
-  DBSF(/** @type {number[]} */ scores) {
-    const middle = mean(scores);
-    const deviation = Math.sqrt(mean(scores.map((score) => (score - middle) * (score - middle))));
-    return scaled(scores, middle - 3 * deviation, middle + 3 * deviation);
-  },
-};
+// The one rank fusion. The sidecar's RankFusion takes this text from here for hybrid-search and
+// pattern-search, so it is plain AQL with nothing interpolated.
+//
+// Each of `legs` is {name, weight, method, hits: [{id, score}]}, best first. A hit's share is
+// 1 / (the leg's `offset` + rank) under RRF. Otherwise it is its score scaled to run from 0 to 1: from
+// the worst to the best (LINEAR), from 0 to the best (OF_BEST), or over the mean give or take three
+// standard deviations (DBSF). Each of `fused` is {id, score, by}, in no order, where `by` has
+// {index, score, share} under the name of each leg that found it.
+const FUSION = `
+  LET fused = (FOR leg IN legs FILTER LENGTH(leg.hits) > 0
+    LET scores = leg.hits[*].score
+    LET spread = 3 * STDDEV_POPULATION(scores)
+    LET low = leg.method == "DBSF" ? AVERAGE(scores) - spread : (leg.method == "OF_BEST" ? 0 : LAST(scores))
+    LET high = leg.method == "DBSF" ? AVERAGE(scores) + spread : FIRST(scores)
+    FOR index IN 0..LENGTH(scores) - 1
+      LET share = leg.method == "RRF" ? 1 / (leg.offset + index + 1)
+        : (FIRST(scores) == LAST(scores) ? 1 : MIN([1, MAX([0, (scores[index] - low) / (high - low)])]))
+      COLLECT id = leg.hits[index].id
+        INTO parts = {name: leg.name, added: leg.weight * share, index, score: scores[index], share}
+      RETURN {id, score: SUM(parts[*].added), by: ZIP(parts[*].name, parts)})
+`;
 
 /** @type {(a: string, b: string) => number} */
 const compare = (a, b) => Number(a > b) - Number(a < b);
@@ -337,18 +341,23 @@ function expand(db, leg, found, { filter, starts, limit }) {
   return neighbours;
 }
 
-/** @type {(legs: Record<string, Leg>, params: Params) => (Hit & {sources: string[]})[]} */
-function fuse(legs, { fusion, weights }) {
-  /** @type {Map<string, Hit & {sources: string[]}>} */
-  const fused = new Map();
-  for (const [name, { hits }] of Object.entries(legs)) {
-    const shares = FUSIONS[fusion](hits.map((hit) => hit.score));
-    hits.forEach(({ id, shown }, rank) => {
-      const sum = fused.get(id) || { score: 0, sources: [], shown: {} };
-      fused.set(id, { id, score: sum.score + weights[name] * shares[rank], sources: [...sum.sources, name], shown: { ...sum.shown, ...shown } });
-    });
-  }
-  return [...fused.values()].sort(bestFirst);
+/** @type {(db: ArangoDB.Database, legs: Record<string, Leg>, params: Params) => (Hit & {sources: string[]})[]} */
+function fuse(db, legs, { fusion, weights }) {
+  const given = Object.entries(legs).map(([name, { hits }]) => ({
+    name,
+    weight: weights[name],
+    method: fusion,
+    offset: RRF_OFFSET,
+    hits: hits.map(({ id, score }) => ({ id, score })),
+  }));
+  /** @type {{id: string, score: number, by: Record<string, {index: number}>}[]} */
+  const fused = new Query(db).run(`LET legs = NOOPT(@given) ${FUSION} FOR hit IN fused RETURN hit`, { given });
+  return fused
+    .map(({ id, score, by }) => {
+      const sources = Object.keys(legs).filter((name) => by[name]);
+      return { id, score, sources, shown: Object.assign({}, ...sources.map((name) => legs[name].hits[by[name].index].shown)) };
+    })
+    .sort(bestFirst);
 }
 
 // A few embeddings would fill the answer, so they stay in the database.
@@ -386,7 +395,7 @@ module.exports = {
     if (text) legs.text = byText(db, text, params);
     if (graph) legs.graph = expand(db, graph, Object.values(legs), params);
 
-    const best = fuse(legs, params).slice(0, limit);
+    const best = fuse(db, legs, params).slice(0, limit);
     /** @param {Query} q */
     const returning = (q) => `RETURN [d._id, {"$json": JSON_STRINGIFY(${returned ? `KEEP(d, ${q.exact(returned)})` : WITHOUT_VECTORS})}]`;
     const documents = new Map(lookUp(db, best.map(({ id }) => id), filter, returning));

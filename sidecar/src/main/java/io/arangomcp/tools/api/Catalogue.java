@@ -6,7 +6,7 @@ import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.gate.Call;
-import io.arangomcp.tools.Ranking;
+import io.arangomcp.tools.DescriptionRanking;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -16,11 +16,11 @@ record Catalogue(List<Source> sources) {
   ObjectNode search(Call call, String query, int limit) {
     List<String> gaps = new ArrayList<>();
     List<Entry> ranked =
-        Ranking.rank(
+        DescriptionRanking.rank(
             query,
             usable(call, gaps::add),
             entry ->
-                new Ranking.Description(
+                new DescriptionRanking.Description(
                     entry.name(), Phrases.of(entry.name()), entry.summary(), entry.details()));
     return Json.objectWithoutNulls(
         "operations",

@@ -113,7 +113,7 @@ final class Retrieval {
 
   private ObjectNode run(Call call, Search search, Definitions definitions) {
     List<ObjectNode> filter = DocumentFilter.forOperation(search.filters());
-    Map<String, Plan> plans = new LinkedHashMap<>();
+    Map<String, LegPlan> plans = new LinkedHashMap<>();
     if (search.vector() != null) {
       boolean takesFilter = filter.isEmpty() || VectorIndex.takesFilters(call.database());
       plans.put("vector", search.vector().plan(definitions.indexes(), takesFilter));

@@ -16,7 +16,7 @@ record TextLeg(
     TextQuery query) {
   private static final int MOST_FIELDS = 32;
 
-  Plan plan(SearchView definition) {
+  LegPlan plan(SearchView definition) {
     List<SearchView.Field> searched =
         fields == null || fields.isEmpty()
             ? definition.namedFields(collection, analyzer)
@@ -49,7 +49,7 @@ record TextLeg(
           "Matches in %s score 0, since the analyzer lacks the feature \"frequency\"."
               .formatted(Json.array(unranked)));
     }
-    return new Plan(params, report);
+    return new LegPlan(params, report);
   }
 
   private static List<String> lacking(List<SearchView.Field> fields, String feature) {

@@ -27,7 +27,7 @@ record VectorLeg(
    * @param indexes the field's, trained ones first
    * @param takesFilter whether an index can serve a query with the call's filter
    */
-  Plan plan(List<VectorIndex> indexes, boolean takesFilter) {
+  LegPlan plan(List<VectorIndex> indexes, boolean takesFilter) {
     Optional<VectorIndex> index =
         indexes.stream().filter(each -> metric == null || each.metric() == metric).findFirst();
     Metric measure = metric != null ? metric : index.map(VectorIndex::metric).orElse(Metric.COSINE);
@@ -41,7 +41,7 @@ record VectorLeg(
             "metric", measure.wireName(),
             "probes", probes);
     if (index.filter(VectorIndex::isTrained).isPresent() && takesFilter) {
-      return new Plan(params, Json.object());
+      return new LegPlan(params, Json.object());
     }
     String because =
         index
@@ -51,7 +51,7 @@ record VectorLeg(
                         ? "Before ArangoDB 3.12.6 a vector index takes no filter"
                         : "The vector index on " + Json.quote(field) + " is not trained")
             .orElse("%s has no %s vector index".formatted(Json.quote(field), measure.wireName()));
-    return new Plan(
+    return new LegPlan(
         params.set("scan", Json.object("most", mostScanned, "because", because)),
         Json.object(
             "note",

@@ -90,7 +90,7 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
   }
 
   private void embedBatch(MemoryStore store, ArrayNode patterns) {
-    List<String> texts = patterns.valueStream().map(Meaning::textOf).toList();
+    List<String> texts = patterns.valueStream().map(TextVector::textOf).toList();
     List<ArrayNode> vectors = embedder.embed(texts, null, database.deadline()).vectors();
     store.vectorIndex().ifPresent(index -> index.requireDimension(vectors.getFirst()));
     List<JsonNode> patches =

@@ -57,7 +57,12 @@ record PatternApplied(MemoryTools memory) {
         arguments.keys().stream().map(key -> Names.key(collection, key)).distinct().toList();
     ObjectNode entry =
         Json.object(
-            "by", MemoryTools.author(call), "at", Times.now(memory.clock()), "outcome", outcome);
+            "by",
+            MemoryTools.author(call),
+            "at",
+            StoredTimes.now(memory.clock()),
+            "outcome",
+            outcome);
     Query query =
         Query.of(PATCHES).bind("@patterns", collection).bind("keys", keys).bind("entry", entry);
     Locks locks =

@@ -48,9 +48,9 @@ record PatternSearch(MemoryTools memory) {
       @Doc("An ISO time: search what was valid then.") @Nullable String asOf) {
     Arguments {
       MemoryTools.filled("query_text", queryText);
-      limit = Math.clamp(limit, 1, Ranking.CANDIDATES);
+      limit = Math.clamp(limit, 1, PatternQuery.CANDIDATES);
       memoryType = memoryType == null ? null : MemoryTools.memoryType(memoryType);
-      asOf = asOf == null ? null : Times.parse("as_of", asOf);
+      asOf = asOf == null ? null : StoredTimes.parse("as_of", asOf);
     }
   }
 
@@ -76,29 +76,28 @@ record PatternSearch(MemoryTools memory) {
                   "Nothing has been saved in database " + Json.quote(reading.name()) + " yet."));
     }
     MemoryStore store = found.get();
-    Meaning meaning = meaning(store, arguments);
-    Ranking ranking = new Ranking(store, arguments, meaning.vector());
+    TextVector embedded = embed(store, arguments);
+    PatternQuery search = new PatternQuery(store, arguments, embedded.vector());
     ArrayNode patterns =
-        reading.query(ranking.query(memory.clock().instant()), arguments.limit()).rows();
+        reading.query(search.query(memory.clock().instant()), arguments.limit()).rows();
     ObjectNode result =
-        Json.object(
-            "mode", ranking.mode() + suffix, "count", patterns.size(), "patterns", patterns);
-    if (meaning.vector() == null) {
-      result.put("note", "Searched by keywords only. " + meaning.problem());
+        Json.object("mode", search.mode() + suffix, "count", patterns.size(), "patterns", patterns);
+    if (embedded.vector() == null) {
+      result.put("note", "Searched by keywords only. " + embedded.problem());
     }
     if (arguments.asOf() == null && call.database().isWritable()) {
-      keepCount(call, store, logEntry(call, arguments, ranking.mode(), patterns));
+      keepCount(call, store, logEntry(call, arguments, search.mode(), patterns));
     }
     return MemoryTools.result(result);
   }
 
-  private Meaning meaning(MemoryStore store, Arguments arguments) {
+  private TextVector embed(MemoryStore store, Arguments arguments) {
     if (!memory.embedder().isConfigured()) {
-      return new Meaning(null, Embedder.NOT_CONFIGURED);
+      return new TextVector(null, Embedder.NOT_CONFIGURED);
     }
     return store.searchableIndex().isEmpty()
-        ? new Meaning(null, "The store has no trained cosine index. " + MemoryStore.RUN_INIT)
-        : Meaning.of(memory.embedder(), store, arguments.queryText(), arguments.model());
+        ? new TextVector(null, "The store has no trained cosine index. " + MemoryStore.RUN_INIT)
+        : TextVector.of(memory.embedder(), store, arguments.queryText(), arguments.model());
   }
 
   private ObjectNode logEntry(Call call, Arguments arguments, String mode, ArrayNode patterns) {
@@ -119,7 +118,7 @@ record PatternSearch(MemoryTools memory) {
         .put("mode", mode)
         .put("count", patterns.size())
         .put("hit", top.path("relevance").asDouble() >= HIT)
-        .put("created_at", Times.now(memory.clock()));
+        .put("created_at", StoredTimes.now(memory.clock()));
   }
 
   /** Counters are worth less than the answer, so no failure here reaches the caller. */

@@ -55,12 +55,14 @@ record SaveDriftAlert(MemoryTools memory) {
             .put("gap_description", arguments.gapDescription())
             .put(
                 "detected_at",
-                Times.parseOrNow("detected_at", arguments.detectedAt(), memory.clock()))
+                StoredTimes.parseOrNow("detected_at", arguments.detectedAt(), memory.clock()))
             .put("detected_by", author);
     if (arguments.status().strip().equalsIgnoreCase("closed")) {
       alert
           .put("status", "closed")
-          .put("closed_at", Times.parseOrNow("closed_at", arguments.closedAt(), memory.clock()))
+          .put(
+              "closed_at",
+              StoredTimes.parseOrNow("closed_at", arguments.closedAt(), memory.clock()))
           .put("closed_evidence", arguments.closedEvidence())
           .put("closed_by", author);
     }

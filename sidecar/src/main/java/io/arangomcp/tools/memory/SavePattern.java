@@ -86,9 +86,9 @@ record SavePattern(MemoryTools memory) {
     ObjectNode pattern = pattern(call, arguments);
     String replaced = arguments.supersedesKey();
     MemoryStore store = MemoryStore.openOrCreate(call, Kind.PATTERN, arguments.collectionName());
-    Meaning meaning =
-        Meaning.of(memory.embedder(), store, Meaning.textOf(pattern), arguments.model());
-    ArrayNode vector = meaning.vector();
+    TextVector embedded =
+        TextVector.of(memory.embedder(), store, TextVector.textOf(pattern), arguments.model());
+    ArrayNode vector = embedded.vector();
     boolean pending = vector == null && store.vectorIndex().isPresent();
     if (vector != null) {
       pattern.set(MemoryStore.EMBEDDING, vector);
@@ -102,7 +102,7 @@ record SavePattern(MemoryTools memory) {
     ObjectNode options =
         linking(store, arguments.relSim(), arguments.topK())
             .put("embedded", vector != null)
-            .put("stamp", Times.stamp(memory.clock()))
+            .put("stamp", StoredTimes.stamp(memory.clock()))
             .put("replaces", replaced == null ? null : Names.key(store.collection(), replaced));
     if (!arguments.force()) {
       options.put("blockAt", arguments.consolidateSim()).put("supersedeAt", arguments.supSim());
@@ -119,7 +119,7 @@ record SavePattern(MemoryTools memory) {
       saved.put(
           "note",
           "Saved for search by keywords only, with no check for duplicates; pattern-index can embed it later. "
-              + meaning.problem());
+              + embedded.problem());
     } else if (first && store.vectorIndex().isEmpty() && !call.database().isRehearsing()) {
       indexFirstVector(call, store, vector.size())
           .ifPresent(
@@ -145,7 +145,7 @@ record SavePattern(MemoryTools memory) {
   }
 
   private ObjectNode pattern(Call call, Saving arguments) {
-    String createdAt = Times.parseOrNow("created_at", arguments.createdAt(), memory.clock());
+    String createdAt = StoredTimes.parseOrNow("created_at", arguments.createdAt(), memory.clock());
     return Json.objectWithoutNulls("why", arguments.why(), "how_to_apply", arguments.howToApply())
         .put("project_id", filled("project_id", arguments.projectId()))
         .put("project_type", arguments.projectType())
@@ -181,7 +181,7 @@ record SavePattern(MemoryTools memory) {
         embeds
             ? memory
                 .embedder()
-                .embed(List.of(Meaning.textOf(pattern)), arguments.model(), call.deadline())
+                .embed(List.of(TextVector.textOf(pattern)), arguments.model(), call.deadline())
                 .first()
             : pattern.path(MemoryStore.EMBEDDING);
     store.vectorIndex().ifPresent(index -> index.requireDimension(vector));

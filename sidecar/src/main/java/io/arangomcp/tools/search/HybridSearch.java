@@ -81,19 +81,19 @@ public final class HybridSearch {
     VectorIndex index = VectorSearch.index(call.database(), vectorLeg);
     ObjectNode bindVars = Json.object();
     String text =
-        fusion(
+        query(
             VectorSearch.nearest(index, vectorLeg, "", false, bindVars),
-            AnyWord.condition(
+            WordSearch.hits(
                 new SearchView(call.database(), arguments.viewName()),
                 arguments.collectionName(),
                 List.of(arguments.textField()),
                 arguments.textAnalyzer(),
+                "",
                 bindVars),
             VectorSearch.projection(vectorLeg, bindVars));
     Query query =
         Query.of(text, bindVars)
             .bind("@view", arguments.viewName())
-            .bind("collection", arguments.collectionName())
             .bind("text", arguments.textQuery())
             .bind("candidates", CANDIDATES_PER_RESULT * arguments.limit())
             .bind("vector_weight", arguments.vectorWeight())
@@ -103,26 +103,17 @@ public final class HybridSearch {
         .put("text_weight", arguments.textWeight());
   }
 
-  private static String fusion(String nearest, String words, String row) {
+  private static String query(String nearest, String words, String row) {
     return """
-      LET near = (%s LIMIT @candidates RETURN {key: doc._key, score: similarity})
-      LET worded = (FOR doc IN @@view SEARCH %s OPTIONS {collections: [@collection]}
-        LET score = BM25(doc) SORT score DESC, doc._key LIMIT @candidates RETURN {key: doc._key, score})
-      LET nearest = FIRST(near).score
-      LET farthest = LAST(near).score
-      LET best = FIRST(worded).score
-      FOR hit IN APPEND(
-          near[* RETURN {key: CURRENT.key, vector: CURRENT.score,
-            closeness: nearest == farthest ? 1 : (CURRENT.score - farthest) / (nearest - farthest)}],
-          worded[* RETURN {key: CURRENT.key, text: CURRENT.score, fit: best == 0 ? 1 : CURRENT.score / best}])
-        COLLECT key = hit.key AGGREGATE vec_score = MAX(hit.vector), text_score = MAX(hit.text),
-          closeness = MAX(hit.closeness), fit = MAX(hit.fit)
-        LET combined_score = @vector_weight * NOT_NULL(closeness, 0) + @text_weight * NOT_NULL(fit, 0)
-        SORT combined_score DESC, closeness DESC, fit DESC, key
+      LET near = (%s LIMIT @candidates RETURN {id: doc._key, score: similarity})
+      %sLET legs = [{name: "vector", weight: @vector_weight, method: "LINEAR", hits: near},
+        {name: "text", weight: @text_weight, method: "OF_BEST", hits: worded}]%s\
+      FOR hit IN fused
+        SORT hit.score DESC, hit.by.vector.share DESC, hit.by.text.share DESC, hit.id
         LIMIT @limit
-        FOR doc IN @@collection FILTER doc._key == key
-          RETURN MERGE(%s, {vec_score, text_score, combined_score})\
+        FOR doc IN @@collection FILTER doc._key == hit.id
+          RETURN MERGE(%s, {vec_score: hit.by.vector.score, text_score: hit.by.text.score, combined_score: hit.score})\
       """
-        .formatted(nearest, words, row);
+        .formatted(nearest, words, RankFusion.AQL, row);
   }
 }

@@ -11,7 +11,7 @@ import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
-import io.arangomcp.tools.Ranking;
+import io.arangomcp.tools.DescriptionRanking;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -79,11 +79,11 @@ public final class ListTemplates {
   }
 
   private static List<Template> matching(List<Template> all, String query) {
-    return Ranking.rank(
+    return DescriptionRanking.rank(
         query,
         all,
         template ->
-            Ranking.Description.of(
+            DescriptionRanking.Description.of(
                 template.id(), template.description(), Json.text(template.parameterSchema())));
   }
 }

@@ -15,7 +15,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The store compares times as text, so each is kept as {@code YYYY-MM-DDTHH:MM:SSZ}. */
-final class Times {
+final class StoredTimes {
   private static final DateTimeFormatter GIVEN =
       new DateTimeFormatterBuilder()
           .parseCaseInsensitive()
@@ -30,7 +30,7 @@ final class Times {
           .toFormatter(Locale.ROOT)
           .withResolverStyle(ResolverStyle.STRICT);
 
-  private Times() {}
+  private StoredTimes() {}
 
   static String now(Clock clock) {
     return stored(clock.instant());

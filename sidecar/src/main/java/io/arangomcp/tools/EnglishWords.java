@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** English as {@link Ranking} compares it. */
-final class Words {
+/** English as {@link DescriptionRanking} compares it. */
+final class EnglishWords {
   private static final Pattern BOUNDARY =
       Pattern.compile("[^\\p{L}\\p{N}]+|(?<=\\p{Ll})(?=\\p{Lu})");
   private static final Pattern PLURAL = Pattern.compile("(?<=..[^sui])s$");
@@ -38,7 +38,7 @@ final class Words {
 
   private static final Map<String, Set<String>> SYNONYMS = readSynonyms();
 
-  private Words() {}
+  private EnglishWords() {}
 
   /** The words in order and in lower case, split at capitals too. A compound is one, as a stem. */
   static List<String> of(String text) {
@@ -53,7 +53,10 @@ final class Words {
 
   /** The words without their endings, and without the emptiest ones. */
   static List<String> stems(String text) {
-    return of(text).stream().filter(word -> !EMPTY_WORDS.contains(word)).map(Words::stem).toList();
+    return of(text).stream()
+        .filter(word -> !EMPTY_WORDS.contains(word))
+        .map(EnglishWords::stem)
+        .toList();
   }
 
   /** The stem itself is among them. */

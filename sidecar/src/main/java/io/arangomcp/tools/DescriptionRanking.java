@@ -2,7 +2,7 @@ package io.arangomcp.tools;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import io.arangomcp.tools.Intent.Action;
+import io.arangomcp.tools.RequestIntent.Action;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -21,10 +21,11 @@ import java.util.stream.IntStream;
  *
  * <p>A thing scores for each word of the request that its description has, the more the rarer the
  * word and the more telling its place; for pairs of words in order; for the one of its name and
- * phrases that the request covers best; and for sharing the request's {@link Intent}. A request
- * that is a thing's name puts it first. Ties keep the order given. It knows words, not meaning.
+ * phrases that the request covers best; and for sharing the request's {@link RequestIntent}. A
+ * request that is a thing's name puts it first. Ties keep the order given. It knows words, not
+ * meaning.
  */
-public final class Ranking {
+public final class DescriptionRanking {
   /**
    * What is known of one thing, from the most telling to the least.
    *
@@ -70,9 +71,11 @@ public final class Ranking {
               new ArrayList<>(),
               new HashMap<>(),
               new HashSet<>(),
-              Intent.actionOf(name)
-                  .or(() -> Intent.actionOf(description.summary().split(" ", 2)[0])),
-              Words.of(name).reversed().stream().findFirst().filter(last -> last.endsWith("s")));
+              RequestIntent.actionOf(name)
+                  .or(() -> RequestIntent.actionOf(description.summary().split(" ", 2)[0])),
+              EnglishWords.of(name).reversed().stream()
+                  .findFirst()
+                  .filter(last -> last.endsWith("s")));
       indexed.phrases.add(indexed.add(name, NAME));
       description.phrases().forEach(phrase -> indexed.phrases.add(indexed.add(phrase, PHRASE)));
       // Where there are no phrases, as for an operator's template, the summary has to be one.
@@ -81,19 +84,19 @@ public final class Ranking {
       } else {
         indexed.add(description.summary(), SUMMARY);
       }
-      Words.stems(description.details()).forEach(stem -> indexed.weigh(stem, DETAILS));
+      EnglishWords.stems(description.details()).forEach(stem -> indexed.weigh(stem, DETAILS));
       return indexed;
     }
 
     private List<String> add(String text, double weight) {
-      List<String> stems = Words.stems(text);
+      List<String> stems = EnglishWords.stems(text);
       stems.forEach(stem -> weigh(stem, weight));
       pairs.addAll(pairsOf(stems));
       return stems;
     }
 
     private void weigh(String stem, double weight) {
-      for (String synonym : Words.synonyms(stem)) {
+      for (String synonym : EnglishWords.synonyms(stem)) {
         weights.merge(synonym, likeness(stem, synonym) * weight, Math::max);
       }
     }
@@ -117,16 +120,17 @@ public final class Ranking {
   /** For each word that the request has or has a synonym of, the word that it has. */
   private final Map<String, String> saidAs = new HashMap<>();
 
-  private Ranking(List<Indexed> all, String request) {
-    List<String> stems = Words.stems(request);
+  private DescriptionRanking(List<Indexed> all, String request) {
+    List<String> stems = EnglishWords.stems(request);
     this.all = all;
-    this.words = new HashSet<>(Words.of(request));
+    this.words = new HashSet<>(EnglishWords.of(request));
     this.asked = stems.stream().distinct().toList();
     this.pairs = pairsOf(stems);
-    this.action = Intent.actionOf(request);
-    this.thing = Intent.thingOf(request).map(Words::synonyms).orElse(Set.of());
+    this.action = RequestIntent.actionOf(request);
+    this.thing = RequestIntent.thingOf(request).map(EnglishWords::synonyms).orElse(Set.of());
     asked.forEach(stem -> saidAs.put(stem, stem));
-    asked.forEach(stem -> Words.synonyms(stem).forEach(other -> saidAs.putIfAbsent(other, stem)));
+    asked.forEach(
+        stem -> EnglishWords.synonyms(stem).forEach(other -> saidAs.putIfAbsent(other, stem)));
   }
 
   /** The items that match at least one word of the request, the most relevant first. */
@@ -134,7 +138,8 @@ public final class Ranking {
       String request, Collection<T> items, Function<T, Description> describe) {
     List<T> given = List.copyOf(items);
     List<Description> descriptions = given.stream().map(describe).toList();
-    Ranking ranking = new Ranking(descriptions.stream().map(INDEXED::get).toList(), request);
+    DescriptionRanking ranking =
+        new DescriptionRanking(descriptions.stream().map(INDEXED::get).toList(), request);
     double[] scores =
         IntStream.range(0, given.size())
             .mapToDouble(

@@ -14,19 +14,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param problem empty if there is a vector
  */
-record Meaning(@Nullable ArrayNode vector, String problem) {
+record TextVector(@Nullable ArrayNode vector, String problem) {
   /** Leaves the call time to go on after an endpoint that hangs. */
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
-  static Meaning of(Embedder embedder, MemoryStore store, String text, @Nullable String model) {
+  static TextVector of(Embedder embedder, MemoryStore store, String text, @Nullable String model) {
     Deadline deadline = store.database().deadline();
     try {
       ArrayNode vector = embedder.embed(List.of(text), model, deadline.atMost(PATIENCE)).first();
       store.vectorIndex().ifPresent(index -> index.requireDimension(vector));
-      return new Meaning(vector, "");
+      return new TextVector(vector, "");
     } catch (Failure e) {
       deadline.check();
-      return new Meaning(null, e.getMessage());
+      return new TextVector(null, e.getMessage());
     }
   }
 

@@ -2,13 +2,13 @@ package io.arangomcp.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.arangomcp.tools.Ranking.Description;
+import io.arangomcp.tools.DescriptionRanking.Description;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class RankingTest {
+class DescriptionRankingTest {
   private static final List<Description> THINGS =
       List.of(
           Description.of("orders.by_customer", "A customer's orders, newest first.", "limit"),
@@ -17,7 +17,9 @@ class RankingTest {
           Description.of("städte", "Größte Städte.", ""));
 
   private static List<String> ranked(String request) {
-    return Ranking.rank(request, THINGS, thing -> thing).stream().map(Description::name).toList();
+    return DescriptionRanking.rank(request, THINGS, thing -> thing).stream()
+        .map(Description::name)
+        .toList();
   }
 
   @ParameterizedTest
@@ -41,9 +43,9 @@ class RankingTest {
     "set a field of a document, CHANGE, document",
     "running totals, , "
   })
-  void readsWhatIsWantedAndOfWhat(String request, Intent.Action action, String thing) {
-    assertThat(Intent.actionOf(request).orElse(null)).isEqualTo(action);
-    assertThat(Intent.thingOf(request).orElse(null)).isEqualTo(thing);
+  void readsWhatIsWantedAndOfWhat(String request, RequestIntent.Action action, String thing) {
+    assertThat(RequestIntent.actionOf(request).orElse(null)).isEqualTo(action);
+    assertThat(RequestIntent.thingOf(request).orElse(null)).isEqualTo(thing);
   }
 
   @Test
@@ -56,6 +58,6 @@ class RankingTest {
   @ParameterizedTest
   @CsvSource({"queries,query", "indexes,index", "dropped,drop", "creating,create", "added,add"})
   void formsOfAWordShareAStem(String one, String other) {
-    assertThat(Words.stems(one)).isEqualTo(Words.stems(other));
+    assertThat(EnglishWords.stems(one)).isEqualTo(EnglishWords.stems(other));
   }
 }

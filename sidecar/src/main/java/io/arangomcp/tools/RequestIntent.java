@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a sentence wants done and to what, going by the words in {@code search/intents.txt}. */
-final class Intent {
+final class RequestIntent {
   enum Action {
     ASK,
     CREATE,
@@ -35,7 +35,7 @@ final class Intent {
           "(?i)^(how (do|can|would|should) (i|we|you)|how to|(can|could|would|will) you|can (i|we)|is there a way to)\\b");
   private static final Set<String> QUESTION_WORDS = listed("question").collect(Collectors.toSet());
   private static final Set<String> THINGS =
-      listed("thing").map(Words::stem).collect(Collectors.toSet());
+      listed("thing").map(EnglishWords::stem).collect(Collectors.toSet());
   private static final Map<String, Action> VERBS = new HashMap<>();
 
   static {
@@ -44,13 +44,13 @@ final class Intent {
     }
   }
 
-  private Intent() {}
+  private RequestIntent() {}
 
   /** Verbs are not stemmed, since "saved queries" asks to save nothing. */
   static Optional<Action> actionOf(String sentence) {
     return CLAUSE_END
         .splitAsStream(sentence.strip())
-        .map(clause -> Words.of(POLITE_OPENING.matcher(clause).replaceFirst("")))
+        .map(clause -> EnglishWords.of(POLITE_OPENING.matcher(clause).replaceFirst("")))
         .flatMap(
             words ->
                 !words.isEmpty() && QUESTION_WORDS.contains(words.getFirst())
@@ -65,8 +65,8 @@ final class Intent {
   /** The stem of the first thing that is named. In "database users" that is the second word. */
   static Optional<String> thingOf(String sentence) {
     List<String> named =
-        Words.of(sentence).stream()
-            .map(Words::stem)
+        EnglishWords.of(sentence).stream()
+            .map(EnglishWords::stem)
             .dropWhile(stem -> !THINGS.contains(stem))
             .takeWhile(THINGS::contains)
             .toList();
@@ -74,10 +74,10 @@ final class Intent {
   }
 
   private static Stream<String> listed(String sort) {
-    return Words.lines("intents")
+    return EnglishWords.lines("intents")
         .filter(line -> line.startsWith(sort + " | "))
         .flatMap(line -> Stream.of(line.split(" ")))
         .skip(2)
-        .flatMap(word -> Words.of(word).stream());
+        .flatMap(word -> EnglishWords.of(word).stream());
   }
 }

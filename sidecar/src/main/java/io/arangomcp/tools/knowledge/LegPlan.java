@@ -8,4 +8,4 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
  * @param params as {@code retrieve.js} takes them
  * @param report what the caller is told of the choices made
  */
-record Plan(ObjectNode params, ObjectNode report) {}
+record LegPlan(ObjectNode params, ObjectNode report) {}

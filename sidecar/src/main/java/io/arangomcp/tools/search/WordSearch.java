@@ -5,19 +5,22 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The plainest text search: any word of a text, in any of some fields. */
-public final class AnyWord {
-  private AnyWord() {}
+public final class WordSearch {
+  private WordSearch() {}
 
   /**
-   * A SEARCH condition on {@code doc}, for the words of {@code @text}.
+   * AQL that sets {@code worded} to the best {@code @candidates} for the words of {@code @text} in
+   * {@code @@view}, each as {@code {id, score}} with its key and its BM25.
    *
+   * @param filter a FILTER on {@code doc}, or empty
    * @throws Failure if the view does not index a field with this analyzer
    */
-  public static String condition(
+  public static String hits(
       SearchView view,
       String collection,
       List<String> fields,
       String analyzer,
+      String filter,
       ObjectNode bindVars) {
     List<String> matches = new ArrayList<>();
     for (String name : fields) {
@@ -28,6 +31,11 @@ public final class AnyWord {
               + " IN TOKENS(@text, @analyzer)");
     }
     String any = String.join(" OR ", matches);
-    return view.isAlias() ? any : "ANALYZER(" + any + ", @analyzer)";
+    bindVars.put("collection", collection);
+    return """
+      LET worded = (FOR doc IN @@view SEARCH %s OPTIONS {collections: [@collection]} %s
+        LET score = BM25(doc) SORT score DESC, doc._key LIMIT @candidates RETURN {id: doc._key, score})
+      """
+        .formatted(view.isAlias() ? any : "ANALYZER(" + any + ", @analyzer)", filter);
   }
 }

@@ -4,9 +4,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Query;
 import io.arangomcp.common.Json;
-import io.arangomcp.tools.search.AnyWord;
+import io.arangomcp.tools.search.RankFusion;
 import io.arangomcp.tools.search.SearchView;
 import io.arangomcp.tools.search.VectorIndex;
+import io.arangomcp.tools.search.WordSearch;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +18,9 @@ import org.jspecify.annotations.Nullable;
  * never crowd out those that are wanted. A view lags behind its collection, so candidates are
  * filtered once more as they are stored now.
  */
-record Ranking(MemoryStore store, PatternSearch.Arguments search, @Nullable ArrayNode vector) {
+record PatternQuery(MemoryStore store, PatternSearch.Arguments search, @Nullable ArrayNode vector) {
   static final int CANDIDATES = 25;
 
-  private static final String WORDED =
-      """
-      LET worded = (FOR doc IN @@view SEARCH $WORDS OPTIONS {collections: [@collection]} FILTER $WANTED
-        LET score = BM25(doc) SORT score DESC, doc._key LIMIT @candidates RETURN {key: doc._key, score})
-      """;
   private static final String NEAR =
       """
       LET near = (FOR doc IN @@patterns FILTER $WANTED AND doc.embedding_pending != true
@@ -35,19 +31,19 @@ record Ranking(MemoryStore store, PatternSearch.Arguments search, @Nullable Arra
       LET linked = (FOR key IN SLICE(near, 0, 5) LET id = CONCAT(@collection, "/", key)
         FOR edge IN @@edges FILTER edge._from == id OR edge._to == id
           LET other = PARSE_IDENTIFIER(edge._from == id ? edge._to : edge._from)
-          FILTER other.collection == @collection AND other.key NOT IN near AND other.key NOT IN worded[*].key
+          FILTER other.collection == @collection AND other.key NOT IN near AND other.key NOT IN worded[*].id
           RETURN DISTINCT other.key)
       """;
-  private static final String FUSED =
+  private static final String LEGS =
       """
-      LET found = (FOR key IN UNION_DISTINCT(near, worded[*].key, linked)
-        LET ranks = [POSITION(near, key, true), POSITION(worded[*].key, key, true)][* FILTER CURRENT >= 0]
-        RETURN {key, score: key IN linked ? 1 / 40 : SUM(ranks[* RETURN 1 / (11 + CURRENT)])})
+      LET legs = [{name: "near", weight: 1, method: "RRF", offset: 10, hits: near[* RETURN {id: CURRENT}]},
+        {name: "worded", weight: 1, method: "RRF", offset: 10, hits: worded},
+        {name: "linked", weight: 1 / 40, method: "LINEAR", hits: linked[* RETURN {id: CURRENT, score: 1}]}]
       """;
   private static final String SCORED =
       """
-      LET best = MAX(found[*].score)
-      FOR hit IN found FOR doc IN @@patterns FILTER doc._key == hit.key AND $WANTED
+      LET best = MAX(fused[*].score)
+      FOR hit IN fused FOR doc IN @@patterns FILTER doc._key == hit.id AND $WANTED
         LET relevance = best > 0 ? hit.score / best : 1
         LET used = doc.last_used || doc.created_at
         LET recency = IS_DATESTRING(used) ? POW(0.995, MAX([0, @now - DATE_TIMESTAMP(used)]) / 86400000) : 0
@@ -81,23 +77,24 @@ record Ranking(MemoryStore store, PatternSearch.Arguments search, @Nullable Arra
 
   Query query(Instant now) {
     ObjectNode bindVars =
-        Json.object("@patterns", store.collection(), "collection", store.collection())
+        Json.object("@patterns", store.collection())
             .put("@view", search.viewName())
             .put("text", search.queryText())
             .put("candidates", CANDIDATES)
             .put("limit", search.limit())
             .put("now", now.toEpochMilli());
-    String words =
-        AnyWord.condition(
+    String worded =
+        WordSearch.hits(
             new SearchView(store.database(), search.viewName()),
             store.collection(),
             MemoryStore.SEARCHED,
             MemoryStore.ANALYZER,
+            "FILTER $WANTED",
             bindVars);
     String text =
-        WORDED.replace("$WORDS", words)
-            + (vector == null ? "LET found = worded\n" : fusion(vector, bindVars))
-            + SCORED.replace("$MORE", expands() ? ", {via_graph: hit.key IN linked}" : "");
+        worded
+            + (vector == null ? "LET fused = worded\n" : fusion(vector, bindVars))
+            + SCORED.replace("$MORE", expands() ? ", {via_graph: hit.id IN linked}" : "");
     return Query.of(text.replace("$WANTED", wanted(bindVars)), bindVars);
   }
 
@@ -110,7 +107,8 @@ record Ranking(MemoryStore store, PatternSearch.Arguments search, @Nullable Arra
     return NEAR.replace(
             "$RANKED", store.searchableIndex().orElseThrow().ranking("doc.embedding", null, scan))
         + (expands() ? LINKED : "LET linked = []\n")
-        + FUSED;
+        + LEGS
+        + RankFusion.AQL;
   }
 
   /** The condition on {@code doc}. Null sorts before any time, so a missing start is open. */
