@@ -117,63 +117,50 @@ public final class WriteDocument {
         () -> severalRequests ? database.write(locks, work) : database.writeOnce(locks, work));
   }
 
-  private static JsonNode create(Call call, Creation arguments) {
-    String collection = arguments.collectionName();
-    return write(
-        call,
-        collection,
-        false,
-        "created",
-        scope ->
-            scope.insert(collection, List.of(arguments.documentData()), DocumentOptions.DEFAULT));
+  private static JsonNode create(Call call, Creation given) {
+    return write(call, given.collectionName(), given.documentData(), "created", WriteScope::insert);
   }
 
-  private static JsonNode update(Call call, Update arguments) {
-    String collection = arguments.collectionName();
-    List<ObjectNode> patch = List.of(arguments.documentData());
-    FieldRemoval removal = FieldRemoval.of(arguments.removeFields(), patch);
-    return write(
-        call,
-        collection,
-        !removal.isEmpty(),
+  private static JsonNode update(Call call, Update given) {
+    String collection = given.collectionName();
+    List<ObjectNode> patch = List.of(given.documentData());
+    FieldRemoval removal = FieldRemoval.of(given.removeFields(), patch);
+    return answer(
         "updated",
-        scope -> removal.update(scope, collection, patch));
-  }
-
-  private static JsonNode replace(Call call, Replacement arguments) {
-    String collection = arguments.collectionName();
-    return write(
-        call,
-        collection,
-        false,
-        "replaced",
-        scope ->
-            scope.replace(collection, List.of(arguments.documentData()), DocumentOptions.DEFAULT));
-  }
-
-  private static JsonNode delete(Call call, Deletion arguments) {
-    String collection = arguments.collectionName();
-    List<ObjectNode> selector = List.of(Json.object("_key", arguments.documentKeyOrId()));
-    return write(
-        call,
-        collection,
-        false,
-        "deleted",
-        scope -> scope.remove(collection, selector, DocumentOptions.DEFAULT));
-  }
-
-  private static JsonNode write(
-      Call call,
-      String collection,
-      boolean severalRequests,
-      String done,
-      Function<WriteScope, List<Written>> work) {
-    Written written =
         inScope(
             call.database(),
             collection,
-            severalRequests,
-            scope -> work.apply(scope).getFirst().orThrow());
+            !removal.isEmpty(),
+            scope -> removal.update(scope, collection, patch).getFirst().orThrow()));
+  }
+
+  private static JsonNode replace(Call call, Replacement given) {
+    return write(
+        call, given.collectionName(), given.documentData(), "replaced", WriteScope::replace);
+  }
+
+  private static JsonNode delete(Call call, Deletion given) {
+    ObjectNode selector = Json.object("_key", given.documentKeyOrId());
+    return write(call, given.collectionName(), selector, "deleted", WriteScope::remove);
+  }
+
+  private static JsonNode write(
+      Call call, String collection, ObjectNode item, String done, ScopeWrite write) {
+    Function<WriteScope, Written> work =
+        scope ->
+            write
+                .apply(scope, collection, List.of(item), DocumentOptions.DEFAULT)
+                .getFirst()
+                .orThrow();
+    return answer(done, inScope(call.database(), collection, false, work));
+  }
+
+  private static JsonNode answer(String done, Written written) {
     return Json.object("status", "The document was " + done + ".", "metadata", written.metadata());
+  }
+
+  private interface ScopeWrite {
+    List<Written> apply(
+        WriteScope scope, String collection, List<ObjectNode> items, DocumentOptions options);
   }
 }

@@ -44,15 +44,29 @@ final class Retrieval {
   private static final int RESOURCE_LIMIT = 32;
   private static final Duration REMEMBERED_FOR = Duration.ofMinutes(30);
 
-  /**
-   * @param ranking the rest of what {@code retrieve.js} takes
-   */
+  /** The walk from what the other legs find. */
+  record GraphLeg(List<String> edges, String direction, int depth) {}
+
+  /** How many hits each leg gives, and how they are fused; {@code retrieve.js} explains each. */
+  record Ranking(
+      @Nullable GraphLeg graph,
+      int candidates,
+      int starts,
+      int limit,
+      String fusion,
+      Map<String, Double> weights) {
+    /** With one leg, fusion keeps its order. */
+    static Ranking ofTextAlone(int limit) {
+      return new Ranking(null, limit, limit, limit, "RRF", Map.of("text", 1.0));
+    }
+  }
+
   record Search(
       @Nullable VectorLeg vector,
       @Nullable TextLeg text,
       @Nullable ObjectNode filters,
       @Nullable List<String> returnFields,
-      ObjectNode ranking) {}
+      Ranking ranking) {}
 
   private record Subject(Login login, Rights rights, List<String> vector, String view) {}
 
@@ -121,7 +135,8 @@ final class Retrieval {
     if (search.text() != null) {
       plans.put("text", search.text().plan(requireNonNull(definitions.view())));
     }
-    ObjectNode params = Json.object("filter", filter).setAll(search.ranking());
+    ObjectNode params =
+        Json.object("filter", filter).setAll((ObjectNode) Json.of(search.ranking()));
     plans.forEach((leg, plan) -> params.set(leg, plan.params()));
     List<FieldPath> returned =
         search.returnFields() == null

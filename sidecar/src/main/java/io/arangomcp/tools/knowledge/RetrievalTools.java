@@ -25,8 +25,11 @@ import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.operations.Operations;
 import io.arangomcp.tools.graph.NamedGraph;
+import io.arangomcp.tools.knowledge.Retrieval.GraphLeg;
+import io.arangomcp.tools.knowledge.Retrieval.Ranking;
 import io.arangomcp.tools.search.Metric;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -110,11 +113,11 @@ public final class RetrievalTools {
       return !noneOf(graphName, edgeCollections);
     }
 
-    ObjectNode weights() {
-      return Json.objectWithoutNulls(
-          "vector", vectorField == null ? null : requireNonNullElse(vectorWeight, 1.0),
-          "text", viewName == null ? null : requireNonNullElse(textWeight, 1.0),
-          "graph", expands() ? requireNonNullElse(graphWeight, 0.5) : null);
+    Map<String, Double> weights() {
+      return Map.of(
+          "vector", vectorField == null ? 0.0 : requireNonNullElse(vectorWeight, 1.0),
+          "text", viewName == null ? 0.0 : requireNonNullElse(textWeight, 1.0),
+          "graph", expands() ? requireNonNullElse(graphWeight, 0.5) : 0.0);
     }
 
     int candidatesOfEachLeg() {
@@ -163,13 +166,7 @@ public final class RetrievalTools {
             given.textFields(),
             given.textAnalyzer(),
             TextQuery.parse(given.textQuery()));
-    // With one leg, fusion keeps its order.
-    ObjectNode ranking =
-        Json.object(
-            "candidates", given.limit(),
-            "limit", given.limit(),
-            "fusion", "RRF",
-            "weights", Json.object("text", 1));
+    Ranking ranking = Ranking.ofTextAlone(given.limit());
     ObjectNode found =
         retrieval.run(
             call, new Retrieval.Search(null, text, given.filters(), given.returnFields(), ranking));
@@ -190,21 +187,15 @@ public final class RetrievalTools {
 
   private JsonNode retrieve(Call call, Retrieve given) {
     require(
-        given.weights().valueStream().anyMatch(weight -> weight.asDouble() > 0),
+        given.weights().values().stream().anyMatch(weight -> weight > 0),
         "Every weight is 0, so nothing would rank above anything else.");
-    ObjectNode ranking =
-        Json.objectWithoutNulls(
-            "graph",
+    Ranking ranking =
+        new Ranking(
             given.expands() ? graphLeg(call, given) : null,
-            "candidates",
             given.candidatesOfEachLeg(),
-            "starts",
             given.startsOfEachLeg(),
-            "limit",
             given.limit(),
-            "fusion",
             given.fusion(),
-            "weights",
             given.weights());
     TextLeg text = null;
     if (given.viewName() != null) {
@@ -249,7 +240,7 @@ public final class RetrievalTools {
     return embedder.embed(List.of(text), null, call.deadline()).first();
   }
 
-  private static ObjectNode graphLeg(Call call, Retrieve given) {
+  private static GraphLeg graphLeg(Call call, Retrieve given) {
     call.refuseIfDenied("The graph leg", "graph-traverse");
     List<String> edges =
         given.graphName() == null
@@ -259,10 +250,10 @@ public final class RetrievalTools {
         edges.size() <= MOST_EDGE_COLLECTIONS,
         "The graph leg follows at most %d edge collections; name some in edge_collections."
             .formatted(MOST_EDGE_COLLECTIONS));
-    return Json.object(
-        "edges", edges.stream().map(Names::userCollection).distinct().toList(),
-        "direction", requireNonNullElse(given.direction(), "ANY"),
-        "depth", requireNonNullElse(given.maxDepth(), 1));
+    return new GraphLeg(
+        edges.stream().map(Names::userCollection).distinct().toList(),
+        requireNonNullElse(given.direction(), "ANY"),
+        requireNonNullElse(given.maxDepth(), 1));
   }
 
   private static boolean noneOf(@Nullable Object... arguments) {

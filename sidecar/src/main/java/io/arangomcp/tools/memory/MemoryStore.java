@@ -24,7 +24,8 @@ import java.util.stream.Collectors;
  *
  * @param present the database's collections; a part that is missing turns its feature off
  */
-record MemoryStore(Database database, String collection, Set<String> present, JsonNode indexes) {
+record MemoryStore(
+    Database database, Kind kind, String collection, Set<String> present, JsonNode indexes) {
   static final String PATTERNS = "shared_patterns";
   static final String ALERTS = "drift_alerts";
   static final String PROJECTS = "project_registry";
@@ -75,7 +76,7 @@ record MemoryStore(Database database, String collection, Set<String> present, Js
           "Collection %s is not a memory store, so it was not touched. Omit collection_name for %s; another counts only with an index on %s."
               .formatted(Json.quote(collection), kind.usualName, Json.array(kind.indexFields())));
     }
-    return Optional.of(new MemoryStore(database, collection, present, indexes));
+    return Optional.of(new MemoryStore(database, kind, collection, present, indexes));
   }
 
   static MemoryStore open(Database database, Kind kind, String collection) {
@@ -127,7 +128,7 @@ record MemoryStore(Database database, String collection, Set<String> present, Js
   }
 
   /** The {@code store} of {@code operations/memory.js}. */
-  ObjectNode forScript(Kind kind) {
+  ObjectNode forScript() {
     boolean patterns = kind == Kind.PATTERN;
     return Json.objectWithoutNulls(
         "documents",

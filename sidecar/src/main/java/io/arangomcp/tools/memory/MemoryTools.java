@@ -49,9 +49,10 @@ public record MemoryTools(Embedder embedder, Operations operations, Clock clock)
 
   /** Runs an action of {@code operations/memory.js}, whose input is given as exact JSON text. */
   ObjectNode write(
-      Call call, ObjectNode store, String action, ObjectNode input, ObjectNode options) {
+      Call call, MemoryStore store, String action, ObjectNode input, ObjectNode options) {
     ObjectNode params =
-        Json.object("action", action, "store", store, "exclusive", locksExclusively(call))
+        Json.object(
+                "action", action, "store", store.forScript(), "exclusive", locksExclusively(call))
             .put("input", ExactJson.text(input))
             .setAll(options);
     return (ObjectNode)

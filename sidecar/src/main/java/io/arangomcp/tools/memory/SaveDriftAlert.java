@@ -76,12 +76,7 @@ record SaveDriftAlert(MemoryTools memory) {
 
     MemoryStore store = MemoryStore.openOrCreate(call, Kind.ALERT, arguments.collectionName());
     ObjectNode saved =
-        memory.write(
-            call,
-            store.forScript(Kind.ALERT),
-            "alert",
-            alert.set("changes", changes),
-            Json.object());
+        memory.write(call, store, "alert", alert.set("changes", changes), Json.object());
     return MemoryTools.result(saved.set("status", alert.path("status")));
   }
 }

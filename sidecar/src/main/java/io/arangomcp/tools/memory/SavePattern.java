@@ -108,7 +108,7 @@ record SavePattern(MemoryTools memory) {
       options.put("blockAt", arguments.consolidateSim()).put("supersedeAt", arguments.supSim());
     }
 
-    ObjectNode saved = memory.write(call, store.forScript(Kind.PATTERN), "save", pattern, options);
+    ObjectNode saved = memory.write(call, store, "save", pattern, options);
     if (saved.has("candidates")) {
       return MemoryTools.result(
           saved.put("consolidation_required", true).put("saved", false).put("guidance", GUIDANCE));
@@ -191,12 +191,7 @@ record SavePattern(MemoryTools memory) {
             .put("embedded", embeds)
             .put("supersedeAt", arguments.supSim());
     ObjectNode placed =
-        memory.write(
-            call,
-            store.forScript(Kind.PATTERN),
-            "index",
-            Json.object(MemoryStore.EMBEDDING, vector),
-            options);
+        memory.write(call, store, "index", Json.object(MemoryStore.EMBEDDING, vector), options);
     return MemoryTools.result(placed.put("embedded", embeds));
   }
 
