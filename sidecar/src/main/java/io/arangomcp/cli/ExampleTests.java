@@ -55,11 +55,9 @@ final class ExampleTests {
     Map<String, Boolean> holdsEdges = new TreeMap<>();
     transactions.stream()
         .flatMap(transaction -> transaction.examples().stream())
+        .flatMap(example -> example.collections().entrySet().stream())
         .forEach(
-            example ->
-                example
-                    .collections()
-                    .forEach((name, edges) -> holdsEdges.merge(name, edges, Boolean::logicalOr)));
+            needed -> holdsEdges.merge(needed.getKey(), needed.getValue(), Boolean::logicalOr));
     for (JsonNode collection : open(sidecar.databases.defaultName()).collections()) {
       if (!collection.path("isSystem").asBoolean()) {
         holdsEdges.putIfAbsent(
@@ -71,17 +69,12 @@ final class ExampleTests {
     open("_system").administer(Request.post("_api", "database").body(Json.object("name", scratch)));
     try {
       holdsEdges.forEach(
-          (name, edges) ->
-              open(scratch)
-                  .define(
-                      List.of(name),
-                      Request.post("_api", "collection")
-                          .body(
-                              Json.object(
-                                  "name",
-                                  name,
-                                  "type",
-                                  edges ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT))));
+          (name, edges) -> {
+            int type = edges ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT;
+            Request create =
+                Request.post("_api", "collection").body(Json.object("name", name, "type", type));
+            open(scratch).define(List.of(name), create);
+          });
       if (new FoxxApi(open(scratch)).whyUnavailable().isEmpty()) {
         new OwnService(sidecar.namedTransactions.bundle()).deployment().install(open(scratch));
       }
@@ -110,12 +103,9 @@ final class ExampleTests {
           "its examples",
           List.of("It has none, so nothing was tested. Write " + TransactionFolder.EXAMPLES + "."));
     } else {
-      transaction
-          .examples()
-          .forEach(
-              example ->
-                  report(
-                      example.title(), faults(transaction, example, database, obstacle.isEmpty())));
+      for (Example example : transaction.examples()) {
+        report(example.title(), faults(transaction, example, database, obstacle.isEmpty()));
+      }
     }
   }
 

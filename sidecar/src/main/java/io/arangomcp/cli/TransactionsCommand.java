@@ -60,9 +60,7 @@ final class TransactionsCommand {
               description = "The JSON body of POST /_api/transaction.")
           Path from) {
     if (!TransactionFolder.isLegalName(name)) {
-      throw new SettingsException(
-          "A transaction's name is up to 64 lower-case letters, digits, hyphens and underscores.",
-          BAD_USAGE);
+      throw new SettingsException("A transaction's " + TransactionFolder.NAME_RULE, BAD_USAGE);
     }
     PortedRequest request = new PortedRequest(JsonFiles.object(resolve(from)));
     Path folder = ownFolder().resolve(name);
@@ -78,12 +76,8 @@ final class TransactionsCommand {
     } catch (IOException e) {
       throw new SettingsException(folder + " cannot be written: " + e);
     }
-    environment
-        .out()
-        .println(
-            "Wrote "
-                + folder
-                + ". In its transaction.json, describe it and decide on \"confirmation\".");
+    String next = "In its transaction.json, describe it and decide on \"confirmation\".";
+    environment.out().println("Wrote " + folder + ". " + next);
     request.notes().forEach(environment.out()::println);
     return check(List.of(folder));
   }
@@ -116,14 +110,9 @@ final class TransactionsCommand {
         if (!transaction.findings().isEmpty()) {
           throw TransactionFolder.refusal(folder, transaction.findings());
         }
-        boolean hasQueries =
-            ScriptCheck.ofModule(transaction.script().source()).literalQueries() > 0;
-        environment
-            .out()
-            .println(
-                transaction.name()
-                    + ": ok"
-                    + (hasQueries ? "; only `transactions test` parses its AQL" : ""));
+        int queries = ScriptCheck.ofModule(transaction.script().source()).literalQueries();
+        String caveat = queries > 0 ? "; only `transactions test` parses its AQL" : "";
+        environment.out().println(transaction.name() + ": ok" + caveat);
       } catch (SettingsException e) {
         environment.err().println(e.getMessage());
         status = 1;

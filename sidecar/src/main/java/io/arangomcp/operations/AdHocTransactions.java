@@ -20,15 +20,7 @@ import java.util.function.BiConsumer;
  * <p>A script runs for good at most once, and the setting alone says where. If it cannot run there,
  * it is refused: no runtime stands in for the other.
  */
-public final class AdHocTransactions {
-  private final Operations operations;
-  private final Settings settings;
-
-  public AdHocTransactions(Operations operations, Settings settings) {
-    this.operations = operations;
-    this.settings = settings;
-  }
-
+public record AdHocTransactions(Operations operations, Settings settings) {
   /** Only a script with no findings may go on to the other steps. */
   public List<Finding> check(Database database, AdHocScript script) {
     if (!settings.get(ScriptSettings.ENABLED)) {

@@ -13,6 +13,8 @@ import java.time.Duration;
 /** Whether a commit in a database is atomic as a whole, or only on each DB-Server. */
 final class CommitAtomicity {
   private static final Duration REMEMBERED_FOR = Duration.ofMinutes(10);
+  private static final String NOTE =
+      "This database is sharded: a commit is atomic on each DB-Server, not across them, so a server that fails during it can leave a part applied.";
 
   private final Lazy<Cache<String, Boolean>> sharded =
       new Lazy<>(
@@ -33,12 +35,6 @@ final class CommitAtomicity {
       known = sharding.isTextual() && !sharding.asText().equals("single");
       sharded.get().put(database.name(), known);
     }
-    return known
-        ? Json.object(
-            "atomicity",
-            "per_server",
-            "atomicity_note",
-            "This database is sharded: a commit is atomic on each DB-Server, not across them, so a server that fails during it can leave a part applied.")
-        : Json.object();
+    return known ? Json.object("atomicity", "per_server", "atomicity_note", NOTE) : Json.object();
   }
 }

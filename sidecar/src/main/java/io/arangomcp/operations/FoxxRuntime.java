@@ -18,6 +18,7 @@ import io.arangomcp.common.Texts;
 import io.arangomcp.config.LimitSettings;
 import io.arangomcp.config.Login;
 import io.arangomcp.config.Settings;
+import io.arangomcp.operations.worker.RunnerAnswer;
 import java.util.Optional;
 import java.util.Set;
 import java.util.logging.Logger;
@@ -107,22 +108,22 @@ final class FoxxRuntime {
 
   private Request post(Database database, Script script, Offer offer, ObjectNode request) {
     ObjectNode body =
-        Json.object(
-                "digest",
-                offer.digest(),
-                "seconds",
-                database.deadline().remaining().toMillis() / 1000.0,
-                "querySeconds",
-                settings.get(LimitSettings.QUERY_RUNTIME).toMillis() / 1000.0,
-                "queryBytes",
-                settings.get(LimitSettings.QUERY_MEMORY_MB) * 1024L * 1024,
-                "lockSeconds",
-                LOCK_SECONDS)
+        limits(settings, database)
+            .put("lockSeconds", LOCK_SECONDS)
+            .put("digest", offer.digest())
             .setAll(request);
     Request post =
         Request.post((MOUNT + "/" + script.path()).split("/", -1))
             .body("application/json", ExactJson.ascii(body).getBytes(UTF_8));
     return script.writes() ? post : post.harmless();
+  }
+
+  /** What {@code foxx-service/limits.js} holds a script inside ArangoDB to. */
+  static ObjectNode limits(Settings settings, Database database) {
+    // The extra millisecond lets the call's own limit come first, with the better message.
+    return Json.object("seconds", (database.deadline().remaining().toMillis() + 1) / 1000.0)
+        .put("querySeconds", settings.get(LimitSettings.QUERY_RUNTIME).toMillis() / 1000.0)
+        .put("queryBytes", settings.get(LimitSettings.QUERY_MEMORY_MB) * 1024L * 1024);
   }
 
   private Optional<JsonNode> stepAside(Offer offer, String reason) {
@@ -154,7 +155,7 @@ final class FoxxRuntime {
     }
   }
 
-  private static Failure outcomeUnknown(String why) {
+  static Failure outcomeUnknown(String why) {
     return new Failure(
         FailureCode.WRITE_OUTCOME_UNKNOWN,
         "It is unknown whether the change was made, and it was not sent again. "

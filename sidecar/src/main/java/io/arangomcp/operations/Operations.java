@@ -107,12 +107,7 @@ public final class Operations {
   public JsonNode runAdHoc(WriteScope scope, AdHocScript script, Duration limit) {
     ObjectNode request = request(script.params()).put("resultBytes", script.resultBytes());
     return worker.runAdHoc(
-        scope,
-        script.locks(),
-        script.function(),
-        ExactJson.ascii(request),
-        limit,
-        RunnerAnswer::result);
+        scope, script.locks(), script.function(), ExactJson.ascii(request), limit);
   }
 
   /**
@@ -181,7 +176,6 @@ public final class Operations {
         script.path(),
         script.source(),
         ExactJson.ascii(request),
-        RunnerAnswer::result,
         reports(script) ? Optional.of(result -> takeReport(script, result)) : Optional.empty());
   }
 

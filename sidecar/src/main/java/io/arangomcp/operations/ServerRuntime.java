@@ -6,12 +6,11 @@ import io.arangomcp.access.Database;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Reply;
 import io.arangomcp.common.Failure;
-import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Lazy;
 import io.arangomcp.common.Texts;
-import io.arangomcp.config.LimitSettings;
 import io.arangomcp.config.Settings;
+import io.arangomcp.operations.worker.RunnerAnswer;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,11 +28,13 @@ record ServerRuntime(Settings settings) {
       new Lazy<>(
           () ->
               Stream.concat(FoxxBundle.RUNNER_FILES.stream(), Stream.of("limits.js"))
-                  .map(
-                      file ->
-                          "'./%s'(module, require) {%s}"
-                              .formatted(file.replace(".js", ""), FoxxBundle.serviceFile(file)))
+                  .map(ServerRuntime::asMethod)
                   .collect(Collectors.joining(",", "{", "}")));
+
+  private static String asMethod(String file) {
+    return "'./%s'(module, require) {%s}"
+        .formatted(file.replace(".js", ""), FoxxBundle.serviceFile(file));
+  }
 
   /**
    * The script's result; empty if the server runs no JavaScript transactions, and so ran nothing.
@@ -42,30 +43,15 @@ record ServerRuntime(Settings settings) {
    */
   Optional<JsonNode> run(Database database, AdHocScript script) {
     ObjectNode request =
-        Json.object(
-            "params",
-            script.params(),
-            "resultBytes",
-            script.resultBytes(),
-            "seconds",
-            database.deadline().remaining().toMillis() / 1000.0 + 0.001,
-            "querySeconds",
-            settings.get(LimitSettings.QUERY_RUNTIME).toMillis() / 1000.0,
-            "queryBytes",
-            settings.get(LimitSettings.QUERY_MEMORY_MB) * 1024L * 1024);
+        FoxxRuntime.limits(settings, database)
+            .put("resultBytes", script.resultBytes())
+            .set("params", script.params());
     String action =
         "function (request) { const run = %s return run(%s, function (require) { return (%s\n); }, request); }"
             .formatted(Texts.resource("/adhoc/action.js"), FILES.get(), script.function());
-    Reply reply =
-        database
-            .serverCode()
-            .runTransaction(
-                script.locks(),
-                script
-                    .options()
-                    .deepCopy()
-                    .put("action", action)
-                    .put("params", ExactJson.ascii(request)));
+    ObjectNode definition =
+        script.options().deepCopy().put("action", action).put("params", ExactJson.ascii(request));
+    Reply reply = database.serverCode().runTransaction(script.locks(), definition);
     if (reply.status() < 300) {
       return Optional.of(RunnerAnswer.result(Json.parse(reply.json().path("result").asText())));
     }
@@ -82,10 +68,8 @@ record ServerRuntime(Settings settings) {
     if (reply.status() < 500 || number == LOCK_TIMEOUT) {
       throw Failure.ofArango(number, reply.status(), message).adding("Nothing was changed.");
     }
-    throw new Failure(
-        FailureCode.WRITE_OUTCOME_UNKNOWN,
-        "It is unknown whether the change was made, and it was not sent again. ArangoDB failed with error %d, perhaps during the commit. Read the affected data to check before you repeat the call."
-            .formatted(number));
+    throw FoxxRuntime.outcomeUnknown(
+        "ArangoDB failed with error " + number + ", perhaps during the commit.");
   }
 
   private static JsonNode thrown(Database database, JsonNode answer) {

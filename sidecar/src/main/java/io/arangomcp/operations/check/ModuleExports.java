@@ -26,11 +26,7 @@ record ModuleExports(SyntaxIndex syntax, KnownValues knownValues) {
       if (function.isEmpty()) {
         findings.add(0, Rule.EXPORTS, "The module exports no function " + name + ".", SHAPE);
       } else if (function.get().isGenerator()) {
-        findings.add(
-            function.get().getStart(),
-            Rule.SYNCHRONOUS,
-            "Calling a generator does not run it.",
-            SHAPE);
+        findings.add(function.get().getStart(), Rule.SYNCHRONOUS, ScriptCheck.GENERATOR, SHAPE);
       }
     }
   }

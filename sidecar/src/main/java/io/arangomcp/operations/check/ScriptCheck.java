@@ -38,6 +38,7 @@ public final class ScriptCheck {
           .allowBigInt(true)
           .build();
 
+  static final String GENERATOR = "Calling a generator does not run it.";
   private static final String ONE_FUNCTION = "Send only: function (params) { ... }";
 
   private final Findings findings;
@@ -121,7 +122,7 @@ public final class ScriptCheck {
       return;
     }
     if (function.isGenerator()) {
-      findings.add(0, Rule.SYNCHRONOUS, "Calling a generator does not run it.", ONE_FUNCTION);
+      findings.add(0, Rule.SYNCHRONOUS, GENERATOR, ONE_FUNCTION);
     }
     SyntaxIndex syntax = new SyntaxIndex(program);
     applyRules(syntax, new KnownValues(syntax), Set.of());

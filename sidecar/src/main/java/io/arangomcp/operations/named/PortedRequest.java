@@ -114,26 +114,16 @@ public final class PortedRequest {
         """
             .formatted(
                 action, Json.text(collections), wrapsParams ? "params." + WRAPPED : "params");
-    ObjectNode properties = Json.object();
+    ObjectNode schema = Json.object("type", "object");
+    ObjectNode properties = schema.putObject("properties");
     params.forEachEntry((parameter, value) -> properties.set(parameter, schemaOf(value)));
+    // The action was never written to do without one, and undefined can match more than was meant.
+    properties.fieldNames().forEachRemaining(schema.putArray("required")::add);
     ObjectNode definition =
-        Json.object(
-            "version",
-            TransactionFolder.FORMAT_VERSION,
-            "description",
-            "Runs the script " + name + ".",
-            "parameters",
-            Json.object(
-                "type",
-                "object",
-                "properties",
-                properties,
-                "required",
-                params.propertyStream().map(Map.Entry::getKey).toList(),
-                "additionalProperties",
-                false),
-            "confirmation",
-            true);
+        Json.object("version", TransactionFolder.FORMAT_VERSION)
+            .put("description", "Runs the script " + name + ".")
+            .put("confirmation", true)
+            .set("parameters", schema.put("additionalProperties", false));
     JsonNode examples =
         Json.array().add(Json.object("title", "the original request", "params", params));
     return Map.of(

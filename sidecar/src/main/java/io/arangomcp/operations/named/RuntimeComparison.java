@@ -10,7 +10,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /**
  * Holds the runtimes to an example and to each other.
@@ -61,20 +60,14 @@ public final class RuntimeComparison {
       if (names.stream().allMatch(workerAgain::has)) {
         foxx.fieldNames().forEachRemaining(names::add);
       }
-      names.forEach(
-          name ->
-              compare(
-                  place + "/" + name,
-                  worker.path(name),
-                  foxx.path(name),
-                  workerAgain.path(name),
-                  faults));
+      for (String name : names) {
+        compare(
+            place + "/" + name, worker.path(name), foxx.path(name), workerAgain.path(name), faults);
+      }
     } else if (worker.isArray() && foxx.isArray() && worker.size() == foxx.size()) {
-      IntStream.range(0, worker.size())
-          .forEach(
-              i ->
-                  compare(
-                      place + "/" + i, worker.path(i), foxx.path(i), workerAgain.path(i), faults));
+      for (int i = 0; i < worker.size(); i++) {
+        compare(place + "/" + i, worker.path(i), foxx.path(i), workerAgain.path(i), faults);
+      }
     } else if (!worker.equals(foxx) && worker.equals(workerAgain)) {
       faults.add(
           "the runtimes differ at %s: %s in the sidecar, %s in Foxx."

@@ -15,6 +15,7 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -35,6 +36,10 @@ public final class TransactionFolder {
       List.of("version", "description", "parameters", "exact", "confirmation", "stands_for");
   private static final List<String> EXAMPLE_FIELDS =
       List.of("title", "given", "params", "result", "error", "then");
+
+  /** Why {@link #isLegalName} refuses one. */
+  public static final String NAME_RULE =
+      "name is up to 64 lower-case letters, digits, hyphens and underscores.";
 
   private final String name;
   private final String place;
@@ -58,9 +63,7 @@ public final class TransactionFolder {
   public static NamedTransaction read(Path folder) {
     String name = String.valueOf(folder.toAbsolutePath().normalize().getFileName());
     if (!isLegalName(name)) {
-      throw new SettingsException(
-          folder
-              + ": a transaction's name is up to 64 lower-case letters, digits, hyphens and underscores.");
+      throw new SettingsException(folder + ": a transaction's " + NAME_RULE);
     }
     TransactionFolder reader =
         new TransactionFolder(
@@ -69,13 +72,8 @@ public final class TransactionFolder {
             file -> Optional.of(folder.resolve(file)).filter(Files::exists).map(TextFiles::read));
     NamedTransaction transaction =
         reader.transaction(source -> ScriptCheck.ofModule(source).findings());
-    transaction
-        .parameters()
-        .flaw()
-        .ifPresent(
-            flaw -> {
-              throw reader.refusal(DEFINITION, "the schema is not valid: " + flaw);
-            });
+    Optional<String> flaw = transaction.parameters().flaw();
+    reader.require(flaw.isEmpty(), DEFINITION, "the schema is not valid: " + flaw.orElse(""));
     // A rounded integer keeps one transaction from running, and need not keep the server down.
     if (transaction.findings().stream().anyMatch(found -> found.rule() != Rule.ROUNDED_INTEGER)) {
       throw refusal(folder, transaction.findings());
@@ -195,14 +193,13 @@ public final class TransactionFolder {
   }
 
   private void requireOnly(List<String> known, JsonNode object, String file) {
-    object.forEachEntry(
-        (field, _) -> {
-          if (!known.contains(field)) {
-            throw new SettingsException(
-                "%s%s: there is no field %s.%s"
-                    .formatted(place, file, Json.quote(field), Texts.suggestion(field, known)));
-          }
-        });
+    for (String field : object.propertyStream().map(Map.Entry::getKey).toList()) {
+      if (!known.contains(field)) {
+        throw new SettingsException(
+            "%s%s: there is no field %s.%s"
+                .formatted(place, file, Json.quote(field), Texts.suggestion(field, known)));
+      }
+    }
   }
 
   private String required(String file) {

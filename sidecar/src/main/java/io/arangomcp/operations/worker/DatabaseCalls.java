@@ -31,8 +31,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that a script can ask of the database. The arguments are untrusted, like a tool's. System
  * collections are closed, and only declared collections can be written.
+ *
+ * @param scope null while the script only reads
  */
-final class DatabaseCalls {
+record DatabaseCalls(
+    Database database, @Nullable WriteScope scope, Locks locks, Deadline deadline) {
   private static final int BATCH_ROWS = 1000;
 
   /** A query that writes, or counts beyond its limit, cannot stream. */
@@ -46,26 +49,6 @@ final class DatabaseCalls {
   private static final Set<String> CURSOR_OPTIONS = Set.of("count", "batchSize", "ttl");
 
   private static final int UNREGISTERED_COLLECTION = 1652;
-
-  private final Database database;
-  private final @Nullable WriteScope scope;
-  private final Locks locks;
-  private final Deadline deadline;
-
-  /** For a script that only reads. */
-  DatabaseCalls(Database database, Deadline deadline) {
-    this.database = database;
-    this.scope = null;
-    this.locks = Locks.writing();
-    this.deadline = deadline;
-  }
-
-  DatabaseCalls(WriteScope scope, Locks locks, Deadline deadline) {
-    this.database = scope.database();
-    this.scope = scope;
-    this.locks = locks;
-    this.deadline = deadline;
-  }
 
   JsonNode call(String name, JsonNode arguments) {
     return switch (name) {

@@ -8,6 +8,7 @@ import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
+import io.arangomcp.operations.worker.WorkerMessage.Kind;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -20,7 +21,7 @@ final class ScriptRun implements AutoCloseable {
   private final Worker worker;
   private final Deadline deadline;
   private final int mostCalls;
-  private WorkerMessage latest = WorkerMessage.of(WorkerMessage.Kind.READY);
+  private WorkerMessage latest = WorkerMessage.of(Kind.READY);
   private int calls;
   private boolean closed;
 
@@ -37,12 +38,12 @@ final class ScriptRun implements AutoCloseable {
   }
 
   void start(String path, String source, String request) {
-    send(WorkerMessage.of(WorkerMessage.Kind.RUN, path, source, request));
+    send(WorkerMessage.of(Kind.RUN, path, source, request));
   }
 
   /** Serves database calls until the script ends, or asks for a transaction with these locks. */
   Optional<Locks> serveUntilBegin(DatabaseCalls database) {
-    while (latest.kind() == WorkerMessage.Kind.CALL) {
+    while (latest.kind() == Kind.CALL) {
       if (latest.parts().getFirst().equals(BEGIN)) {
         JsonNode locks = arguments();
         return Optional.of(
@@ -57,16 +58,16 @@ final class ScriptRun implements AutoCloseable {
   }
 
   void confirmBegin() {
-    send(WorkerMessage.of(WorkerMessage.Kind.REPLY, "{}"));
+    send(WorkerMessage.of(Kind.REPLY, "{}"));
   }
 
-  /** Serves database calls to the script's end, frees the worker, and gives the runner's answer. */
+  /** Serves database calls to the script's end, frees the worker, and gives its result. */
   JsonNode finish(DatabaseCalls database) {
-    while (latest.kind() == WorkerMessage.Kind.CALL) {
+    while (latest.kind() == Kind.CALL) {
       serve(database);
     }
     close();
-    return parse(latest.parts().getFirst());
+    return RunnerAnswer.result(parse(latest.parts().getFirst()));
   }
 
   /** A script may catch ArangoDB's errors. Any other failure, such as a refusal, ends it. */
@@ -93,7 +94,7 @@ final class ScriptRun implements AutoCloseable {
       reply =
           Json.object("error", e.details().isEmpty() ? error : error.set("details", e.details()));
     }
-    send(WorkerMessage.of(WorkerMessage.Kind.REPLY, Json.text(reply)));
+    send(WorkerMessage.of(Kind.REPLY, Json.text(reply)));
   }
 
   private JsonNode arguments() {
@@ -123,7 +124,7 @@ final class ScriptRun implements AutoCloseable {
       return;
     }
     closed = true;
-    if (latest.kind() == WorkerMessage.Kind.CALL && worker.isUsable() && !stops()) {
+    if (latest.kind() == Kind.CALL && worker.isUsable() && !stops()) {
       worker.kill();
     }
     group.giveBack(worker);
@@ -131,10 +132,8 @@ final class ScriptRun implements AutoCloseable {
 
   private boolean stops() {
     try {
-      return worker
-              .exchange(WorkerMessage.of(WorkerMessage.Kind.STOP), Deadline.in(STOP_TIME))
-              .kind()
-          == WorkerMessage.Kind.READY;
+      return worker.exchange(WorkerMessage.of(Kind.STOP), Deadline.in(STOP_TIME)).kind()
+          == Kind.READY;
     } catch (Failure e) {
       return false;
     }

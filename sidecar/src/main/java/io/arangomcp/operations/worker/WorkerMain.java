@@ -1,5 +1,6 @@
 package io.arangomcp.operations.worker;
 
+import io.arangomcp.operations.worker.WorkerMessage.Kind;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -43,20 +44,19 @@ public final class WorkerMain {
   private void serve() {
     Interpreter interpreter = new Interpreter();
     interpreter.warmUp();
-    WorkerMessage report = WorkerMessage.of(WorkerMessage.Kind.READY);
+    WorkerMessage report = WorkerMessage.of(Kind.READY);
     while (true) {
       List<String> job = exchange(report).parts();
       report =
           interpreter
               .run(job.get(0), job.get(1), job.get(2), this::callSidecar)
-              .map(answer -> WorkerMessage.of(WorkerMessage.Kind.DONE, answer))
-              .orElseGet(() -> WorkerMessage.of(WorkerMessage.Kind.READY));
+              .map(answer -> WorkerMessage.of(Kind.DONE, answer))
+              .orElseGet(() -> WorkerMessage.of(Kind.READY));
     }
   }
 
   private Optional<String> callSidecar(String name, String arguments) {
-    return exchange(WorkerMessage.of(WorkerMessage.Kind.CALL, name, arguments)).parts().stream()
-        .findFirst();
+    return exchange(WorkerMessage.of(Kind.CALL, name, arguments)).parts().stream().findFirst();
   }
 
   private WorkerMessage exchange(WorkerMessage sent) {

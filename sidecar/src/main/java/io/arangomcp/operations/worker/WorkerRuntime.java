@@ -15,18 +15,9 @@ import java.util.function.UnaryOperator;
  * Runs scripts in workers. A worker has no way to the database but calls to this process, which
  * makes them through the call's own {@link Database} and {@link WriteScope}.
  *
- * <p>Each method takes a function that reads the runner's answer. It is applied before the commit,
- * so what it throws aborts the transaction.
+ * <p>What a script throws is thrown before the commit, and so aborts its transaction.
  */
-public final class WorkerRuntime {
-  private final WorkerPool pool;
-  private final Settings settings;
-
-  public WorkerRuntime(WorkerPool pool, Settings settings) {
-    this.pool = pool;
-    this.settings = settings;
-  }
-
+public record WorkerRuntime(WorkerPool pool, Settings settings) {
   /**
    * Runs a reviewed module, in a write scope over the collections that it declares.
    *
@@ -37,14 +28,13 @@ public final class WorkerRuntime {
       String path,
       String source,
       String request,
-      UnaryOperator<JsonNode> reader,
       Optional<UnaryOperator<JsonNode>> report) {
     try (ScriptRun run = open(false, database, database.deadline().remaining())) {
       run.start(path, source, request);
-      DatabaseCalls reads = new DatabaseCalls(database, run.deadline());
+      DatabaseCalls reads = new DatabaseCalls(database, null, Locks.writing(), run.deadline());
       Optional<Locks> locks = run.serveUntilBegin(reads);
       if (locks.isEmpty()) {
-        return reader.apply(run.finish(reads));
+        return run.finish(reads);
       }
       return database.write(
           locks.get(),
@@ -52,7 +42,8 @@ public final class WorkerRuntime {
             run.confirmBegin();
             Function<WriteScope, JsonNode> work =
                 inner ->
-                    reader.apply(run.finish(new DatabaseCalls(inner, locks.get(), run.deadline())));
+                    run.finish(
+                        new DatabaseCalls(inner.database(), inner, locks.get(), run.deadline()));
             return report.isPresent() ? scope.reporting(work, report.get()) : work.apply(scope);
           });
     }
@@ -60,15 +51,10 @@ public final class WorkerRuntime {
 
   /** Runs an unreviewed function in a scope that is open already. */
   public JsonNode runAdHoc(
-      WriteScope scope,
-      Locks locks,
-      String function,
-      String request,
-      Duration limit,
-      UnaryOperator<JsonNode> reader) {
+      WriteScope scope, Locks locks, String function, String request, Duration limit) {
     try (ScriptRun run = open(true, scope.database(), limit)) {
       run.start("", function, request);
-      return reader.apply(run.finish(new DatabaseCalls(scope, locks, run.deadline())));
+      return run.finish(new DatabaseCalls(scope.database(), scope, locks, run.deadline()));
     }
   }
 

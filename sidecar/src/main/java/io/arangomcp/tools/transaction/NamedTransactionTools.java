@@ -27,19 +27,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reviewed transactions, which need no {@code ENABLE_JS_TRANSACTIONS}. */
-public final class NamedTransactionTools {
+public record NamedTransactionTools(NamedTransactions transactions, Operations operations) {
   record Arguments(
       @Doc("A name from list-named-transactions.") String name,
       @Doc("Its parameters, as its schema there describes them.") @Default("{}")
           ObjectNode params) {}
-
-  private final NamedTransactions transactions;
-  private final Operations operations;
-
-  public NamedTransactionTools(NamedTransactions transactions, Operations operations) {
-    this.transactions = transactions;
-    this.operations = operations;
-  }
 
   public List<Tool<?>> all() {
     return List.of(

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** JavaScript transactions that the caller writes. */
-public final class ScriptTools {
+public record ScriptTools(AdHocTransactions transactions) {
   /** Leaves room for the envelope, so that no script commits and then cannot be answered. */
   private static final int RESULT_BYTES = 500_000;
 
@@ -73,12 +73,6 @@ public final class ScriptTools {
       }
       return new AdHocScript(command, Json.of(params), locks, options, RESULT_BYTES);
     }
-  }
-
-  private final AdHocTransactions transactions;
-
-  public ScriptTools(AdHocTransactions transactions) {
-    this.transactions = transactions;
   }
 
   public List<Tool<?>> all() {

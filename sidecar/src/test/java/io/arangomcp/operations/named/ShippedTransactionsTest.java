@@ -99,6 +99,34 @@ class ShippedTransactionsTest {
     assertThat(sandbox.stored("accounts")).isEqualTo(json("[{_key: 'checking', balance: 1}]"));
   }
 
+  @Test
+  void anOpenTransactionNeedsToDeclareOnlyTheCollectionsThatHoldTheVertexsEdges() {
+    sandbox.collection("people", "{_key: 'a'}", "{_key: 'b'}");
+    sandbox.edgeCollection("knows", "{_from: 'people/a', _to: 'people/b'}");
+    sandbox.edgeCollection("owns", "{_from: 'people/b', _to: 'cars/1'}");
+    McpClient client = sandbox.start("developer");
+    JsonNode id =
+        client
+            .call("begin-transaction", "write", List.of("people", "knows"))
+            .data()
+            .path("transaction_id");
+
+    ToolReply reply =
+        client.confirmed(
+            "run-named-transaction",
+            "name",
+            "delete-vertex",
+            "params",
+            json("{id: 'people/a'}"),
+            "transaction_id",
+            id);
+    client.confirmed("commit-transaction", "transaction_id", id).data();
+
+    assertThat(reply.data().at("/result/edges_deleted").asInt()).isOne();
+    assertThat(sandbox.stored("knows")).isEmpty();
+    assertThat(sandbox.stored("owns")).hasSize(1);
+  }
+
   private void createCollections() {
     Map<String, Boolean> collections = new TreeMap<>();
     SHIPPED.forEach(

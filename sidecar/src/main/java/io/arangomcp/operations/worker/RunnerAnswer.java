@@ -1,4 +1,4 @@
-package io.arangomcp.operations;
+package io.arangomcp.operations.worker;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -7,7 +7,7 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 
 /** Reads what {@code foxx-service/runner.js} answers, whichever runtime it ran in. */
-final class RunnerAnswer {
+public final class RunnerAnswer {
   private static final int MAX_MESSAGE_LENGTH = 2000;
 
   private RunnerAnswer() {}
@@ -16,7 +16,7 @@ final class RunnerAnswer {
    * @throws Failure with ArangoDB's number for what the script threw, and the error's {@code
    *     details}
    */
-  static JsonNode result(JsonNode answer) {
+  public static JsonNode result(JsonNode answer) {
     JsonNode error = answer.path("error");
     if (!error.isObject()) {
       return Json.of(answer.path("result"));
