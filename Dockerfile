@@ -14,7 +14,7 @@ FROM debian:trixie-slim
 COPY --from=root /opt/arangodb-mcp /opt/arangodb-mcp
 # The name that `init` prints.
 ARG IMAGE=arangodb-mcp
-# The heap leaves room for the JavaScript workers, which are processes of their own.
+# The heap leaves room for the JavaScript workers, which are processes of their own. The launcher caps it.
 ENV ARANGODB_MCP_IMAGE=$IMAGE \
     JAVA_HOME=/opt/arangodb-mcp/runtime \
     JAVA_OPTS="-XX:MaxRAMPercentage=35 -XX:+ExitOnOutOfMemoryError" \

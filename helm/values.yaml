@@ -259,6 +259,7 @@ probes:
 
 # The request is 256Mi for the server under load and 128Mi for one JavaScript worker. The limit also
 # holds all four workers, and the server's heap, at their largest. See docs/performance.md.
+# The heap stays within 512Mi whatever the limit, unless JAVA_OPTS in extraEnv has -Xmx.
 resources:
   requests: {cpu: 100m, memory: 384Mi}
   limits: {memory: 1536Mi}

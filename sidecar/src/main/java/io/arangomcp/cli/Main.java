@@ -27,7 +27,6 @@ public final class Main {
             UTF_8);
     // Whatever a library prints must not get among the protocol's messages.
     System.setOut(System.err);
-    HeapCeiling.start();
     int status =
         run(
             new Environment(
