@@ -15,7 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -281,7 +281,7 @@ class FoxxCommandTest {
     write("shop/data.json", "{\"key\": 1, \"rows\": []}");
     Files.createSymbolicLink(sandbox.directory().resolve("shop/link"), Path.of("key"));
     Path earlier = sandbox.directory().resolve("earlier.zip");
-    SortedMap<String, byte[]> all = new TreeMap<>();
+    NavigableMap<String, byte[]> all = new TreeMap<>();
     for (String name : List.of("manifest.json", ".env", "key", "values")) {
       all.put(name, Files.readAllBytes(sandbox.directory().resolve("shop/" + name)));
     }

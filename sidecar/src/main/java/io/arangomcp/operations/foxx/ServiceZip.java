@@ -17,7 +17,7 @@ import java.time.LocalDateTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -40,7 +40,7 @@ public final class ServiceZip {
 
   private ServiceZip(String origin, byte[] bytes) {
     this.bytes = bytes;
-    SortedMap<String, byte[]> files = unzip(origin, bytes);
+    NavigableMap<String, byte[]> files = unzip(origin, bytes);
     // As in ArangoDB, the service is the folder of the outermost manifest.
     String found =
         files.keySet().stream()
@@ -85,7 +85,7 @@ public final class ServiceZip {
       requireRoom(origin, Files.size(source), 1);
       ServiceZip whole =
           of(origin, Files.isDirectory(source) ? zip(filesIn(source)) : Files.readAllBytes(source));
-      SortedMap<String, byte[]> files = unzip(origin, whole.bytes);
+      NavigableMap<String, byte[]> files = unzip(origin, whole.bytes);
       List<String> found = new SecretFiles(secrets, whole.manifest).among(files);
       found.forEach(leftOut.andThen(files::remove));
       return found.isEmpty() ? whole : of(origin, zip(files));
@@ -96,12 +96,12 @@ public final class ServiceZip {
     }
   }
 
-  private static SortedMap<String, byte[]> filesIn(Path folder) throws IOException {
+  private static NavigableMap<String, byte[]> filesIn(Path folder) throws IOException {
     if (!Files.exists(folder.resolve(MANIFEST))) {
       throw Failure.ofTool(folder + " is not a Foxx service: it has no manifest.json.");
     }
     IgnoredFiles ignored = new IgnoredFiles(folder);
-    SortedMap<String, byte[]> files = new TreeMap<>();
+    NavigableMap<String, byte[]> files = new TreeMap<>();
     long size = 0;
     try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
       for (Path file : all.filter(Files::isRegularFile).toList()) {
@@ -119,7 +119,7 @@ public final class ServiceZip {
   }
 
   /** The same files always give the same bytes. */
-  public static byte[] zip(SortedMap<String, byte[]> files) {
+  public static byte[] zip(NavigableMap<String, byte[]> files) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream out = new ZipOutputStream(bytes)) {
       for (Map.Entry<String, byte[]> file : files.entrySet()) {
@@ -134,8 +134,8 @@ public final class ServiceZip {
     return bytes.toByteArray();
   }
 
-  private static SortedMap<String, byte[]> unzip(String origin, byte[] zip) {
-    SortedMap<String, byte[]> files = new TreeMap<>();
+  private static NavigableMap<String, byte[]> unzip(String origin, byte[] zip) {
+    NavigableMap<String, byte[]> files = new TreeMap<>();
     int size = 0;
     try (ZipInputStream in = new ZipInputStream(new ByteArrayInputStream(zip))) {
       for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
