@@ -22,7 +22,6 @@ const { errors } = require('@arangodb');
  * @property {'list' | 'graph' | 'document'} origin a list's errors name their step, and a lone document is given whole
  *
  * @typedef {{_id: string, _key: string, _rev: string}} Identity
- * @typedef {{identity: Identity, oldRevision: string | null, change: string | null}} Written
  * @typedef {{action: string, unchanged?: boolean, document: Identity}} Done
  */
 
@@ -46,46 +45,12 @@ const WITH_DIFFERENCE = `
     differs: merged != stored OR LENGTH(respelt) > 0 OR LENGTH(JSON_STRINGIFY(merged)) != LENGTH(JSON_STRINGIFY(stored))
   }`;
 
-// The report must leave the result within its limit, so larger documents are only named in it.
-const REPORT_BYTES = 3000000;
-
-/** @type {(before: 'OLD' | 'null', after: 'NEW' | 'null') => string} */
-const returning = (before, after) => `
-  LET change = JSON_STRINGIFY({old: ${before}, new: ${after}})
-  RETURN {
-    identity: KEEP(${after === 'NEW' ? after : before}, "_id", "_key", "_rev"),
-    oldRevision: ${before === 'OLD' ? 'OLD._rev' : before},
-    change: LENGTH(change) <= @room ? change : null
-  }`;
-
 const WRITES = {
-  insert: `INSERT ${DOCUMENT} INTO @@collection ${returning('null', 'NEW')}`,
-  update: `UPDATE ${SELECTOR} WITH ${DOCUMENT} ${CHECKED} ${returning('OLD', 'NEW')}`,
-  replace: `REPLACE ${SELECTOR} WITH ${DOCUMENT} ${CHECKED} ${returning('OLD', 'NEW')}`,
-  remove: `REMOVE ${SELECTOR} ${CHECKED} ${returning('OLD', 'null')}`,
+  insert: `INSERT ${DOCUMENT} INTO @@collection LET d = NEW`,
+  update: `UPDATE ${SELECTOR} WITH ${DOCUMENT} ${CHECKED} LET d = NEW`,
+  replace: `REPLACE ${SELECTOR} WITH ${DOCUMENT} ${CHECKED} LET d = NEW`,
+  remove: `REMOVE ${SELECTOR} ${CHECKED} LET d = OLD`,
 };
-
-/** Each write's document before and after, from which the sidecar previews and undoes the list. */
-class Report {
-  constructor() {
-    /** @type {object[]} */
-    this.changes = [];
-    this.room = REPORT_BYTES;
-  }
-
-  /** @param {Written} written @param {boolean} removed */
-  add({ identity, oldRevision, change }, removed) {
-    // In the result, a character beyond ASCII takes six bytes.
-    const bytes = change ? JSON.stringify(change).replace(/[\u007f-\uffff]/g, '......').length : Infinity;
-    if (bytes <= this.room) {
-      this.room -= bytes;
-      this.changes.push({ $json: change });
-      return;
-    }
-    const { _id, _rev } = identity;
-    this.changes.push({ old: oldRevision && { _id, _rev: oldRevision }, new: removed ? null : { _id, _rev }, cut: true });
-  }
-}
 
 /** @type {(error: {code: number}, errorMessage: string, details?: object) => object} */
 const refusal = (error, errorMessage, details) => ({ errorNum: error.code, errorMessage, details });
@@ -97,10 +62,9 @@ const unfit = (message) => ({ ...refusal(errors.ERROR_BAD_PARAMETER, message), b
  * @param {ArangoDB.Database} db
  * @param {Step} step
  * @param {Done[]} earlier
- * @param {Report} report
  * @returns {Done}
  */
-function apply(db, step, earlier, report) {
+function apply(db, step, earlier) {
   /** @param {string} json */
   const resolved = (json) =>
     json.replace(REFERENCE, (_, /** @type {'_id' | '_key'} */ field, index) => JSON.stringify(earlier[index].document[field]));
@@ -134,10 +98,8 @@ function apply(db, step, earlier, report) {
   /** @type {(action: keyof typeof WRITES, key: string | null, _rev: string | null, document: string | null) => Done} */
   function write(action, key, _rev, document) {
     const selector = key ? { key: resolved(key), condition: _rev ? { _rev } : {} } : {};
-    /** @type {Written[]} */
-    const [written] = run(WRITES[action], { ...selector, ...(document ? { document: resolved(document) } : {}), room: report.room });
-    report.add(written, action === 'remove');
-    return { action, document: written.identity };
+    const [identity] = run(`${WRITES[action]} RETURN ${IDENTITY}`, { ...selector, ...(document ? { document: resolved(document) } : {}) });
+    return { action, document: identity };
   }
 
   if (step.action !== 'upsert') {
@@ -184,20 +146,19 @@ module.exports = {
     const { steps, origin } = params;
     /** @type {Done[]} */
     const done = [];
-    const report = new Report();
     for (const step of steps) {
       try {
-        done.push(apply(db, step, done, report));
+        done.push(apply(db, step, done));
       } catch (thrown) {
         const { errorNum, errorMessage, message, details, beforeWriting } = Object(thrown);
         if (!errorNum) throw thrown;
         // An error would abort the caller's own transaction, for a call that has written nothing.
-        if (beforeWriting && origin === 'document') return { refused: errorMessage, $changes: [] };
+        if (beforeWriting && origin === 'document') return { refused: errorMessage };
         const place = origin === 'list' ? `changes[${done.length}] (${step.action} in ${step.collection}) failed: ` : '';
         throw refusal({ code: errorNum }, place + (errorMessage || message), { ...details, index: done.length });
       }
     }
     const results = origin === 'document' ? [withWholeDocument(db, steps[0].collection, done[0])] : done;
-    return { results, $changes: report.changes };
+    return { results };
   },
 };

@@ -46,7 +46,7 @@ const rounded = (similarity) => Math.round(similarity * 10000) / 10000;
 /** @type {(error: {code: number}, errorMessage: string) => object} */
 const refusal = (error, errorMessage) => ({ errorNum: error.code, errorMessage });
 
-/** The store as one transaction sees it. It notes each write, for previews and undo. */
+/** The store as one transaction sees it. */
 class Memory {
   /**
    * @param {ArangoDB.Database} db
@@ -56,8 +56,6 @@ class Memory {
     this.db = db;
     this.params = params;
     this.store = params.store;
-    /** @type {object[]} */
-    this.changes = [];
   }
 
   /** Runs AQL in which `@@in` is the collection. @type {(collection: string, aql: string, values?: object) => any[]} */
@@ -69,11 +67,7 @@ class Memory {
   /** Runs AQL that ends in a write, and gives each new document's header.
    * @type {(collection: string, aql: string, values?: object) => Pattern[]} */
   write(collection, aql, values) {
-    const old = /\bINSERT\b/.test(aql) ? 'null' : 'OLD';
-    const change = `JSON_STRINGIFY({old: ${old}, new: UNSET(NEW, "embedding")})`;
-    const rows = this.query(collection, `${aql} RETURN {change: ${change}, shown: KEEP(NEW, ${HEADER})}`, values);
-    this.changes.push(...rows.map((row) => ({ $json: row.change })));
-    return rows.map((row) => row.shown);
+    return this.query(collection, `${aql} RETURN KEEP(NEW, ${HEADER})`, values);
   }
 
   /** Keys are lossy and repeat within a second, so one that is taken gets a number.
@@ -239,6 +233,6 @@ module.exports = {
   /** @param {Params} params */
   run(db, params) {
     const memory = new Memory(db, params);
-    return { ...memory[params.action](), $changes: memory.changes };
+    return memory[params.action]();
   },
 };

@@ -34,7 +34,7 @@ function ours(name, settings, connection) {
     name: `arangodb-mcp, ${name}`, command: [here('../../bin/arangodb-mcp')], cwd: folder, ...connection,
     env: {
       JAVA_HOME: process.env.JAVA_HOME, JAVA_OPTS: process.env.JAVA_OPTS, ARANGO_URL: 'http://127.0.0.1:22529', MCP_PROFILE: 'developer',
-      MCP_ACTOR_RATE_LIMIT_PER_MINUTE: '1000000', MCP_ACTOR_RATE_LIMIT_BURST: '100000', ...settings,
+      MCP_ACTOR_RATE_LIMIT_PER_MINUTE: '1000000', MCP_ACTOR_RATE_LIMIT_BURST: '100000', MCP_REPLY_BYTES: '2000000', ...settings,
     },
     workloads: { '*': { tool: 'execute-aql-query', arguments: { aql_query: 'FOR d IN docs LIMIT $ROWS RETURN d' } } },
   }));

@@ -61,7 +61,7 @@ for (const runtime of ['sidecar', 'foxx']) {
       execFileSync(LAUNCHER, ['foxx', 'install'], { env: { ...variablesFor(simulator), ARANGO_DB: database } });
     }
   }
-  const server = onStdio(distant, { MCP_PROFILE: 'admin' });
+  const server = onStdio(distant, { MCP_PROFILE: 'admin', MCP_UNDO_LIFETIME_SECONDS: '0' });
   if (runtime === 'sidecar') {
     await server.call('apply-changes', { database_name: 'wide', changes: steps.map((update) => ({ ...update, action: 'insert' })) });
   }

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { LAUNCHER, variablesFor } from '../clients/support/sidecar.js';
 import { ROOT_PASSWORD } from '../clients/support/simulator.js';
 
-export const UNLIMITED = { MCP_ACTOR_RATE_LIMIT_PER_MINUTE: '1000000', MCP_ACTOR_RATE_LIMIT_BURST: '100000' };
+export const UNLIMITED = { MCP_ACTOR_RATE_LIMIT_PER_MINUTE: '1000000', MCP_ACTOR_RATE_LIMIT_BURST: '100000', MCP_REPLY_BYTES: '2000000' };
 
 export const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 export function heading(...cells) {

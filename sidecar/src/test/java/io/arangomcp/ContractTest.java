@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.LimitClass;
+import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.testing.Contract;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
@@ -29,7 +29,20 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ContractTest {
   /** They can destroy data or lock someone out, and then need a confirmation. */
   private static final Set<String> CONFIRMED_BY_US =
-      Set.of("create-index", "update-user", "grant-permission", "create-backup");
+      Set.of(
+          "create-index",
+          "update-user",
+          "grant-permission",
+          "create-backup",
+          "update-document",
+          "replace-document",
+          "upsert-document",
+          "update-documents-bulk",
+          "embed-document",
+          "save-pattern",
+          "pattern-index",
+          "pattern-applied",
+          "save-drift-alert");
 
   /** It changes documents, so it is no read. */
   private static final String WRITES_FOR_US = "embed-document";

@@ -9,13 +9,13 @@ import io.arangomcp.common.Texts;
 import io.arangomcp.config.Setting;
 import io.arangomcp.config.SettingGroup;
 import io.arangomcp.config.Settings;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Profile;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.arguments.ValueType;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Profile;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.testing.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,7 +57,7 @@ class ReferenceDocsTest {
         .containsExactlyElementsOf(text.lines().toList());
   }
 
-  private static String toolsPage(List<Tool<?>> tools) {
+  private String toolsPage(List<Tool<?>> tools) {
     StringBuilder page =
         new StringBuilder(
             """
@@ -96,7 +96,7 @@ class ReferenceDocsTest {
     return page.toString();
   }
 
-  private static String entry(Tool<?> tool) {
+  private String entry(Tool<?> tool) {
     List<String> shared =
         Stream.of(SharedArgument.values())
             .filter(tool::takes)
@@ -112,7 +112,7 @@ class ReferenceDocsTest {
             .formatted(
                 tool.name(),
                 plain(tool.purpose()),
-                Texts.lowerCase(tool.policy().operation()),
+                Texts.lowerCase(tool.policy().effect()),
                 Texts.lowerCase(tool.policy().limits()),
                 confirmation,
                 exposure(tool),
@@ -129,11 +129,11 @@ class ReferenceDocsTest {
         + "\n";
   }
 
-  private static String exposure(Tool<?> tool) {
+  private String exposure(Tool<?> tool) {
     Category category = tool.policy().category();
     String profiles =
         Stream.of(Profile.values())
-            .filter(profile -> profile.has(tool, Set.of()))
+            .filter(profile -> sandbox.sidecar().gate().exposure().isIn(profile, tool, Set.of()))
             .map(Texts::lowerCase)
             .collect(joining(", "));
     String toolset =

@@ -1,59 +1,40 @@
 package io.arangomcp.access;
 
-import io.arangomcp.access.rules.AccessRules;
-import io.arangomcp.arango.ArangoClient;
-import io.arangomcp.arango.ArangoDeployment;
+import io.arangomcp.access.aql.Outlines;
+import io.arangomcp.access.aql.QueryGuard;
+import io.arangomcp.access.channel.Channel;
+import io.arangomcp.access.rules.Rights;
+import io.arangomcp.access.write.WriteTerms;
+import io.arangomcp.access.write.Writer;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.config.ConnectionSettings;
-import io.arangomcp.config.Settings;
 import io.arangomcp.identity.Caller;
-import java.util.function.Consumer;
 
 /** Opens databases for calls. It holds what all calls share. */
 public final class Databases {
-  final QueryClassifier classifier = new QueryClassifier();
-  final Settings settings;
-  final AccessRules rules;
-  private final ArangoDeployment deployment;
-  private final Consumer<Deadline> awaitFirstConnection;
+  private final Outlines outlines = new Outlines();
+  private final Channel.Source source;
 
-  public Databases(
-      ArangoDeployment deployment,
-      Settings settings,
-      AccessRules rules,
-      Consumer<Deadline> awaitFirstConnection) {
-    this.rules = rules;
-    this.deployment = deployment;
-    this.settings = settings;
-    this.awaitFirstConnection = awaitFirstConnection;
+  public Databases(Channel.Source source) {
+    this.source = source;
   }
 
   public String defaultName() {
-    return settings.get(ConnectionSettings.DATABASE);
+    return source.settings().get(ConnectionSettings.DATABASE);
   }
 
-  /**
-   * Sends nothing yet.
-   *
-   * @param writable whether the call may change anything; if not, every attempt is refused here
-   */
-  public Database open(Caller caller, String name, Deadline deadline, boolean writable) {
-    return open(caller, name, deadline, writable, WriteTerms.capped(WriteTerms.NO_CAP));
+  /** The server's address, as a person is told it. */
+  public String server() {
+    return ConnectionSettings.address(source.settings());
   }
 
-  public Database open(
-      Caller caller, String name, Deadline deadline, boolean writable, WriteTerms terms) {
-    // A call that names no database may need none. Its first request is refused instead.
-    if (!name.equals(defaultName())) {
-      caller.requireDatabase(name);
-      rules.rights(caller.actor(), name).requireDatabase();
-    }
+  public Rights rights(Caller caller, String name) {
+    return source.rules().rights(caller.actor(), name);
+  }
+
+  /** Sends nothing yet. */
+  public Database open(Caller caller, String name, Deadline deadline, WriteTerms terms) {
     return new Database(
-        this, caller, Names.checked("database", name), deadline, writable, null, null, terms);
-  }
-
-  ArangoClient client(Caller caller, Deadline deadline) {
-    awaitFirstConnection.accept(deadline);
-    return deployment.as(caller.login());
+        new Writer(new QueryGuard(outlines, Channel.open(source, caller, name, deadline)), terms));
   }
 }

@@ -1,38 +1,42 @@
 package io.arangomcp.access;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.channel.Channel;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.write.WriteTerms;
+import io.arangomcp.access.write.Writer;
 import io.arangomcp.arango.Reply;
 import io.arangomcp.arango.Request;
-import io.arangomcp.arango.ServerJob;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 
-/** JavaScript that one call runs inside ArangoDB: a Foxx service, or a JavaScript transaction. */
+/**
+ * JavaScript that one call runs inside ArangoDB: a Foxx service, or a JavaScript transaction. There
+ * it cannot join a transaction, and nothing that a {@link WriteScope} enforces applies to it.
+ */
 public final class ServerCode {
-  private final Database database;
+  private final Channel channel;
+  private final WriteTerms terms;
 
-  ServerCode(Database database) {
-    this.database = database;
+  ServerCode(Channel channel, WriteTerms terms) {
+    this.channel = channel;
+    this.terms = terms;
   }
 
-  /**
-   * Whether this call may run any. There it cannot join a transaction, and nothing that {@link
-   * Database} or a {@link WriteScope} enforces applies to it.
-   */
+  /** Whether this call may run any. */
   public boolean isAllowed() {
-    return !database.isInTransaction()
-        && !database.countsChangesFirst()
-        && !database.rights().narrowed();
+    return !channel.isInTransaction() && !terms.countFirst() && !channel.rights().narrowed();
+  }
+
+  /** Whether it may also write there without losing the undo that it would otherwise have. */
+  public boolean mayWriteUnseen() {
+    return isAllowed() && !terms.watchDocuments();
   }
 
   /** Sends a request to a Foxx service, and gives its answer whatever the status. */
   public Reply callService(Request request) {
-    if (!request.isHarmless()) {
-      database.requireWritable();
-    }
     requireAllowed();
-    return database.client().send(database.name(), request, database.deadline());
+    return channel.send(request);
   }
 
   /**
@@ -42,32 +46,20 @@ public final class ServerCode {
    * @param definition its action, parameters and options
    */
   public Reply runTransaction(Locks locks, ObjectNode definition) {
-    database.requireWritable();
     requireAllowed();
     ObjectNode body =
-        Json.object("collections", locks.toJson(), "lockTimeout", ScopeRunner.LOCK_TIMEOUT_SECONDS)
+        Json.object("collections", locks.toJson(), "lockTimeout", Writer.LOCK_TIMEOUT_SECONDS)
             .setAll(definition);
-    return ServerJob.run(
-        database.client(),
-        database.name(),
-        Request.post("_api", "transaction").body(body),
-        database.deadline());
+    return channel.sendAsJob(Request.post("_api", "transaction").body(body));
   }
 
-  /**
-   * Notes a write that was committed inside ArangoDB, for its undo record.
-   *
-   * @param report as for {@link WriteScope#reporting}; without one the write cannot be undone
-   */
-  public void committed(JsonNode report) {
-    Changes changes = new Changes();
-    if (report.isArray()) {
-      changes.addReported(report);
-      OwnKeys.afterReport(database, changes);
-    } else {
-      changes.cannotBeUndone("ArangoDB does not say which documents it changed");
-    }
-    database.terms().committed(database.name(), changes);
+  /** Notes a write that was committed inside ArangoDB. */
+  public void committed() {
+    terms
+        .tally()
+        .addUnseen(
+            channel.database(),
+            "it ran inside ArangoDB, which does not say which documents it changed");
   }
 
   private void requireAllowed() {

@@ -65,7 +65,12 @@ public final class ArangoClient {
 
   /** The body of a successful answer; ArangoDB's refusal is thrown with its error number. */
   public JsonNode json(String database, Request request, Deadline deadline) {
-    return send(database, request, deadline).orThrow().json();
+    Reply reply = send(database, request, deadline).orThrow();
+    try {
+      return reply.json();
+    } catch (Failure unreadable) {
+      throw request.isHarmless() ? unreadable : outcomeUnknown(unreadable);
+    }
   }
 
   /** Whatever ArangoDB answers, but for a refused login and an unavailable server. */

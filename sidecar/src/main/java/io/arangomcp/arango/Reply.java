@@ -100,10 +100,8 @@ public final class Reply {
       failure.with(
           "position",
           Json.object(
-              "line",
-              Integer.valueOf(position.group(1)),
-              "column",
-              Integer.valueOf(position.group(2))));
+              "line", Integer.valueOf(position.group(1)),
+              "column", Integer.valueOf(position.group(2))));
     }
     return failure;
   }

@@ -7,13 +7,13 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import java.net.URLEncoder;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,36 +36,36 @@ public final class Request {
   private boolean harmless;
   private boolean repeatable;
 
-  private Request(String method, String... segments) {
+  private Request(String method, CharSequence... segments) {
     this.method = method;
-    this.segments = List.of(segments);
+    this.segments = Stream.of(segments).map(CharSequence::toString).toList();
     this.path =
-        Arrays.stream(segments).map(Request::encode).collect(Collectors.joining("/", "/", ""));
+        this.segments.stream().map(Request::encode).collect(Collectors.joining("/", "/", ""));
     this.harmless = method.equals("GET");
     this.repeatable = harmless;
   }
 
-  public static Request of(String method, String... segments) {
+  public static Request of(String method, CharSequence... segments) {
     return new Request(method, segments);
   }
 
-  public static Request get(String... segments) {
+  public static Request get(CharSequence... segments) {
     return new Request("GET", segments);
   }
 
-  public static Request post(String... segments) {
+  public static Request post(CharSequence... segments) {
     return new Request("POST", segments);
   }
 
-  public static Request put(String... segments) {
+  public static Request put(CharSequence... segments) {
     return new Request("PUT", segments);
   }
 
-  public static Request patch(String... segments) {
+  public static Request patch(CharSequence... segments) {
     return new Request("PATCH", segments);
   }
 
-  public static Request delete(String... segments) {
+  public static Request delete(CharSequence... segments) {
     return new Request("DELETE", segments);
   }
 
@@ -122,7 +122,7 @@ public final class Request {
   /**
    * Declares that the request changes no data but must not be repeated, like a cursor's next batch.
    */
-  public Request harmlessOnce() {
+  public Request harmlessButUnrepeatable() {
     harmless = true;
     repeatable = false;
     return this;

@@ -34,6 +34,12 @@ public final class Rows {
         : new Rows(new byte[] {'[', ']'}, 0, 2, 0);
   }
 
+  /** Rows that were put together here. */
+  public static Rows from(ArrayNode rows) {
+    byte[] written = Json.bytes(rows);
+    return new Rows(written, 0, written.length, rows.size());
+  }
+
   /** A cursor reply, in which {@code result} is checked for syntax and left for {@link #of}. */
   static JsonNode readBatch(byte[] body) throws IOException {
     ObjectNode batch = Json.object();

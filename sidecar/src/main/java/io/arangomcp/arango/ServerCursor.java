@@ -97,7 +97,7 @@ public final class ServerCursor {
               Request.post("_api", "cursor")
                   .inTransaction(ownTransaction == null ? transactionId : ownTransaction)
                   .body(body.put("query", tag + query));
-          return fetch(writes ? request : request.harmlessOnce(), deadline);
+          return fetch(writes ? request : request.harmlessButUnrepeatable(), deadline);
         };
     boolean repeatable = !writes && transactionId == null && ownTransaction == null;
     return client.telemetry.query(
@@ -123,7 +123,8 @@ public final class ServerCursor {
   }
 
   public JsonNode next(Deadline deadline) {
-    return fetch(Request.post("_api", "cursor", requireNonNull(id)).harmlessOnce(), deadline);
+    return fetch(
+        Request.post("_api", "cursor", requireNonNull(id)).harmlessButUnrepeatable(), deadline);
   }
 
   private JsonNode fetch(Request request, Deadline deadline) {

@@ -93,7 +93,8 @@ public final class ServerJob {
   }
 
   private Reply fetch(Deadline deadline) {
-    Reply reply = client.send(database, Request.put("_api", "job", id).harmlessOnce(), deadline);
+    Reply reply =
+        client.send(database, Request.put("_api", "job", id).harmlessButUnrepeatable(), deadline);
     if (reply.header("x-arango-async-id").isEmpty()) {
       throw Failure.ofTool("it answered HTTP " + reply.status() + " for the job");
     }

@@ -21,7 +21,8 @@ public record ServerTransaction(ArangoClient client, String database, String id)
 
   public static ServerTransaction begin(
       ArangoClient client, String database, ObjectNode options, Deadline deadline) {
-    Request request = Request.post("_api", "transaction", "begin").body(options).harmlessOnce();
+    Request request =
+        Request.post("_api", "transaction", "begin").body(options).harmlessButUnrepeatable();
     Reply reply =
         client.send(
             database, request, deadline, pending -> abortWhenBegun(client, database, pending));

@@ -36,14 +36,10 @@ enum ClientApp {
 
   ObjectNode local(String command, List<String> arguments, Map<String, String> variables) {
     return Json.objectWithoutNulls(
-        "type",
-        namesTransport() ? "stdio" : null,
-        "command",
-        command,
-        "args",
-        arguments,
-        "env",
-        variables);
+        "type", namesTransport() ? "stdio" : null,
+        "command", command,
+        "args", arguments,
+        "env", variables);
   }
 
   ObjectNode remote(URI url, Optional<String> token) {

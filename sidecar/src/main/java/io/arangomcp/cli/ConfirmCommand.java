@@ -7,7 +7,7 @@ import io.arangomcp.common.Json;
 import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
-import io.arangomcp.gate.ConfirmationTokens;
+import io.arangomcp.gate.approval.ConfirmationTokens;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;

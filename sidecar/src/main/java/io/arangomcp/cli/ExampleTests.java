@@ -73,7 +73,7 @@ final class ExampleTests {
             int type = edges ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT;
             Request create =
                 Request.post("_api", "collection").body(Json.object("name", name, "type", type));
-            open(scratch).define(List.of(name), create);
+            open(scratch).administer(create);
           });
       if (new FoxxApi(open(scratch)).whyUnavailable().isEmpty()) {
         new OwnService(sidecar.namedTransactions.bundle()).deployment().install(open(scratch));

@@ -8,9 +8,9 @@ import io.arangomcp.config.FileSettings;
 import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
-import io.arangomcp.gate.Operation;
 import io.arangomcp.gate.Outcome;
 import io.arangomcp.gate.ResultFormat;
+import io.arangomcp.gate.policy.Effect;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -41,6 +41,10 @@ abstract class FileCommand implements Callable<Integer> {
     this.source = source;
   }
 
+  boolean saidYes() {
+    return false;
+  }
+
   /** Calls the tool with the path and these arguments, prints its answer, and gives the status. */
   final int run(String tool, Path path, ObjectNode arguments) {
     Settings settings = source.get().with(PolicySettings.TOOLSETS, "files");
@@ -56,7 +60,8 @@ abstract class FileCommand implements Callable<Integer> {
         new ProgressBar(
             quiet
                 ? new PrintStream(OutputStream.nullOutputStream(), false, UTF_8)
-                : environment.err());
+                : environment.err(),
+            new TerminalApprover(environment, saidYes()));
     CompletableFuture<Boolean> reported = new CompletableFuture<>();
     // After Ctrl-C, the call still removes its partial file or says what it has stored.
     Thread onSignal =
@@ -75,7 +80,7 @@ abstract class FileCommand implements Callable<Integer> {
             "The profile, a denylist or the access rules do not allow %s, so nothing was done.%s"
                 .formatted(
                     tool,
-                    sidecar.exposure.profile().allows(Operation.WRITE)
+                    sidecar.exposure.profile().allows(Effect.WRITE)
                         ? ""
                         : " An import needs --profile developer."));
       }

@@ -236,7 +236,7 @@ final class FoxxCommand {
       int status = 0;
       for (String name :
           target.allDatabases
-              ? sidecar.open(usual, TIME_PER_DATABASE).databaseNames()
+              ? sidecar.open(usual, TIME_PER_DATABASE).server().databaseNames()
               : List.of(usual)) {
         try {
           environment

@@ -90,6 +90,16 @@ final class ImportCommand extends FileCommand {
       description = "CSV: false keeps an apostrophe before =, +, - and @.")
   private @Nullable Boolean stripFormulaGuard;
 
+  @Option(
+      names = "--yes",
+      description = "Update or replace documents without showing a preview and asking.")
+  private boolean yes;
+
+  @Override
+  boolean saidYes() {
+    return yes;
+  }
+
   ImportCommand(Environment environment, Supplier<Settings> source) {
     super(environment, source);
   }

@@ -10,8 +10,8 @@ import io.arangomcp.config.PortableSettings;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Profile;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.Profile;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -121,7 +121,7 @@ final class InitCommand implements Runnable {
     variables.put(ServerSettings.TRANSPORT.name(), "stdio");
     variables.put(PolicySettings.PROFILE.name(), Texts.lowerCase(profile));
     variables.put(ConnectionSettings.DATABASE.name(), settings.get(ConnectionSettings.DATABASE));
-    if (profile.allows(Operation.WRITE)) {
+    if (profile.allows(Effect.WRITE)) {
       variables.putIfAbsent(PolicySettings.CONFIRMATION_MODE.name(), "client");
     }
     advise(portable);

@@ -1,10 +1,12 @@
 package io.arangomcp.cli;
 
 import io.arangomcp.common.Cancellation;
-import io.arangomcp.gate.Client;
+import io.arangomcp.gate.approval.Approver;
+import io.arangomcp.gate.tool.Client;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -15,16 +17,23 @@ final class ProgressBar implements Client {
 
   private final Cancellation cancellation = new Cancellation();
   private final PrintStream err;
+  private final Approver operator;
   private final long startedAt = System.nanoTime();
   private int drawn;
 
-  ProgressBar(PrintStream err) {
+  ProgressBar(PrintStream err, Approver operator) {
+    this.operator = operator;
     this.err = err;
   }
 
   @Override
   public Cancellation cancellation() {
     return cancellation;
+  }
+
+  @Override
+  public Optional<Approver> operator() {
+    return Optional.of(operator);
   }
 
   @Override

@@ -12,9 +12,9 @@ import io.arangomcp.config.ProvisionSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
 import io.arangomcp.config.StateSettings;
-import io.arangomcp.gate.Exposure;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Profile;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.Profile;
+import io.arangomcp.gate.tool.Exposure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -94,13 +94,13 @@ final class ProvisionCommand implements Runnable {
 
   private Map<String, String> sidecarGrants(Settings settings) {
     Profile profile = Exposure.profileOf(settings);
-    String level = profile.allows(Operation.WRITE) ? "rw" : "ro";
+    String level = profile.allows(Effect.WRITE) ? "rw" : "ro";
     Map<String, String> grants = new LinkedHashMap<>();
     grants.put(settings.get(ConnectionSettings.DATABASE), level);
     otherDatabases.forEach(database -> grants.put(database, level));
     if (grants.containsKey(SYSTEM)
-        && profile.allows(Operation.WRITE)
-        && !profile.allows(Operation.ADMIN)) {
+        && profile.allows(Effect.WRITE)
+        && !profile.allows(Effect.ADMIN)) {
       throw new SettingsException(
           "Writing to _system would make the sidecar's user an administrator of the whole server, which this profile does not need."
               + " Name another database in ARANGO_DEFAULT_DB_NAME.");

@@ -17,10 +17,10 @@ import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.PortableSettings;
 import io.arangomcp.config.ProvisionSettings;
 import io.arangomcp.config.Settings;
-import io.arangomcp.gate.Client;
-import io.arangomcp.gate.ConfirmationTokens;
 import io.arangomcp.gate.Outcome;
-import io.arangomcp.gate.Profile;
+import io.arangomcp.gate.approval.ConfirmationTokens;
+import io.arangomcp.gate.policy.Profile;
+import io.arangomcp.gate.tool.Client;
 import io.arangomcp.operations.foxx.FoxxApi;
 import io.arangomcp.operations.foxx.OwnService;
 import java.io.IOException;
@@ -172,7 +172,7 @@ final class SelfTest {
   private JsonNode callOnce(String tool, ObjectNode arguments) {
     return switch (sidecar.gate.call(sidecar.localCaller(), Client.silent(), tool, arguments)) {
       case Outcome.Success success ->
-          Json.object("data", Json.parse(success.json().bytes()), "meta", success.meta());
+          Json.object("data", Json.parse(success.shown().json().bytes()), "meta", success.meta());
       case Outcome.Failed failed ->
           Json.object(
               "error",

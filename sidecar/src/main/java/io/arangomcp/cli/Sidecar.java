@@ -2,10 +2,12 @@ package io.arangomcp.cli;
 
 import io.arangomcp.access.Database;
 import io.arangomcp.access.Databases;
-import io.arangomcp.access.OpenTransactions;
-import io.arangomcp.access.PagedResults;
-import io.arangomcp.access.UndoLog;
+import io.arangomcp.access.aql.PagedResults;
+import io.arangomcp.access.channel.Channel;
+import io.arangomcp.access.journal.UndoLog;
 import io.arangomcp.access.rules.AccessRules;
+import io.arangomcp.access.transaction.OpenTransactions;
+import io.arangomcp.access.write.WriteTerms;
 import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ArangoDeployment;
 import io.arangomcp.arango.FirstConnection;
@@ -23,14 +25,15 @@ import io.arangomcp.console.Installation;
 import io.arangomcp.embedding.Embedder;
 import io.arangomcp.gate.Admission;
 import io.arangomcp.gate.CallRecorder;
-import io.arangomcp.gate.Confirmations;
-import io.arangomcp.gate.Exposure;
 import io.arangomcp.gate.Gate;
 import io.arangomcp.gate.Offering;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Profile;
+import io.arangomcp.gate.Replies;
 import io.arangomcp.gate.SafeWrites;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Confirmations;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.Profile;
+import io.arangomcp.gate.tool.Exposure;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.identity.Authenticator;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.operations.Operations;
@@ -44,6 +47,7 @@ import io.arangomcp.telemetry.Telemetry;
 import io.arangomcp.tools.api.OperationTools;
 import io.arangomcp.tools.manual.Instructions;
 import io.arangomcp.tools.template.Templates;
+import io.arangomcp.tools.transaction.UndoTools;
 import io.arangomcp.transport.Dispatcher;
 import io.arangomcp.transport.http.Probes;
 import io.arangomcp.transport.http.TransactionEndpoint;
@@ -108,7 +112,7 @@ public final class Sidecar implements AutoCloseable {
     store = stateStore(clock);
     rules =
         new AccessRules(settings, Arrays.stream(Profile.values()).map(Texts::lowerCase).toList());
-    databases = new Databases(deployment, settings, rules, this::awaitFirstConnection);
+    databases = new Databases(new Channel.Source(settings, rules, this::client));
     transactions = new OpenTransactions(store, rules, settings, clock);
     pages = new PagedResults(store, settings, clock);
     namedTransactions = NamedTransactions.load(settings, environment.directory());
@@ -124,12 +128,14 @@ public final class Sidecar implements AutoCloseable {
     console = new ConsoleWiring(settings, environment, store, telemetry, login, this::installation);
     gate =
         new Gate(
-            exposure,
+            new Gate.Collaborators(
+                exposure,
+                databases,
+                transactions,
+                new Confirmations(settings, store, clock, console.approver()),
+                new SafeWrites(undoLog, UndoTools::offerTo, settings),
+                new Replies(pages, settings)),
             admission,
-            new Confirmations(settings, store, clock, console.approver()),
-            databases,
-            transactions,
-            new SafeWrites(undoLog, settings),
             new CallRecorder(telemetry, audit));
   }
 
@@ -147,7 +153,7 @@ public final class Sidecar implements AutoCloseable {
 
   /** A database as an operator's command uses it, with the sidecar's own login. */
   public Database open(String database, Duration time) {
-    return databases.open(localCaller(), database, Deadline.in(time), true);
+    return databases.open(localCaller(), database, Deadline.in(time), WriteTerms.unwatched());
   }
 
   /** The caller on stdio and on the command line. */
@@ -191,7 +197,11 @@ public final class Sidecar implements AutoCloseable {
         () ->
             new OwnService(namedTransactions.bundle())
                 .status(
-                    databases.open(viewer, databases.defaultName(), Deadline.in(STATUS_TIME), true),
+                    databases.open(
+                        viewer,
+                        databases.defaultName(),
+                        Deadline.in(STATUS_TIME),
+                        WriteTerms.unwatched()),
                     operations);
     return new Installation(
         settings,
@@ -216,11 +226,12 @@ public final class Sidecar implements AutoCloseable {
             this::keepUp, UPKEEP_EVERY.toMillis(), UPKEEP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  private void awaitFirstConnection(Deadline deadline) {
+  private ArangoClient client(Caller caller, Deadline deadline) {
     FirstConnection connection = firstConnection;
     if (connection != null) {
       connection.await(deadline);
     }
+    return deployment.as(caller.login());
   }
 
   /** One round of the work that no call asks for. */
@@ -246,7 +257,7 @@ public final class Sidecar implements AutoCloseable {
 
   /** ArangoDB's version, if calls can be served. The write that creates the database is one. */
   Optional<String> readyVersion() {
-    return versionIfAnswering(exposure.profile().allows(Operation.WRITE));
+    return versionIfAnswering(exposure.profile().allows(Effect.WRITE));
   }
 
   /** ArangoDB's version, if the default database answers and the sidecar is not stopping. */

@@ -1,9 +1,9 @@
 package io.arangomcp.cli;
 
 import io.arangomcp.config.LimitSettings;
-import io.arangomcp.gate.Prompt;
-import io.arangomcp.gate.Resource;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.tool.Prompt;
+import io.arangomcp.gate.tool.Resource;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.AdHocTransactions;
 import io.arangomcp.tools.api.ApiDocument;
 import io.arangomcp.tools.api.OperationTools;
@@ -72,7 +72,7 @@ final class Toolbox {
   static List<Tool<?>> tools(Sidecar sidecar) {
     List<Tool<?>> tools = new ArrayList<>();
 
-    tools.add(ReadAqlQuery.tool(sidecar.pages));
+    tools.add(ReadAqlQuery.TOOL);
     tools.add(ExecuteAqlQuery.TOOL);
     tools.add(QueryInspection.EXPLAIN);
     tools.add(QueryInspection.VALIDATE);
@@ -136,7 +136,7 @@ final class Toolbox {
 
     tools.add(ListFoxxServices.TOOL);
     tools.add(ListTemplates.tool(sidecar.templates));
-    tools.addAll(new RunTemplate(sidecar.templates, sidecar.pages).all());
+    tools.addAll(new RunTemplate(sidecar.templates).all());
     tools.addAll(new SaveTemplate(sidecar.templates).all());
 
     tools.addAll(

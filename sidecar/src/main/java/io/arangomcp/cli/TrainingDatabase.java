@@ -61,21 +61,14 @@ final class TrainingDatabase implements Endpoint {
         response,
         200,
         Json.object(
-            "result",
-            Collections.nCopies(rows, DOCUMENT),
-            "hasMore",
-            false,
-            "count",
-            rows,
+            "result", Collections.nCopies(rows, DOCUMENT),
+            "hasMore", false,
+            "count", rows,
             "extra",
-            Json.object(
-                "warnings",
-                List.of(),
-                "stats",
-                Json.object("scannedFull", rows, "executionTime", 0.001)),
-            "collections",
-            List.of("documents"),
-            "ast",
-            List.of(Json.object("type", "root"))));
+                Json.object(
+                    "warnings", List.of(),
+                    "stats", Json.object("scannedFull", rows, "executionTime", 0.001)),
+            "collections", List.of("documents"),
+            "ast", List.of(Json.object("type", "root"))));
   }
 }

@@ -57,16 +57,11 @@ public final class Failure extends RuntimeException {
         .with(
             "limit",
             Json.object(
-                "code",
-                Texts.lowerCase(code),
-                "message",
-                message,
-                "dimension",
-                dimension,
-                "maximum",
-                maximum,
-                "actual",
-                actual));
+                "code", Texts.lowerCase(code),
+                "message", message,
+                "dimension", dimension,
+                "maximum", maximum,
+                "actual", actual));
   }
 
   /** Adds a field to the error's details. */

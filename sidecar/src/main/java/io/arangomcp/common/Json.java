@@ -44,6 +44,13 @@ public final class Json {
       new ObjectMapper(
               JsonFactory.builder()
                   .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+                  // Whatever ArangoDB has stored must be readable, or its write could not be
+                  // reported.
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxNameLength(Integer.MAX_VALUE)
+                          .maxStringLength(Integer.MAX_VALUE)
+                          .build())
                   .disable(
                       StreamWriteFeature.AUTO_CLOSE_TARGET,
                       StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
@@ -117,7 +124,7 @@ public final class Json {
     return switch (value) {
       case null -> NullNode.getInstance();
       case JsonNode node -> node.isMissingNode() ? NullNode.getInstance() : node;
-      case String text -> TextNode.valueOf(text);
+      case CharSequence text -> TextNode.valueOf(text.toString());
       case Boolean flag -> BooleanNode.valueOf(flag);
       case Integer number -> IntNode.valueOf(number);
       case Long number -> LongNode.valueOf(number);
@@ -217,7 +224,7 @@ public final class Json {
   }
 
   /** A caller's text as it may stand in a message: quoted, escaped and short. */
-  public static String quote(String text) {
-    return text(TextNode.valueOf(Texts.abbreviate(text, 120)));
+  public static String quote(CharSequence text) {
+    return text(TextNode.valueOf(Texts.abbreviate(text.toString(), 120)));
   }
 }

@@ -1,6 +1,7 @@
 package io.arangomcp.config;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.net.URI;
 import java.nio.file.Path;
@@ -110,6 +111,11 @@ public final class ConnectionSettings {
       List.of(TOKEN, ROOT_USERNAME, ROOT_PASSWORD, USERNAME, PASSWORD);
 
   private ConnectionSettings() {}
+
+  /** The server, as a person is told it. */
+  public static String address(Settings settings) {
+    return settings.get(HOSTS).stream().map(Object::toString).collect(joining(", "));
+  }
 
   /**
    * The sidecar's own login. A user name takes the password of its own spelling, because a shared

@@ -15,14 +15,10 @@ import java.util.stream.Collectors;
 final class ConnectionsFile {
   private static final Map<String, String> VARIABLES =
       Map.of(
-          "url",
-          "ARANGO_URL",
-          "database",
-          "ARANGO_DB",
-          "loadBalancing",
-          "ARANGO_LOAD_BALANCING",
-          "logLevel",
-          "LOG_LEVEL");
+          "url", "ARANGO_URL",
+          "database", "ARANGO_DB",
+          "loadBalancing", "ARANGO_LOAD_BALANCING",
+          "logLevel", "LOG_LEVEL");
   private static final Map<String, String> AUTH_VARIABLES =
       Map.of("username", "ARANGO_USERNAME", "password", "ARANGO_PASSWORD", "token", "ARANGO_TOKEN");
 

@@ -25,6 +25,12 @@ public final class LimitSettings {
           "1024",
           Parsers.integer(1, 1_000_000),
           "MiB of ArangoDB's memory that one query may use.");
+  public static final Setting<Integer> REPLY_BYTES =
+      GROUP.add(
+          "MCP_REPLY_BYTES",
+          "40000",
+          Parsers.integer(10_000, 2_000_000),
+          "Bytes of data in the reply to a read. A longer list comes in pages, and a larger document is shortened.");
   public static final Setting<Integer> RATE_PER_MINUTE =
       GROUP.add(
           "MCP_ACTOR_RATE_LIMIT_PER_MINUTE",
@@ -60,7 +66,7 @@ public final class LimitSettings {
           "MCP_MAX_SCAN_DOCUMENTS",
           "50000",
           Parsers.integer(0, 10_000_000),
-          "Documents that retrieve and upserts may read one by one, for want of an index.");
+          "Documents that retrieve and upserts may read one by one, for want of an index; and whose revisions are compared to find what AQL wrote, where its text cannot show that.");
   public static final Setting<Integer> OPEN_CURSORS =
       GROUP.add(
           "MCP_MAX_OPEN_CURSORS",

@@ -5,8 +5,8 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.PolicySettings;
 import io.arangomcp.console.Sessions.Session;
-import io.arangomcp.gate.Approval;
-import io.arangomcp.gate.Approvals;
+import io.arangomcp.gate.approval.Approval;
+import io.arangomcp.gate.approval.Approvals;
 import io.arangomcp.telemetry.Verdict;
 import java.time.Instant;
 import java.util.List;
@@ -127,7 +127,10 @@ final class ApprovalPages {
         Widgets.time(request.askedAt(), now),
         Widgets.time(request.expiresAt(), now),
         request.actor(),
-        Html.when(content.has("database"), " in <b>{}</b>", content.path("database")),
+        Html.of(
+            "{}{}",
+            Html.when(content.has("database"), " in <b>{}</b>", content.path("database")),
+            Html.when(content.has("server"), " on <b>{}</b>", content.path("server"))),
         content.path("reason"),
         content.has("preview")
             ? Differences.of(content.get("preview"))

@@ -2,15 +2,16 @@ package io.arangomcp.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.UndoLog.Change;
+import io.arangomcp.access.journal.UndoLog.Change;
+import io.arangomcp.access.write.Consent;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
+import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.WriteSettings;
 import io.arangomcp.console.Sessions.Session;
-import io.arangomcp.gate.Approver;
-import io.arangomcp.gate.Client;
-import io.arangomcp.gate.Confirmed;
+import io.arangomcp.gate.approval.Approver;
+import io.arangomcp.gate.tool.Client;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.telemetry.Verdict;
 import java.time.Duration;
@@ -105,7 +106,7 @@ final class ChangePages {
             """
             <article class="card request">
             <header><h2>Undo <code>{}</code></h2><span class="when">Made {}</span></header>
-            <p class="why">This takes back a write of <b>{}</b> in <b>{}</b>, all or nothing.</p>
+            <p class="why">This takes back a write of <b>{}</b> in <b>{}</b> on <b>{}</b>, all or nothing.</p>
             {}
             <footer>{}</footer>
             </article>""",
@@ -113,6 +114,7 @@ final class ChangePages {
             madeAt(change),
             change.actor(),
             change.database(),
+            ConnectionSettings.address(installation.settings()),
             Differences.of(preview),
             PageLayout.form(
                 session,
@@ -155,7 +157,7 @@ final class ChangePages {
             "This change is your own, so another operator must undo it, because %s."
                 .formatted(call.reason()));
       }
-      return new Confirmed(installation.clock().instant(), Optional.empty());
+      return new Consent(installation.clock().instant(), Optional.empty());
     };
   }
 

@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Preview;
+import io.arangomcp.access.write.Consent;
+import io.arangomcp.access.write.Preview;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Approval;
-import io.arangomcp.gate.ApprovalRequest;
-import io.arangomcp.gate.Approvals;
-import io.arangomcp.gate.Approver;
-import io.arangomcp.gate.Confirmed;
+import io.arangomcp.gate.approval.Approval;
+import io.arangomcp.gate.approval.ApprovalRequest;
+import io.arangomcp.gate.approval.Approvals;
+import io.arangomcp.gate.approval.Approver;
 import java.net.URI;
 import java.util.List;
 import java.util.function.Supplier;
@@ -45,7 +45,7 @@ public final class ConsoleApprover implements Approver {
   }
 
   @Override
-  public Confirmed approve(ApprovalRequest call) {
+  public Consent approve(ApprovalRequest call) {
     Approval request = approvals.find(idOf(call)).orElse(null);
     if (request != null) {
       Approval.Decision decision =
@@ -79,6 +79,7 @@ public final class ConsoleApprover implements Approver {
     call.shownArguments().forEachEntry((name, value) -> arguments.set(name, shown(value)));
     ObjectNode details =
         Json.objectWithoutNulls(
+            "server", call.server(),
             "database", call.database().orElse(null),
             "reason", call.reason(),
             "arguments", arguments);

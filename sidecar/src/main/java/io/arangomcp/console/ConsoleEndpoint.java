@@ -7,8 +7,8 @@ import io.arangomcp.common.Texts;
 import io.arangomcp.config.ConsoleSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.console.Sessions.Session;
-import io.arangomcp.gate.Approval;
-import io.arangomcp.gate.Approvals;
+import io.arangomcp.gate.approval.Approval;
+import io.arangomcp.gate.approval.Approvals;
 import io.arangomcp.transport.http.Endpoint;
 import io.arangomcp.transport.http.Http;
 import io.helidon.webserver.http.ServerRequest;
@@ -32,15 +32,11 @@ public final class ConsoleEndpoint implements Endpoint {
   private static final Map<String, String> HEADERS =
       Map.of(
           "Content-Security-Policy",
-          "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-          "X-Content-Type-Options",
-          "nosniff",
-          "Referrer-Policy",
-          "same-origin",
-          "Cross-Origin-Resource-Policy",
-          "same-origin",
-          "Cache-Control",
-          "no-store");
+              "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+          "X-Content-Type-Options", "nosniff",
+          "Referrer-Policy", "same-origin",
+          "Cross-Origin-Resource-Policy", "same-origin",
+          "Cache-Control", "no-store");
 
   /** By path, then by method. */
   private final Map<String, Map<String, Consumer<BrowserRequest>>> routes = new HashMap<>();

@@ -1,6 +1,6 @@
 package io.arangomcp.console;
 
-import io.arangomcp.gate.Approvals;
+import io.arangomcp.gate.approval.Approvals;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.state.StateStore;
 import java.util.Optional;

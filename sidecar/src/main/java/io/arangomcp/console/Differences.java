@@ -1,6 +1,7 @@
 package io.arangomcp.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.access.write.Steps;
 import io.arangomcp.common.Json;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ final class Differences {
     JsonNode loss = preview.path("would_lose");
     JsonNode sample = preview.path("sample");
     return Html.of(
-        "<div class=\"effect\"><strong>{}{} would change</strong>{}{}</div>{}{}{}{}{}{}",
+        "<div class=\"effect\"><strong>{}{} would change</strong>{}{}</div>{}{}{}{}{}{}{}",
         preview.has("incomplete") ? "At least " : "",
         Widgets.counted(total, "document"),
         Stream.of("inserted", "updated", "removed")
@@ -48,6 +49,13 @@ final class Differences {
             preview.has("not_undoable"),
             "<p class=\"notice warn\">It cannot be undone, because {}.</p>",
             preview.path("not_undoable")),
+        Html.when(
+            preview.has("steps"),
+            "<ol>{}</ol>",
+            preview
+                .path("steps")
+                .valueStream()
+                .map(step -> Html.of("<li><code>{}</code></li>", Steps.Step.of(step).describe()))),
         sample.valueStream().map(Differences::document),
         Html.when(
             !sample.isEmpty() && sample.size() < total,

@@ -1,6 +1,6 @@
 package io.arangomcp.console;
 
-import io.arangomcp.access.UndoLog;
+import io.arangomcp.access.journal.UndoLog;
 import io.arangomcp.access.rules.AccessRules;
 import io.arangomcp.config.Settings;
 import io.arangomcp.gate.Gate;

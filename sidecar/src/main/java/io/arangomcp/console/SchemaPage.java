@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.ConnectionSettings;
-import io.arangomcp.gate.Client;
 import io.arangomcp.gate.Outcome;
+import io.arangomcp.gate.tool.Client;
 import java.util.List;
 import java.util.stream.Collectors;
 

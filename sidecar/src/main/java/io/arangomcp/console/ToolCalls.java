@@ -2,9 +2,9 @@ package io.arangomcp.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
-import io.arangomcp.gate.Client;
 import io.arangomcp.gate.Gate;
 import io.arangomcp.gate.Outcome;
+import io.arangomcp.gate.tool.Client;
 import io.arangomcp.identity.Caller;
 
 /** The console reaches data as any client does: by calling a tool. */

@@ -8,6 +8,9 @@ import io.arangomcp.common.Lazy;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.LimitSettings;
 import io.arangomcp.config.Settings;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.telemetry.Metrics;
 import io.github.bucket4j.Bucket;
@@ -52,7 +55,7 @@ public final class Admission {
 
   /** Takes one call from the actor's allowance. It stays spent if a later step refuses. */
   void spendRate(Caller caller, Tool<?> tool) {
-    if (tool.isAlwaysAdmitted()) {
+    if (tool.is(Trait.ALWAYS_ADMITTED)) {
       return;
     }
     ConsumptionProbe probe =
@@ -78,7 +81,7 @@ public final class Admission {
   }
 
   synchronized Permit enter(Tool<?> tool) {
-    if (tool.isAlwaysAdmitted()) {
+    if (tool.is(Trait.ALWAYS_ADMITTED)) {
       return () -> {};
     }
     LimitClass limits = tool.policy().limits();

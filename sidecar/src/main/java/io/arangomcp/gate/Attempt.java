@@ -2,43 +2,41 @@ package io.arangomcp.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.gate.tool.Client;
+import io.arangomcp.gate.tool.Invocation;
 import io.arangomcp.identity.Caller;
 import java.time.Duration;
 
-/** One call, from its arrival to its end, for those who record it. */
-public final class Attempt {
-  private final Caller caller;
-  private final ObjectNode meta;
+/** One call, from its arrival to its end. */
+final class Attempt {
+  final Caller caller;
+  final Client client;
+
+  /** Whether a model reads the reply, which then has a budget. */
+  final boolean forModel;
+
+  final ObjectNode meta;
+
+  /** The arguments of the tool that was called, and of each that it stood for. */
+  final ObjectNode asked = Json.object();
+
+  /** Whether the call passed every step before its tool's action. */
+  boolean ran;
+
   private final long startNanos = System.nanoTime();
   private Invocation invocation;
-  private boolean ran;
 
-  Attempt(Caller caller, Invocation invocation) {
+  Attempt(Caller caller, Client client, Invocation invocation, boolean forModel) {
     this.caller = caller;
+    this.client = client;
     this.invocation = invocation;
+    this.forModel = forModel;
     this.meta = Json.object("tool", invocation.tool().name());
   }
 
-  public Caller caller() {
-    return caller;
-  }
-
   /** What was really asked for: for a tool that runs another, the other, once that is known. */
-  public Invocation invocation() {
+  Invocation invocation() {
     return invocation;
-  }
-
-  public Duration elapsed() {
-    return Duration.ofNanos(System.nanoTime() - startNanos);
-  }
-
-  /** Whether the call passed every step before its tool's action. */
-  public boolean ran() {
-    return ran;
-  }
-
-  ObjectNode meta() {
-    return meta;
   }
 
   void becomes(Invocation delegate) {
@@ -46,7 +44,7 @@ public final class Attempt {
     meta.put("tool", delegate.tool().name());
   }
 
-  void starts() {
-    ran = true;
+  Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - startNanos);
   }
 }

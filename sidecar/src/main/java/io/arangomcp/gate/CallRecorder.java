@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.Policy;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.telemetry.AuditLog;
 import io.arangomcp.telemetry.Span;
@@ -87,16 +90,11 @@ public final class CallRecorder {
   void recordRefusal(Caller caller, Optional<Tool<?>> tool, String errorCode) {
     audit.write(
         Json.object(
-            "actor",
-            caller.actor(),
-            "action",
-            tool.map(Tool::name).orElse("tools/call"),
-            "target",
-            Json.object(),
-            "outcome",
-            Verdict.ERROR.label(),
-            "error_code",
-            errorCode));
+            "actor", caller.actor(),
+            "action", tool.map(Tool::name).orElse("tools/call"),
+            "target", Json.object(),
+            "outcome", Verdict.ERROR.label(),
+            "error_code", errorCode));
   }
 
   private void finish(Tool<?> called, Attempt attempt, @Nullable Outcome outcome, Span span) {
@@ -110,7 +108,7 @@ public final class CallRecorder {
           case null, default -> null;
         };
     // A tool that failed to name the one it runs may have been meant to write.
-    if (policy.operation() != Operation.READ || attempt.invocation().tool().delegatesCalls()) {
+    if (policy.effect() != Effect.READ || attempt.invocation().tool().delegates()) {
       audit.write(event(called, attempt, verdict, errorCode));
     }
     LOG.fine(
@@ -125,7 +123,7 @@ public final class CallRecorder {
     }
 
     // What a tool delegates to may be named by a user, so it is never a label.
-    String operation = Texts.lowerCase(policy.operation());
+    String operation = Texts.lowerCase(policy.effect());
     span.attribute("mcp.tool.name", called.name())
         .attribute("mcp.tool.operation", operation)
         .attribute("mcp.tool.category", Texts.lowerCase(policy.category()))
@@ -155,10 +153,8 @@ public final class CallRecorder {
     Tool<?> tool = attempt.invocation().tool();
     ObjectNode target =
         Json.object(
-            "scope",
-            tool.policy().scope().wireName(),
-            "category",
-            Texts.lowerCase(tool.policy().category()));
+            "scope", tool.policy().reach().wireName(),
+            "category", Texts.lowerCase(tool.policy().category()));
     for (Map.Entry<String, JsonNode> argument : attempt.invocation().arguments().properties()) {
       String name = API_TARGETS.getOrDefault(argument.getKey(), argument.getKey());
       // A whole number is accepted where text is wanted, so it can name a target too.
@@ -170,22 +166,14 @@ public final class CallRecorder {
       }
     }
     return Json.objectWithoutNulls(
-        "actor",
-        attempt.caller().actor(),
-        "action",
-        tool.name(),
-        "via",
-        tool.name().equals(called.name()) ? null : called.name(),
-        "target",
-        target,
-        "dry_run",
-        attempt.meta().path("dry_run"),
-        "change_id",
-        attempt.meta().path("change_id"),
-        "outcome",
-        verdict.label(),
-        "error_code",
-        errorCode);
+        "actor", attempt.caller.actor(),
+        "action", tool.name(),
+        "via", tool.name().equals(called.name()) ? null : called.name(),
+        "target", target,
+        "dry_run", attempt.meta.path("dry_run"),
+        "change_id", attempt.meta.path("change_id"),
+        "outcome", verdict.label(),
+        "error_code", errorCode);
   }
 
   private static String cut(String text) {

@@ -5,6 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.arguments.Signature;
+import io.arangomcp.gate.tool.Client;
+import io.arangomcp.gate.tool.Exposure;
+import io.arangomcp.gate.tool.Invocation;
+import io.arangomcp.gate.tool.Prompt;
+import io.arangomcp.gate.tool.Resource;
+import io.arangomcp.gate.tool.ToolListing;
 import io.arangomcp.identity.Caller;
 import java.util.List;
 import java.util.Map;
@@ -36,12 +42,12 @@ public final class Offering {
 
   public List<ObjectNode> tools(Caller caller) {
     return exposure.listedTo(caller).stream()
-        .map(tool -> ToolListing.describe(tool, exposure, caller))
+        .map(tool -> ToolListing.describe(tool, exposure, caller, ResultFormat.schema()))
         .toList();
   }
 
   public ObjectNode callTool(Caller caller, Client client, String name, ObjectNode arguments) {
-    return ResultFormat.toolResult(gate.call(caller, client, name, arguments));
+    return ResultFormat.toolResult(gate.callForModel(caller, client, name, arguments));
   }
 
   /** For a call that the transport turns away. */
@@ -91,12 +97,12 @@ public final class Offering {
   }
 
   private Optional<String> read(Caller caller, Client client, Invocation invocation) {
-    return switch (gate.call(caller, client, invocation)) {
+    return switch (gate.call(new Attempt(caller, client, invocation, true))) {
       case Outcome.Success success ->
           Optional.of(
               success.data().isTextual()
                   ? success.data().asText()
-                  : new String(success.json().bytes(), UTF_8));
+                  : new String(success.shown().json().bytes(), UTF_8));
       case Outcome.Failed failed -> throw failed.failure();
       case Outcome.Unavailable _ -> Optional.empty();
     };
@@ -107,22 +113,17 @@ public final class Offering {
         .map(
             prompt ->
                 Json.object(
-                    "name",
-                    prompt.name(),
-                    "description",
-                    prompt.description(),
+                    "name", prompt.name(),
+                    "description", prompt.description(),
                     "arguments",
-                    prompt.parameters().stream()
-                        .map(
-                            parameter ->
-                                Json.objectWithoutNulls(
-                                    "name",
-                                    parameter.name(),
-                                    "description",
-                                    parameter.keywords().path("description"),
-                                    "required",
-                                    parameter.required()))
-                        .toList()))
+                        prompt.parameters().stream()
+                            .map(
+                                parameter ->
+                                    Json.objectWithoutNulls(
+                                        "name", parameter.name(),
+                                        "description", parameter.keywords().path("description"),
+                                        "required", parameter.required()))
+                            .toList()))
         .toList();
   }
 
@@ -149,15 +150,19 @@ public final class Offering {
                           Signature.bind(prompt.parameters(), arguments),
                           tool -> exposure.allows(caller, tool));
               if (exposure.isCompact()) {
-                text += "\nRun a tool that you do not have with execute-operation, under its name.";
+                text +=
+                    "\nRun a tool that you do not have with %s, under its name."
+                        .formatted(exposure.forwarder().orElseThrow());
               }
               return Json.object(
-                  "description",
-                  prompt.description(),
+                  "description", prompt.description(),
                   "messages",
-                  List.of(
-                      Json.object(
-                          "role", "user", "content", Json.object("type", "text", "text", text))));
+                      List.of(
+                          Json.object(
+                              "role",
+                              "user",
+                              "content",
+                              Json.object("type", "text", "text", text))));
             });
   }
 }

@@ -2,12 +2,16 @@ package io.arangomcp.gate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.channel.DocumentView;
 import io.arangomcp.common.Failure;
-import io.arangomcp.common.WrittenJson;
 
 /** How a call ended. */
 public sealed interface Outcome {
-  record Success(JsonNode data, WrittenJson json, ObjectNode meta) implements Outcome {}
+  record Success(DocumentView.Shown shown, ObjectNode meta) implements Outcome {
+    public JsonNode data() {
+      return shown.data();
+    }
+  }
 
   /**
    * @param wrapped whether the error's details stand under {@code result}

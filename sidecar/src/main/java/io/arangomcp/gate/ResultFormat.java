@@ -25,16 +25,11 @@ public final class ResultFormat {
   static JsonNode schema() {
     ObjectNode fields =
         Json.object(
-            "contractVersion",
-            Json.object("type", "string"),
-            "status",
-            Json.object("enum", List.of("success", "error")),
-            "data",
-            Json.object(),
-            "error",
-            Json.object(),
-            "meta",
-            Json.object("type", "object"));
+            "contractVersion", Json.object("type", "string"),
+            "status", Json.object("enum", List.of("success", "error")),
+            "data", Json.object(),
+            "error", Json.object(),
+            "meta", Json.object("type", "object"));
     return Json.object(
         "type",
         "object",
@@ -71,7 +66,7 @@ public final class ResultFormat {
   /** The data may be megabytes that are already written out, so it is copied just once. */
   private static byte[] envelope(Outcome.Success success) {
     byte[] afterData = new WrittenJson(success.meta()).between(BEFORE_META, AFTER_META);
-    return success.json().between(BEFORE_DATA, afterData);
+    return success.shown().json().between(BEFORE_DATA, afterData);
   }
 
   private static ObjectNode envelope(Outcome.Failed failed) {
@@ -95,12 +90,9 @@ public final class ResultFormat {
         null,
         "error",
         Json.object(
-            "code",
-            failure.wireCode(),
-            "message",
-            failure.getMessage(),
-            "details",
-            details(failed)),
+            "code", failure.wireCode(),
+            "message", failure.getMessage(),
+            "details", details(failed)),
         "meta",
         meta);
   }

@@ -2,20 +2,27 @@ package io.arangomcp.gate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Preview;
-import io.arangomcp.access.Rehearsal;
-import io.arangomcp.access.UndoLog;
-import io.arangomcp.access.WriteTerms;
+import io.arangomcp.access.journal.UndoLog;
+import io.arangomcp.access.write.Preview;
+import io.arangomcp.access.write.Rehearsal;
+import io.arangomcp.access.write.Tally;
+import io.arangomcp.access.write.UndoOffer;
+import io.arangomcp.access.write.WriteMode;
+import io.arangomcp.access.write.WriteTerms;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.WriteSettings;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.BoundTool;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.identity.Caller;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** The steps around a tool's action that preview it, cap it and record it for undo. */
 public final class SafeWrites {
@@ -24,23 +31,29 @@ public final class SafeWrites {
   private final UndoLog undoLog;
   private final long ceiling;
   private final Duration previewTime;
-  private final boolean undoIsOff;
+  private final Function<Call, UndoOffer> undoOffer;
 
-  public SafeWrites(UndoLog undoLog, Settings settings) {
+  /**
+   * @param undoOffer what a caller could take back, if undo is on
+   */
+  public SafeWrites(UndoLog undoLog, Function<Call, UndoOffer> undoOffer, Settings settings) {
     this.undoLog = undoLog;
     this.ceiling =
         settings.find(WriteSettings.MAX_CHANGES).map(Long::valueOf).orElse(WriteTerms.NO_CAP);
     this.previewTime = settings.get(WriteSettings.PREVIEW_TIME);
-    this.undoIsOff = settings.get(WriteSettings.UNDO_LIFETIME).isZero();
+    this.undoOffer =
+        settings.get(WriteSettings.UNDO_LIFETIME).isZero()
+            ? _ -> UndoOffer.SWITCHED_OFF
+            : undoOffer;
   }
 
   /** Fresh terms for one run of the call. */
-  WriteTerms terms(Tool.Bound<?> bound) {
-    if (bound.tool().policy().operation() == Operation.READ && bound.tool().countsFor().isEmpty()) {
-      return WriteTerms.capped(WriteTerms.NO_CAP);
-    }
-    return WriteTerms.capped(
-        Math.min(ceiling, bound.value(SharedArgument.MAX_CHANGES).asLong(WriteTerms.NO_CAP)));
+  WriteTerms terms(Call call, BoundTool<?> bound, WriteMode mode) {
+    long cap = Math.min(ceiling, bound.value(SharedArgument.MAX_CHANGES).asLong(WriteTerms.NO_CAP));
+    return bound.tool().policy().effect() == Effect.READ
+        ? WriteTerms.unwatched()
+            .atMost(bound.tool().countsFor().isPresent() ? cap : WriteTerms.NO_CAP)
+        : new WriteTerms(bound.tool().name(), mode, cap, undoOffer.apply(call), new Tally());
   }
 
   /**
@@ -51,7 +64,7 @@ public final class SafeWrites {
    * @throws Failure if the write itself would fail
    */
   Preview preview(
-      Tool.Bound<?> bound, Deadline deadline, BiFunction<Deadline, WriteTerms, Call> opener) {
+      Call examining, BoundTool<?> bound, BiFunction<Deadline, WriteTerms, Call> opener) {
     if (!bound.tool().takes(SharedArgument.DRY_RUN)) {
       return new Preview.None("no abort could take back what it does");
     }
@@ -59,25 +72,23 @@ public final class SafeWrites {
       return new Preview.None("it runs in an open transaction, which an abort would end");
     }
     Rehearsal rehearsal = Rehearsal.forPreview();
-    Deadline brief = deadline.atMost(previewTime);
-    Call call = opener.apply(brief, terms(bound).rehearsing(rehearsal));
-    call.previewed(!bound.isDryRun());
-    undoWithheld(call).ifPresent(rehearsal::cannotBeUndone);
+    Deadline brief = examining.deadline().atMost(previewTime);
+    WriteTerms terms = terms(examining, bound, new WriteMode.Rehearse(rehearsal));
     try {
-      bound.run(call);
-      return rehearsal.preview();
+      bound.run(opener.apply(brief, terms));
+      return rehearsal.preview(terms.undo());
     } catch (Failure e) {
       if (rehearsal.hasStopped()) {
-        return rehearsal.preview();
+        return rehearsal.preview(terms.undo());
       }
       if (brief.isOver()) {
-        deadline.check();
+        examining.deadline().check();
         return new Preview.None("it takes longer than " + previewTime.toSeconds() + " seconds");
       }
-      if (e.code() == FailureCode.PARTIAL_FAILURE
-          && rehearsal.preview() instanceof Preview.Of rest) {
-        rest.shown().set(WOULD_FAIL, Json.object("message", e.getMessage()).setAll(e.details()));
-        return rest;
+      if (e.code() == FailureCode.PARTIAL_FAILURE) {
+        rehearsal.show(
+            Json.object(WOULD_FAIL, Json.object("message", e.getMessage()).setAll(e.details())));
+        return rehearsal.preview(terms.undo());
       }
       throw e.adding(
           bound.isDryRun()
@@ -110,26 +121,10 @@ public final class SafeWrites {
     };
   }
 
-  /** Runs the action, and records what it committed, even if it then fails. */
-  JsonNode recording(Call call, Tool<?> tool, WriteTerms terms, Supplier<JsonNode> action) {
-    try {
-      return action.get();
-    } finally {
-      if (tool.countsFor().isEmpty()) {
-        undoLog
-            .save(call.caller(), tool.name(), terms, undoWithheld(call))
-            .forEachEntry(call::meta);
-      }
-    }
-  }
-
-  /** Earlier documents are kept only for a caller who could ask for them back. */
-  private Optional<String> undoWithheld(Call call) {
-    if (undoIsOff) {
-      return Optional.of("undo is switched off");
-    }
-    return call.exposure().allows(call.caller(), "undo-change")
-        ? Optional.empty()
-        : Optional.of("undo-change is not enabled for this caller");
+  /**
+   * Records what a call has committed, even if it then failed, and gives the fields for its meta.
+   */
+  ObjectNode record(Caller caller, WriteTerms terms) {
+    return undoLog.save(caller, terms);
   }
 }

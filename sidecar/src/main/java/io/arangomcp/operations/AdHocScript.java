@@ -2,8 +2,12 @@ package io.arangomcp.operations;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Locks;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.operations.check.DeclaredCollections;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A JavaScript transaction that a caller wrote.
@@ -14,6 +18,13 @@ import io.arangomcp.operations.check.DeclaredCollections;
 public record AdHocScript(
     String function, JsonNode params, Locks locks, ObjectNode options, int resultBytes) {
   DeclaredCollections declared() {
-    return new DeclaredCollections(locks, options.path("allowImplicit").asBoolean(true));
+    return new DeclaredCollections(
+        names(locks.read().stream()),
+        names(Stream.concat(locks.write().stream(), locks.exclusive().stream())),
+        options.path("allowImplicit").asBoolean(true));
+  }
+
+  private static Set<String> names(Stream<CollectionName> collections) {
+    return collections.map(CollectionName::toString).collect(Collectors.toSet());
   }
 }

@@ -1,9 +1,8 @@
 package io.arangomcp.operations;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Rehearsal;
+import io.arangomcp.access.write.Rehearsal;
 import io.arangomcp.common.Failure;
 import io.arangomcp.config.ScriptSettings;
 import io.arangomcp.config.ScriptSettings.AdHocRuntime;
@@ -46,11 +45,11 @@ public record AdHocTransactions(Operations operations, Settings settings) {
    *     fails
    */
   public JsonNode run(Database database, AdHocScript script, BiConsumer<String, Object> meta) {
-    if (database.isRehearsing()) {
+    if (database.writer().isRehearsing()) {
       return inWorker(database, script, settings.get(ScriptSettings.REHEARSAL_TIME));
     }
-    if (isOnServer() && !database.version().hasJavaScript()) {
-      throw notOnServer("ArangoDB " + database.version().text() + " runs no JavaScript");
+    if (isOnServer() && !database.server().version().hasJavaScript()) {
+      throw notOnServer("ArangoDB " + database.server().version().text() + " runs no JavaScript");
     }
     if (isOnServer() && !database.serverCode().isAllowed()) {
       throw notOnServer("this call's rules could not be enforced on a script inside the server");
@@ -72,7 +71,7 @@ public record AdHocTransactions(Operations operations, Settings settings) {
             .run(database.limitedTo(limit), script)
             .orElseThrow(() -> notOnServer("the server has JavaScript transactions switched off"));
     if (!script.locks().write().isEmpty()) {
-      database.serverCode().committed(MissingNode.getInstance());
+      database.serverCode().committed();
     }
     return result;
   }
@@ -96,7 +95,11 @@ public record AdHocTransactions(Operations operations, Settings settings) {
   }
 
   private JsonNode inWorker(Database database, AdHocScript script, Duration limit) {
-    return database.write(
-        script.locks(), script.options(), scope -> operations.runAdHoc(scope, script, limit));
+    return database
+        .writer()
+        .write(
+            script.locks().withFence(true),
+            script.options(),
+            scope -> operations.runAdHoc(scope, script, limit));
   }
 }

@@ -56,8 +56,8 @@ final class FoxxRuntime {
 
   /** Why the service in this database cannot run the script, if it cannot. */
   Optional<String> obstacle(Database database, Script script) {
-    if (!database.version().hasJavaScript()) {
-      return Optional.of("ArangoDB " + database.version().text() + " has no Foxx");
+    if (!database.server().version().hasJavaScript()) {
+      return Optional.of("ArangoDB " + database.server().version().text() + " has no Foxx");
     }
     Reply reply = database.serverCode().callService(Request.get(MOUNT, "status"));
     if (reply.status() != 200) {

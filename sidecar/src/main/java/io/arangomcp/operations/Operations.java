@@ -1,11 +1,11 @@
 package io.arangomcp.operations;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Rehearsal;
-import io.arangomcp.access.WriteScope;
+import io.arangomcp.access.ServerCode;
+import io.arangomcp.access.write.Rehearsal;
+import io.arangomcp.access.write.WriteScope;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
@@ -15,30 +15,22 @@ import io.arangomcp.operations.worker.WorkerPool;
 import io.arangomcp.operations.worker.WorkerRuntime;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
 
 /**
  * Runs JavaScript for tools.
  *
  * <p>A reviewed script runs in Foxx if the {@link Database} allows code on the server and the
- * service has that very file, and otherwise in the worker. Either way it runs in one transaction,
- * and it is run again only after a write conflict, when that transaction is known to be aborted.
+ * service has that very file, and otherwise in the worker. So does one that writes while undo is
+ * on, since Foxx would commit before the sidecar had seen a document. Either way it runs in one
+ * transaction, and it is run again only after a write conflict, when that is known to be aborted.
  */
 public final class Operations {
   /** Below every limit class's response size, so that a result too large is never committed. */
   private static final int MAX_RESULT_BYTES = 1_000_000;
 
-  private static final int MAX_REPORT_BYTES = 4_000_000;
-
-  /** The field of an operation's result that lists its writes, each as {@code {old, new}}. */
-  private static final String REPORT = "$changes";
-
   /** Long enough for a worker to start. */
   private static final Duration NAMING_TIME = Duration.ofSeconds(20);
-
-  private static final int MAX_ATTEMPTS = 8;
-  private static final int FIRST_PAUSE_MILLIS = 10;
 
   /** A script puts this in its error's {@code details} when another attempt would fail alike. */
   private static final String STALE_REVISION = "stale_revision";
@@ -68,32 +60,21 @@ public final class Operations {
   public Result run(Database database, Script script, ObjectNode params) {
     ObjectNode meta = script.writes() ? atomicity(database) : Json.object();
     ObjectNode request = request(params);
-    if (reports(script)) {
-      request.put("resultBytes", MAX_RESULT_BYTES + MAX_REPORT_BYTES);
-    }
-    for (int attempt = 1; ; attempt++) {
-      try {
-        Optional<JsonNode> inFoxx =
-            database.serverCode().isAllowed()
-                ? runInFoxx(database, script, request)
-                : Optional.empty();
-        if (script.writes()) {
-          inFoxx.ifPresent(result -> database.serverCode().committed(takeReport(script, result)));
-        }
-        JsonNode value = inFoxx.orElseGet(() -> runInWorker(database, script, request));
-        ScriptRuntime runtime = inFoxx.isPresent() ? ScriptRuntime.FOXX : ScriptRuntime.SIDECAR;
-        return new Result(ExactJson.unwrap(value), meta.put("runtime", Texts.lowerCase(runtime)));
-      } catch (Failure e) {
-        // The caller's own transaction went with the conflict, so only the caller can start again.
-        if (!isPassingConflict(e) || database.isInTransaction()) {
-          throw e;
-        }
-        if (attempt == MAX_ATTEMPTS) {
-          throw e.adding("It met another writer %d times; try again later.".formatted(attempt));
-        }
-        database.deadline().pause(pauseAfter(attempt));
-      }
-    }
+    ServerCode server = database.serverCode();
+    return database.retrying(
+        conflict -> !conflict.details().has(STALE_REVISION),
+        () -> {
+          Optional<JsonNode> inFoxx =
+              (script.writes() ? server.mayWriteUnseen() : server.isAllowed())
+                  ? runInFoxx(database, script, request)
+                  : Optional.empty();
+          if (script.writes() && inFoxx.isPresent()) {
+            server.committed();
+          }
+          JsonNode value = inFoxx.orElseGet(() -> runInWorker(database, script, request));
+          ScriptRuntime runtime = inFoxx.isPresent() ? ScriptRuntime.FOXX : ScriptRuntime.SIDECAR;
+          return new Result(ExactJson.unwrap(value), meta.put("runtime", Texts.lowerCase(runtime)));
+        });
   }
 
   /**
@@ -175,30 +156,10 @@ public final class Operations {
         script.writes() ? database : database.readOnly(),
         script.path(),
         script.source(),
-        ExactJson.ascii(request),
-        reports(script) ? Optional.of(result -> takeReport(script, result)) : Optional.empty());
-  }
-
-  /** Only our own operations are believed, since the report is also what a cap counts. */
-  private static boolean reports(Script script) {
-    return script.writes() && script.path().startsWith("operations/");
-  }
-
-  private static JsonNode takeReport(Script script, JsonNode result) {
-    JsonNode report =
-        reports(script) && result instanceof ObjectNode fields ? fields.remove(REPORT) : null;
-    return report == null ? MissingNode.getInstance() : ExactJson.unwrap(report);
+        ExactJson.ascii(request));
   }
 
   private static ObjectNode request(JsonNode params) {
     return Json.object("params", params, "resultBytes", MAX_RESULT_BYTES);
-  }
-
-  private static boolean isPassingConflict(Failure failure) {
-    return failure.errorNumber() == ErrorNumbers.CONFLICT && !failure.details().has(STALE_REVISION);
-  }
-
-  private static Duration pauseAfter(int attempt) {
-    return Duration.ofMillis(ThreadLocalRandom.current().nextLong(FIRST_PAUSE_MILLIS << attempt));
   }
 }

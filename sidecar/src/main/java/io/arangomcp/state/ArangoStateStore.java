@@ -185,7 +185,7 @@ public final class ArangoStateStore implements StateStore {
           batch.path("result").forEach(rows::add);
           while (batch.path("hasMore").asBoolean()) {
             Request next = Request.post("_api", "cursor", batch.path("id").asText());
-            batch = client.get().json(database, next.harmlessOnce(), deadline);
+            batch = client.get().json(database, next.harmlessButUnrepeatable(), deadline);
             batch.path("result").forEach(rows::add);
           }
           return rows;

@@ -52,20 +52,13 @@ final class LogFormatter extends Formatter {
           case JSON ->
               Json.text(
                   Json.objectWithoutNulls(
-                          "ts",
-                          UTC_TIME.format(entry.getInstant()),
-                          "level",
-                          levelName(entry.getLevel()),
-                          "logger",
-                          entry.getLoggerName(),
-                          "message",
-                          formatMessage(entry),
-                          "request_id",
-                          requestId,
-                          "trace_id",
-                          traceId,
-                          "exc",
-                          thrown)
+                          "ts", UTC_TIME.format(entry.getInstant()),
+                          "level", levelName(entry.getLevel()),
+                          "logger", entry.getLoggerName(),
+                          "message", formatMessage(entry),
+                          "request_id", requestId,
+                          "trace_id", traceId,
+                          "exc", thrown)
                       .setAll(fields));
           case TEXT ->
               "["

@@ -3,7 +3,8 @@ package io.arangomcp.tools;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Query;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.operations.ExactJson;
@@ -46,7 +47,7 @@ public record DocumentFilter(String condition, ObjectNode bindVars) {
     /** As in AQL, 1 equals 1.0. */
     public boolean holdsIn(JsonNode document) {
       JsonNode stored = field.in(document);
-      return value.isNumber() && stored.isNumber()
+      return (value.isNumber() && stored.isNumber())
           ? value.decimalValue().compareTo(stored.decimalValue()) == 0
           : value.equals(stored);
     }
@@ -137,12 +138,19 @@ public record DocumentFilter(String condition, ObjectNode bindVars) {
    * The {@code _key} and {@code _rev} of the first matches of a filter on {@code doc}. With the
    * revision, a write fails if its document has changed since.
    */
-  public List<ObjectNode> revisions(Database database, String collection, int most) {
+  public List<ObjectNode> revisions(Database database, CollectionName collection, int most) {
     String text =
         "FOR doc IN @@collection %s LIMIT @limit RETURN {_key: doc._key, _rev: doc._rev}"
             .formatted(clause());
     Query query = Query.of(text, bindVars).bind("@collection", collection).bind("limit", most);
-    return database.query(query, most).rows().valueStream().map(ObjectNode.class::cast).toList();
+    return database
+        .aql()
+        .check(query)
+        .read(most)
+        .rows()
+        .valueStream()
+        .map(ObjectNode.class::cast)
+        .toList();
   }
 
   private static void refuseOperators(String field, JsonNode value) {

@@ -3,7 +3,9 @@ package io.arangomcp.tools;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Query;
+import io.arangomcp.access.MissingCollection;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
@@ -50,9 +52,10 @@ public final class UnknownFields {
   private UnknownFields() {}
 
   /** The field that a write compares, if it is certain that no document has it. */
-  public static Optional<Unknown> inWrite(Database database, String collection, Equality equality) {
+  public static Optional<Unknown> inWrite(
+      Database database, CollectionName collection, Equality equality) {
     long most = equality.value().isNull() ? Integer.MAX_VALUE : MOST_READ;
-    return Missing.checkingCollection(
+    return MissingCollection.checking(
             database, collection, () -> find(database, List.of(collection), equality.field(), most))
         .filter(Unknown::certain);
   }
@@ -66,7 +69,7 @@ public final class UnknownFields {
   public static ObjectNode noting(
       ObjectNode data,
       Database database,
-      Supplier<List<String>> collections,
+      Supplier<List<CollectionName>> collections,
       @Nullable ObjectNode filters) {
     boolean matched = data.path("count").asLong() > 0;
     try {
@@ -86,7 +89,7 @@ public final class UnknownFields {
   }
 
   private static Optional<Unknown> find(
-      Database database, List<String> collections, FieldPath field, long most) {
+      Database database, List<CollectionName> collections, FieldPath field, long most) {
     ObjectNode bindVars = Json.object("name", field.names().getLast());
     String text =
         """
@@ -98,8 +101,9 @@ public final class UnknownFields {
     long share = Math.ceilDiv(most, Math.max(1, collections.size()));
     Query search = Query.of(text, bindVars).bind("most", share);
     long largest = 0;
-    for (String collection : collections) {
-      JsonNode size = database.query(search.bind("@collection", collection), 1).rows().path(0);
+    for (CollectionName collection : collections) {
+      JsonNode size =
+          database.aql().check(search.bind("@collection", collection)).read(1).rows().path(0);
       if (size.isNull()) {
         return Optional.empty();
       }
@@ -115,7 +119,8 @@ public final class UnknownFields {
   }
 
   /** The path with a stored name in place of one of its own, or of its whole end. */
-  private static Stream<String> spellings(Database database, String collection, FieldPath field) {
+  private static Stream<String> spellings(
+      Database database, CollectionName collection, FieldPath field) {
     List<String> names = field.names();
     ObjectNode bindVars = Json.object("@collection", collection, "most", NAMES_SAMPLED);
     List<String> holders =
@@ -130,7 +135,9 @@ public final class UnknownFields {
         """
             .formatted(holders);
     return database
-        .query(Query.of(text, bindVars), NAMES_SAMPLED)
+        .aql()
+        .check(Query.of(text, bindVars))
+        .read(NAMES_SAMPLED)
         .rows()
         .valueStream()
         .flatMap(

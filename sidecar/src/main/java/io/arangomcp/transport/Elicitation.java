@@ -6,7 +6,7 @@ import io.arangomcp.common.Cancellation;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Person;
+import io.arangomcp.gate.approval.Person;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;

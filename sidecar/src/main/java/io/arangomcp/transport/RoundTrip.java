@@ -3,7 +3,7 @@ package io.arangomcp.transport;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Person;
+import io.arangomcp.gate.approval.Person;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -38,17 +38,15 @@ final class RoundTrip implements Person {
         .map(
             question ->
                 Json.object(
-                    "resultType",
-                    "input_required",
+                    "resultType", "input_required",
                     "inputRequests",
-                    Json.object(
-                        KEY,
                         Json.object(
-                            "method",
-                            "elicitation/create",
-                            "params",
-                            Json.object("mode", "form").setAll(question.form()))),
-                    "requestState",
-                    question.id()));
+                            KEY,
+                            Json.object(
+                                "method",
+                                "elicitation/create",
+                                "params",
+                                Json.object("mode", "form").setAll(question.form()))),
+                    "requestState", question.id()));
   }
 }

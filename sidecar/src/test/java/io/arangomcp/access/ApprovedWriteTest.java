@@ -1,16 +1,29 @@
 package io.arangomcp.access;
 
+import static io.arangomcp.testing.TestJson.each;
 import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.write.Consent;
+import io.arangomcp.access.write.DocumentOptions;
+import io.arangomcp.access.write.Preview;
+import io.arangomcp.access.write.Rehearsal;
+import io.arangomcp.access.write.UndoOffer;
+import io.arangomcp.access.write.WriteMode;
+import io.arangomcp.access.write.WriteTerms;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.testing.Await;
 import io.arangomcp.testing.Sandbox;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -18,23 +31,23 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ApprovedWriteTest {
   private static void byKey(Database database) {
-    database.writeOnce(
-        Locks.writing("things"),
+    CollectionName things = database.rights().collection("things");
+    database.write(
+        Locks.writing(things),
         scope -> {
-          scope.insert("things", List.of(Json.object()), DocumentOptions.DEFAULT);
-          return scope.update(
-              "things", List.of(json("{_key: 'a', n: 9}")), DocumentOptions.DEFAULT);
+          scope.insert(things, List.of(Json.object()), DocumentOptions.DEFAULT);
+          return scope.update(things, List.of(json("{_key: 'a', n: 9}")), DocumentOptions.DEFAULT);
         });
   }
 
   private static void byQuery(Database database) {
-    database.write(
-        Locks.writing("things"),
-        scope -> scope.query(Query.of("FOR t IN things REMOVE t IN things"), 1));
+    database
+        .writer()
+        .execute(database.aql().check(Query.of("FOR t IN things REMOVE t IN things")), 1);
   }
 
   private static void dropping(Database database) {
-    database.define(List.of("things"), Request.delete("_api", "collection", "things"));
+    database.administer(Request.delete("_api", "collection", "things"));
   }
 
   @RegisterExtension final Sandbox sandbox = new Sandbox();
@@ -56,11 +69,16 @@ class ApprovedWriteTest {
     } catch (Failure e) {
       assertThat(rehearsal.hasStopped()).as(e.getMessage()).isTrue();
     }
-    return (Preview.Of) rehearsal.preview();
+    return (Preview.Of) rehearsal.preview(UndoOffer.SWITCHED_OFF);
   }
 
   private void run(Consumer<Database> write, Preview.Of approved) {
-    write.accept(open().under(WriteTerms.capped(WriteTerms.NO_CAP).matching(approved.binding())));
+    Consent consent = new Consent(Instant.EPOCH, Optional.of(approved.binding()));
+    write.accept(
+        new Database(
+            open()
+                .writer()
+                .under(WriteTerms.unwatched().in(new WriteMode.Commit(Optional.of(consent))))));
   }
 
   private void assertStale(Consumer<Database> write, Preview.Of approved) {
@@ -73,12 +91,21 @@ class ApprovedWriteTest {
   @Test
   void aWriteByKeyIsBoundToTheRevisionsThatWereShown() {
     Preview.Of approved = preview(ApprovedWriteTest::byKey);
-    assertThat(approved.revisions()).containsOnlyKeys("things/a");
+    assertThat(each(approved.sample(), "id")).contains("things/a");
     sandbox.db().query("UPDATE 'a' WITH {n: 2} IN things", Map.of());
 
     assertStale(ApprovedWriteTest::byKey, approved);
     run(ApprovedWriteTest::byKey, preview(ApprovedWriteTest::byKey));
     assertThat(sandbox.stored("things")).hasSize(2);
+  }
+
+  @Test
+  void aQueryIsBoundToItsDocumentsThoughTheirNumberStaysTheSame() {
+    Preview.Of approved = preview(ApprovedWriteTest::byQuery);
+    sandbox.db().query("REMOVE 'a' IN things", Map.of());
+    sandbox.db().query("INSERT {_key: 'b'} INTO things", Map.of());
+
+    assertStale(ApprovedWriteTest::byQuery, approved);
   }
 
   @Test

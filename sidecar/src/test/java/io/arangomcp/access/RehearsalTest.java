@@ -4,6 +4,13 @@ import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.aql.QueryResult;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.write.DocumentOptions;
+import io.arangomcp.access.write.Rehearsal;
+import io.arangomcp.access.write.WriteScope;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Json;
 import io.arangomcp.testing.Await;
@@ -28,32 +35,35 @@ class RehearsalTest {
     database = sandbox.sidecar().open(sandbox.name(), Await.PATIENCE).rehearsing(rehearsal);
   }
 
+  private static QueryResult run(WriteScope scope, Query query) {
+    return scope.query(scope.aql().check(query), 10);
+  }
+
   @Test
   void countsEachCollectionsWritesAndKeepsNone() {
+    CollectionName a = database.rights().collection("a");
+    CollectionName b = database.rights().collection("b");
     long seen =
         database.write(
-            Locks.writing("a", "b"),
+            Locks.writing(a, b),
             scope -> {
-              scope.query(Query.of("FOR d IN a INSERT {} INTO @@c").bind("@c", "b"), 1);
-              scope.query(Query.of("LET x = (INSERT {} INTO a) INSERT {} INTO b"), 1);
-              scope
-                  .database()
+              run(scope, Query.of("FOR d IN a INSERT {} INTO @@c").bind("@c", "b"));
+              run(scope, Query.of("LET x = (INSERT {} INTO a) INSERT {} INTO b"));
+              new Database(scope.writer())
                   .write(
-                      Locks.writing("a"),
+                      Locks.writing(a),
                       inner ->
                           inner.remove(
-                              "a", List.of(Json.of("1"), Json.of("9")), DocumentOptions.DEFAULT));
-              return scope.query(Query.of("FOR d IN b RETURN 1"), 10).count();
+                              a, List.of(Json.of("1"), Json.of("9")), DocumentOptions.DEFAULT));
+              return run(scope, Query.of("FOR d IN b RETURN 1")).count();
             });
-    database.writeOnce(
-        Locks.writing("b"),
-        scope -> scope.insert("b", List.of(Json.object()), DocumentOptions.DEFAULT));
+    database.write(
+        Locks.writing(b),
+        scope -> scope.insert(b, List.of(Json.object()), DocumentOptions.DEFAULT));
 
     assertThat(seen).isEqualTo(3);
-    assertThat(rehearsal.toJson())
-        .hasToString(
-            json("{total: 6, collections: {b: 3, a: 1}, shared: [{collections: ['a', 'b'], total: 2}]}")
-                .toString());
+    assertThat(rehearsal.counts().byCollection())
+        .hasToString(json("{total: 6, collections: {b: 4, a: 2}}").toString());
     assertThat(sandbox.stored("a")).isEqualTo(json("[{_key: '1'}, {_key: '2'}]"));
     assertThat(sandbox.stored("b")).isEmpty();
   }
@@ -63,14 +73,9 @@ class RehearsalTest {
     assertThatThrownBy(
             () ->
                 database.write(
-                    Locks.writing(),
-                    scope -> scope.query(Query.of("RETURN CALL('LENGTH', [])"), 1)))
+                    Locks.writing(), scope -> run(scope, Query.of("RETURN CALL('LENGTH', [])"))))
         .hasMessageContaining("cannot be rehearsed");
-    assertThatThrownBy(
-            () ->
-                database
-                    .other(sandbox.name())
-                    .define(List.of("b"), Request.delete("_api", "collection", "b")))
+    assertThatThrownBy(() -> database.administer(Request.delete("_api", "collection", "b")))
         .hasMessageContaining("cannot be rehearsed");
     assertThat(sandbox.stored("b")).isEmpty();
   }

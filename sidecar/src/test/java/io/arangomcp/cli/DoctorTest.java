@@ -80,8 +80,7 @@ class DoctorTest {
     Files.writeString(file, rules.formatted(sandbox.name(), "payroll"));
     assertThat(doctor("MCP_POLICY_FILE", "rules.yaml").ok()).containsPattern("ok +access rules");
 
-    Files.writeString(
-        file, rules.formatted(sandbox.name(), "wages") + "\nhidden_databases: [hr]");
+    Files.writeString(file, rules.formatted(sandbox.name(), "wages") + "\nhidden_databases: [hr]");
     assertThat(doctor("MCP_POLICY_FILE", "rules.yaml").ok())
         .contains(
             "matches database \"hr\", collection \"wages\" in \"%s\".".formatted(sandbox.name()));
@@ -186,8 +185,7 @@ class DoctorTest {
     assertThat(report)
         .as("each tool family needs a call in self-test.json")
         .doesNotContain("no call of this family");
-    assertThat(report.contains("run-named-transaction (runtime: foxx)"))
-        .isEqualTo(sandbox.backend().hasFoxx());
+    assertThat(report.contains("runs in Foxx")).isEqualTo(sandbox.backend().hasFoxx());
     assertThat(sandbox.backend().http().get("/_api/database").text())
         .doesNotContain("mcp_self_test");
   }

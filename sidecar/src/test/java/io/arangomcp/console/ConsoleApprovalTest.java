@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arangomcp.common.Json;
 import io.arangomcp.console.Visitor.Shown;
-import io.arangomcp.gate.Approvals;
+import io.arangomcp.gate.approval.Approvals;
 import io.arangomcp.testing.Await;
 import io.arangomcp.testing.HttpSidecar;
 import io.arangomcp.testing.McpClient;
@@ -72,7 +72,13 @@ class ConsoleApprovalTest {
 
     Shown request = operator.open(address);
     assertThat(request.text())
-        .contains("legacy-http", sandbox.name(), "1 document would change", "notes/a", "\"first\"");
+        .contains(
+            "legacy-http",
+            sandbox.name(),
+            sandbox.backend().url(),
+            "1 document would change",
+            "notes/a",
+            "\"first\"");
     assertThat(request.press("Approve").text()).contains("Approved by second person");
     assertThat(keys()).containsExactly("a", "b");
 

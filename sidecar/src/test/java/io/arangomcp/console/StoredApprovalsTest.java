@@ -65,11 +65,12 @@ class StoredApprovalsTest {
   }
 
   @Test
-  void aQuestionInTheClientOutlastsAnUpgradeAndCountsOnce() {
+  void aQuestionFromBeforeAnUpgradeOpensOnceButACountAloneApprovesNoQuery() {
     sandbox.collection("people", "{_key: 'a'}", "{_key: 'b'}");
 
-    answerYes().data();
-    assertThat(sandbox.stored("people")).isEmpty();
+    answerYes().error("confirmation_stale");
+
+    assertThat(sandbox.stored("people")).hasSize(2);
     answerYes().error("confirmation_expired");
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.gate.approval.ConfirmationTokens;
 import io.arangomcp.testing.Await;
 import io.arangomcp.testing.CommandResult;
 import io.arangomcp.testing.McpClient;

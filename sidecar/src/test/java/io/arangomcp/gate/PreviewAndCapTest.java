@@ -88,7 +88,7 @@ class PreviewAndCapTest {
   }
 
   @Test
-  void theSampleIsBoundedAndAQueryIsOnlyCounted() {
+  void theSampleIsBoundedAndAQueryHasOneToo() {
     McpClient client = start();
     ObjectNode bulk = inPeople("{}");
     for (int i = 0; i < 50; i++) {
@@ -102,8 +102,8 @@ class PreviewAndCapTest {
     assertThat(inserts.path("sample")).hasSize(10);
     assertThat(inserts.toString()).hasSizeLessThan(25_000);
     assertThat(query.path("collections")).isEqualTo(json("{people: 3}"));
-    assertThat(query.has("sample")).isFalse();
-    assertThat(query.has("not_undoable")).isTrue();
+    assertThat(query.path("sample")).hasSize(3);
+    assertThat(query.has("not_undoable")).isFalse();
   }
 
   @Test
@@ -242,7 +242,7 @@ class PreviewAndCapTest {
     assertThat(ceiling.error(OVER_CAP)).contains("Nothing was changed");
     assertThat(ceiling.details().at("/limit/maximum").asInt()).isEqualTo(2);
     client
-        .call(
+        .confirmed(
             "update-documents-bulk",
             inPeople("{filters: {age: 1}, remove_fields: ['age'], update_data: {x: 1}}"))
         .data();

@@ -63,7 +63,12 @@ class SafeWritePropertiesTest {
       }
       assertThat(withRevisions()).as("%s", write).isEqualTo(before);
 
-      ToolReply real = run(client, write.tool(), write.with("max_changes", predicted));
+      boolean failsWhole = preview.isError() && !preview.details().has("would_change");
+      ToolReply real =
+          run(
+              client,
+              write.tool(),
+              failsWhole ? write.arguments() : write.with("max_changes", predicted));
       assertThat(real.code()).as("%s", write).isEqualTo(preview.code());
       assertThat(differing(before, withRevisions())).as("%s", write).hasSize(predicted);
     }
@@ -99,6 +104,7 @@ class SafeWritePropertiesTest {
 
   private static ToolReply run(McpClient client, String tool, ObjectNode arguments) {
     return tool.startsWith("delete")
+            || arguments.has("filters")
             || tool.startsWith("execute")
             || arguments.findValuesAsText("action").contains("remove")
         ? client.confirmed(tool, arguments)

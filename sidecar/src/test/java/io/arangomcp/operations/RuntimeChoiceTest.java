@@ -61,7 +61,7 @@ class RuntimeChoiceTest {
   @Test
   void aRunningSidecarFollowsWhatIsInstalledAndSaysWhyOnce() {
     assumeTrue(sandbox.backend().hasFoxx(), "needs Foxx");
-    McpClient client = sandbox.start("developer");
+    McpClient client = sandbox.start("developer", "MCP_UNDO_LIFETIME_SECONDS", "0");
     List<String> log = new CopyOnWriteArrayList<>();
     Logger logger = Logger.getLogger(FoxxRuntime.class.getName());
     logger.setLevel(Level.INFO);
@@ -175,11 +175,11 @@ class RuntimeChoiceTest {
       assertThat(
               direct
                   .operations()
-                  .atomicity(direct.database().other("_system"))
+                  .atomicity(direct.database("_system"))
                   .path("atomicity_note")
                   .asText())
           .contains("not across them");
-      assertThat(direct.operations().atomicity(direct.database().other("one"))).isEmpty();
+      assertThat(direct.operations().atomicity(direct.database("one"))).isEmpty();
     }
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.ConfirmationTokens;
+import io.arangomcp.gate.approval.ConfirmationTokens;
 import io.arangomcp.testing.Await;
 import io.arangomcp.testing.HttpSidecar;
 import io.arangomcp.testing.McpClient;

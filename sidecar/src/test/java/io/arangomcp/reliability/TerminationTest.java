@@ -82,7 +82,7 @@ class TerminationTest {
   void aCallThatOutlastsTheGraceIsAnsweredAndDoesNotHoldUpTheExit() {
     sandbox.collection("slow");
     HttpSidecar sidecar = sandbox.startHttp("developer", "MCP_SHUTDOWN_GRACE_SECONDS", "0");
-    Fault stall = sandbox.simulator().faults().on("POST", "/_api/document/slow").stallReply();
+    Fault stall = sandbox.simulator().faults().on("PUT", "/_api/transaction").stallReply();
     CompletableFuture<ToolReply> stuck =
         sidecar
             .client()

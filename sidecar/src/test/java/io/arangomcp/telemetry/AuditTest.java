@@ -6,15 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Client;
-import io.arangomcp.gate.Invocation;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
 import io.arangomcp.gate.Outcome;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.tool.Client;
+import io.arangomcp.gate.tool.Invocation;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.testing.Await;
 import io.arangomcp.testing.HttpSidecar;
 import io.arangomcp.testing.McpClient;
@@ -191,7 +191,7 @@ class AuditTest {
 
     callDirectly(
         Tool.named("shortcut", Tool.NoArguments.class)
-            .reads(Category.AQL, Scope.DATABASE)
+            .reads(Category.AQL, Reach.DATABASE)
             .delegates(
                 (call, _) ->
                     new Invocation(
@@ -207,7 +207,7 @@ class AuditTest {
     sandbox.start("developer");
     Tool<?> doomed =
         Tool.named("doomed", Tool.NoArguments.class)
-            .policy(Category.AQL, Operation.WRITE, Risk.LOW, Scope.DATABASE, LimitClass.STANDARD)
+            .policy(Category.AQL, Effect.WRITE, Risk.LOW, Reach.DATABASE, LimitClass.STANDARD)
             .runs(
                 (_, _) -> {
                   throw new StackOverflowError();

@@ -2,7 +2,9 @@ package io.arangomcp.testing;
 
 import io.arangomcp.access.Database;
 import io.arangomcp.access.Databases;
+import io.arangomcp.access.channel.Channel;
 import io.arangomcp.access.rules.AccessRules;
+import io.arangomcp.access.write.WriteTerms;
 import io.arangomcp.arango.ArangoDeployment;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.config.ConnectionSettings;
@@ -24,12 +26,13 @@ public final class DirectAccess {
   public DirectAccess(Sandbox sandbox, WorkerPool workers, String... given) {
     settings = Settings.load(Map.of(), sandbox.variables(given), sandbox.directory());
     operations = new Operations(workers, settings);
+    ArangoDeployment deployment = sandbox.closing(new ArangoDeployment(settings));
     databases =
         new Databases(
-            sandbox.closing(new ArangoDeployment(settings)),
-            settings,
-            new AccessRules(settings, List.of()),
-            _ -> {});
+            new Channel.Source(
+                settings,
+                new AccessRules(settings, List.of()),
+                (caller, _) -> deployment.as(caller.login())));
     name = sandbox.name();
   }
 
@@ -39,10 +42,14 @@ public final class DirectAccess {
 
   /** As a call that may write gets it. */
   public Database database() {
+    return database(name);
+  }
+
+  public Database database(String name) {
     return databases.open(
         Caller.local(ConnectionSettings.login(settings)),
         name,
         Deadline.in(Duration.ofMinutes(3)),
-        true);
+        WriteTerms.unwatched());
   }
 }

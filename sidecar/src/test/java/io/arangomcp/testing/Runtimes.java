@@ -13,10 +13,12 @@ public final class Runtimes {
 
   /**
    * For Foxx it installs the service, with these settings, or skips the test if there is no Foxx.
+   * It also turns undo off, since only then does Foxx write.
    */
   public static void use(Sandbox sandbox, ScriptRuntime runtime, String... settings) {
     if (runtime == ScriptRuntime.FOXX) {
       assumeTrue(sandbox.backend().hasFoxx(), "needs Foxx");
+      sandbox.setDefault("MCP_UNDO_LIFETIME_SECONDS", "0");
       CommandResult installed = sandbox.run(sandbox.variables(settings), "foxx", "install");
       assertThat(installed.status()).as("%s", installed).isZero();
     }

@@ -62,6 +62,7 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
   private final String name =
       "test_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
   private final ByteArrayOutputStream stderr = new ByteArrayOutputStream();
+  private final Map<String, String> defaults = new HashMap<>();
   private Path directory;
   private Serving latest;
 
@@ -222,6 +223,11 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
     return user;
   }
 
+  /** For every sidecar of this test that is not given another value. */
+  public void setDefault(String variable, String value) {
+    defaults.put(variable, value);
+  }
+
   /**
    * The variables of a sidecar on this database, with a confirmation secret and no rate limit to
    * speak of.
@@ -248,6 +254,7 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
                 "none",
                 "CONNECT_MAX_RETRIES",
                 "0"));
+    variables.putAll(defaults);
     for (int i = 0; i < settings.length; i += 2) {
       variables.put(settings[i], settings[i + 1]);
     }

@@ -11,7 +11,6 @@ import io.arangomcp.testing.InBothRuntimes;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.Runtimes;
 import io.arangomcp.testing.Sandbox;
-import io.arangomcp.testing.ToolReply;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -64,8 +63,17 @@ class LargeIntegersTest {
 
     ObjectNode answered =
         (ObjectNode) client.call("upsert-document", upsert).data().path("document");
-    ToolReply merged = client.call("upsert-entity", upsert.set("document_data", json("{most: 1}")));
-    client.confirmed("undo-change", "change_id", merged.meta().path("change_id")).data();
+    client.call("upsert-entity", upsert.set("document_data", json("{other: 1}"))).data();
+    client
+        .call(
+            "update-document",
+            "collection_name",
+            "items",
+            "document_data",
+            json("{_key: 'a'}"),
+            "remove_fields",
+            List.of("other"))
+        .data();
 
     assertThat((JsonNode) answered.remove(List.of("_id", "_rev"))).isEqualTo(document);
     assertThat(sandbox.stored("items")).containsExactly(document);

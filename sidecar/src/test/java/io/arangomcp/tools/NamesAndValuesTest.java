@@ -86,7 +86,9 @@ class NamesAndValuesTest {
 
   private JsonNode call(String tool, String collection, Object... arguments) {
     ObjectNode all = Json.object(arguments).put("collection_name", collection);
-    return (tool.startsWith("delete") ? client.confirmed(tool, all) : client.call(tool, all))
+    return (tool.matches("(delete|update-documents).*")
+            ? client.confirmed(tool, all)
+            : client.call(tool, all))
         .data();
   }
 

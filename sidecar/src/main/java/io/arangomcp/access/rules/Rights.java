@@ -8,8 +8,10 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the rules leave one actor in one database.
@@ -71,12 +73,29 @@ public record Rights(String database, Set<Right> allowed, Set<String> hidden, bo
     }
   }
 
-  /** A document in a system collection can define a graph, a function or a job. */
-  public void requireWritable(String collection) {
-    requireVisible(collection);
-    if (narrowed && isSystemOrId(collection)) {
-      throw denied("you may only write to collections that are named and are not the system's");
+  /** The refusal names none, since it may be one that a query only reaches through a view. */
+  public void requireAllVisible(Collection<String> collections) {
+    if (!CollectionName.withoutShadows(collections).stream().allMatch(this::sees)) {
+      throw denied(
+          "the query uses a collection that is not available to you; list-collections shows those that are");
     }
+  }
+
+  /** The only way to a {@link CollectionName}. */
+  public CollectionName collection(String name) {
+    CollectionName.whyReserved(name)
+        .ifPresent(
+            why -> {
+              throw Failure.ofTool(
+                  why + ". Only your own collections can be used here, and by name.");
+            });
+    requireVisible(Names.checked("collection", name));
+    return new CollectionName(name);
+  }
+
+  /** None for null. */
+  public List<CollectionName> collections(@Nullable Collection<String> names) {
+    return names == null ? List.of() : names.stream().map(this::collection).toList();
   }
 
   /** Completes "Under this server's access rules, ...". */

@@ -53,20 +53,13 @@ final class Keywords {
       List.of("date-time", "email", "hostname", "ipv4", "ipv6", "uri");
   private static final Map<String, String> INSTEAD =
       Map.of(
-          "const",
-          "Use enum with one value.",
-          "$defs",
-          "Use definitions.",
-          "dependentRequired",
-          "Use dependencies.",
-          "prefixItems",
-          "Use items with a list.",
-          "if",
-          "Use anyOf with not.",
-          "nullable",
-          "Add \"null\" to a list in type.",
-          "rule",
-          "Give the JSON Schema itself, without ArangoDB's wrapper.");
+          "const", "Use enum with one value.",
+          "$defs", "Use definitions.",
+          "dependentRequired", "Use dependencies.",
+          "prefixItems", "Use items with a list.",
+          "if", "Use anyOf with not.",
+          "nullable", "Add \"null\" to a list in type.",
+          "rule", "Give the JSON Schema itself, without ArangoDB's wrapper.");
 
   private Keywords() {}
 

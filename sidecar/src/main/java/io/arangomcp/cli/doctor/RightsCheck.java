@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.Login;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Profile;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.Profile;
 import java.util.List;
 import java.util.Map;
 
@@ -28,18 +28,18 @@ public final class RightsCheck {
         writable(
             server.getInFull("_api", "user", user.username(), "database").path("result"), levels);
     boolean administrator = levels.path("_system").asText().equals("rw");
-    if (administrator && !profile.allows(Operation.ADMIN)) {
+    if (administrator && !profile.allows(Effect.ADMIN)) {
       report.warn(
           TOPIC,
           "The %s administers the whole server, which exceeds profile %s.".formatted(user, name),
           LEAST);
-    } else if (!writable.isEmpty() && !profile.allows(Operation.WRITE)) {
+    } else if (!writable.isEmpty() && !profile.allows(Effect.WRITE)) {
       report.warn(
           TOPIC,
           "The %s can write in %s, which exceeds profile %s."
               .formatted(user, Json.array(writable), name),
           LEAST);
-    } else if (profile.allows(Operation.WRITE) && !writable.contains(server.database())) {
+    } else if (profile.allows(Effect.WRITE) && !writable.contains(server.database())) {
       report.warn(
           TOPIC,
           "Profile %s has tools that write, but %s can only read %s."
@@ -49,7 +49,7 @@ public final class RightsCheck {
       report.ok(
           TOPIC,
           "%s, within profile %s.".formatted(Texts.abbreviate(Json.text(levels), 300), name));
-      if (profile.allows(Operation.ADMIN) && !administrator) {
+      if (profile.allows(Effect.ADMIN) && !administrator) {
         report.note(
             TOPIC, "Tools that manage databases, users and backups also need rw on _system.");
       }

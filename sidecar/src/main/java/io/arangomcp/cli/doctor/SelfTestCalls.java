@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.tool.Tool;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.rules.Rights;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Lazy;
@@ -15,6 +17,8 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,13 +41,15 @@ final class RecordSignature<A extends Record> implements Signature<A> {
   }
 
   @Override
-  public A construct(ObjectNode checked) {
+  public A construct(ObjectNode checked, Supplier<Rights> rights) {
     List<Parameter> parameters = parameters();
     @Nullable Object[] values = new Object[parameters.size()];
     for (int i = 0; i < values.length; i++) {
       JsonNode value = checked.get(parameters.get(i).name());
       values[i] =
-          value == null ? null : convert(parameters.get(i), shape.get().types().get(i), value);
+          value == null
+              ? null
+              : convert(parameters.get(i), shape.get().types().get(i), value, rights);
     }
     try {
       return shape.get().constructor().newInstance(values);
@@ -55,7 +61,28 @@ final class RecordSignature<A extends Record> implements Signature<A> {
     }
   }
 
-  private static Object convert(Parameter parameter, Type type, JsonNode value) {
+  @Override
+  public List<CollectionName> collectionsIn(A arguments) {
+    return Stream.of(arguments.getClass().getRecordComponents())
+        .filter(component -> component.getType() == CollectionName.class)
+        .flatMap(component -> Stream.ofNullable((CollectionName) valueOf(component, arguments)))
+        .toList();
+  }
+
+  private static @Nullable Object valueOf(RecordComponent component, Record arguments) {
+    try {
+      component.getAccessor().setAccessible(true);
+      return component.getAccessor().invoke(arguments);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static Object convert(
+      Parameter parameter, Type type, JsonNode value, Supplier<Rights> rights) {
+    if (type == CollectionName.class) {
+      return rights.get().collection(value.asText());
+    }
     if (type == int.class || type == Integer.class) {
       if (!value.canConvertToInt()) {
         throw Failure.ofArguments(
@@ -70,7 +97,10 @@ final class RecordSignature<A extends Record> implements Signature<A> {
       case NUMBER -> value.asDouble();
       case BOOLEAN -> value.asBoolean();
       case ARRAY ->
-          value.valueStream().map(item -> convert(parameter, itemType(type), item)).toList();
+          value
+              .valueStream()
+              .map(item -> convert(parameter, itemType(type), item, rights))
+              .toList();
       case OBJECT, ANY -> value;
     };
   }
@@ -149,7 +179,7 @@ final class RecordSignature<A extends Record> implements Signature<A> {
       return ValueType.ARRAY;
     }
     return switch (((Class<?>) type).getSimpleName()) {
-      case "String" -> ValueType.STRING;
+      case "String", "CollectionName" -> ValueType.STRING;
       case "int", "Integer", "long", "Long" -> ValueType.INTEGER;
       case "double", "Double" -> ValueType.NUMBER;
       case "boolean", "Boolean" -> ValueType.BOOLEAN;

@@ -1,21 +1,37 @@
 package io.arangomcp.gate.arguments;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.rules.Rights;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** A tool's own parameters, and how their checked values become what its action receives. */
 public interface Signature<A> {
   List<Parameter> parameters();
 
-  A construct(ObjectNode checked);
+  /**
+   * @param rights those in the call's database, asked for only if an argument names a collection
+   */
+  A construct(ObjectNode checked, Supplier<Rights> rights);
+
+  /** The arguments that are each one collection. */
+  default List<CollectionName> collectionsIn(A arguments) {
+    return List.of();
+  }
+
+  /** For an object inside an argument, which is checked as arguments are. */
+  default A read(ObjectNode sent, Rights rights) {
+    return construct(bind(parameters(), sent), () -> rights);
+  }
 
   /**
    * Each component is an argument, named in snake case. It is required unless it is {@code
-   * Nullable} or has a {@link Default}. Its type is String, a number, a boolean, ObjectNode,
-   * JsonNode for any value, or a List of those.
+   * Nullable} or has a {@link Default}. Its type is String, CollectionName, a number, a boolean,
+   * ObjectNode, JsonNode for any value, or a List of those.
    */
   static <A extends Record> Signature<A> of(Class<A> type) {
     return new RecordSignature<>(type);
@@ -30,7 +46,7 @@ public interface Signature<A> {
       }
 
       @Override
-      public ObjectNode construct(ObjectNode checked) {
+      public ObjectNode construct(ObjectNode checked, Supplier<Rights> rights) {
         ObjectNode own = Json.object().setAll(checked);
         return own.retain(parameters.stream().map(Parameter::name).toList());
       }

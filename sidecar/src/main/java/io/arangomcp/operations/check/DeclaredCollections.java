@@ -1,14 +1,14 @@
 package io.arangomcp.operations.check;
 
-import io.arangomcp.access.Locks;
 import io.arangomcp.common.Json;
+import java.util.Set;
 
 /**
  * The collections that a script's transaction declares.
  *
  * @param readsOthers whether it may also read collections that it does not declare
  */
-public record DeclaredCollections(Locks locks, boolean readsOthers) {
+public record DeclaredCollections(Set<String> read, Set<String> written, boolean readsOthers) {
   void requireWrite(String collection, int position, Findings findings) {
     if (!writes(collection)) {
       findings.add(
@@ -20,7 +20,7 @@ public record DeclaredCollections(Locks locks, boolean readsOthers) {
   }
 
   void requireRead(String collection, int position, Findings findings) {
-    if (!readsOthers && !writes(collection) && !locks.read().contains(collection)) {
+    if (!readsOthers && !writes(collection) && !read.contains(collection)) {
       findings.add(
           position,
           Rule.UNDECLARED_COLLECTION,
@@ -30,6 +30,6 @@ public record DeclaredCollections(Locks locks, boolean readsOthers) {
   }
 
   private boolean writes(String collection) {
-    return locks.write().contains(collection) || locks.exclusive().contains(collection);
+    return written.contains(collection);
   }
 }

@@ -9,7 +9,7 @@ import com.oracle.js.parser.ir.Expression;
 import com.oracle.js.parser.ir.ObjectNode;
 import com.oracle.js.parser.ir.PropertyNode;
 import com.oracle.js.parser.ir.TemplateLiteralNode.TaggedTemplateLiteralNode;
-import io.arangomcp.access.Query;
+import io.arangomcp.access.aql.Query;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

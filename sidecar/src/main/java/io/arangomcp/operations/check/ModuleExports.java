@@ -9,7 +9,6 @@ import com.oracle.js.parser.ir.LiteralNode;
 import com.oracle.js.parser.ir.ObjectNode;
 import com.oracle.js.parser.ir.ReturnNode;
 import com.oracle.js.parser.ir.Statement;
-import io.arangomcp.access.Locks;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -86,7 +85,7 @@ record ModuleExports(SyntaxIndex syntax, KnownValues knownValues) {
         written.add(collection);
       }
     }
-    return Optional.of(new DeclaredCollections(new Locks(Set.of(), written, Set.of()), true));
+    return Optional.of(new DeclaredCollections(Set.of(), written, true));
   }
 
   private List<Expression> elements(Expression names) {

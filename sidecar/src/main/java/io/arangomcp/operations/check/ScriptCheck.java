@@ -9,8 +9,8 @@ import com.oracle.js.parser.ir.CallNode;
 import com.oracle.js.parser.ir.ExpressionStatement;
 import com.oracle.js.parser.ir.FunctionNode;
 import com.oracle.js.parser.ir.Statement;
-import io.arangomcp.access.Classification;
 import io.arangomcp.access.Database;
+import io.arangomcp.access.aql.Classification;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Texts;
 import java.util.List;
@@ -153,7 +153,7 @@ public final class ScriptCheck {
   public ScriptCheck parseQueries(Database database) {
     for (LiteralQueries.Found found : queries) {
       try {
-        judge(found.position(), database.classify(found.query()));
+        judge(found.position(), database.aql().classify(found.query()));
       } catch (Failure e) {
         if (e.httpStatus() != 400) {
           throw e;

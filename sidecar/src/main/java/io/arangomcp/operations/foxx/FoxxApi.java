@@ -25,10 +25,10 @@ public record FoxxApi(Database database) {
 
   /** Why services cannot be listed or installed here, if they cannot. */
   public Optional<String> whyUnavailable() {
-    if (!database.version().hasJavaScript()) {
-      return Optional.of("ArangoDB " + database.version().text() + " has no Foxx");
+    if (!database.server().version().hasJavaScript()) {
+      return Optional.of("ArangoDB " + database.server().version().text() + " has no Foxx");
     }
-    int status = database.fetch(Request.get("_api", "foxx")).status();
+    int status = database.server().fetch(Request.get("_api", "foxx")).status();
     return status == 403 || status == 501
         ? Optional.of(
             "Foxx or its management API is switched off on the server (--foxx.enable, --foxx.api, --javascript.enabled)")
@@ -66,7 +66,8 @@ public record FoxxApi(Database database) {
 
   ServiceZip download(String mount) {
     Request request = Request.post("_api", "foxx", "download").parameter("mount", mount).harmless();
-    return ServiceZip.of("the service at " + mount, database.fetch(request).orThrow().bytes());
+    return ServiceZip.of(
+        "the service at " + mount, database.server().fetch(request).orThrow().bytes());
   }
 
   ServiceOptions options(String mount) {

@@ -67,7 +67,7 @@ public record HealthProbe(String path, Function<Reply, Optional<String>> judge) 
             .filter(segment -> !segment.isEmpty())
             .toArray(String[]::new);
     try {
-      return judge.apply(database.limitedTo(TIME).fetch(Request.get(segments)));
+      return judge.apply(database.limitedTo(TIME).server().fetch(Request.get(segments)));
     } catch (Failure e) {
       if (e.code() != FailureCode.DATABASE_LOGIN_FAILED) {
         return Optional.of("it gives no answer (" + e.getMessage() + ")");

@@ -24,8 +24,8 @@ public record OwnService(FoxxBundle bundle) {
 
   /** Where scripts run in this database, and why. It asks what a call would ask. */
   public String status(Database database, Operations operations) {
-    if (!database.version().hasJavaScript()) {
-      return inWorker("ArangoDB " + database.version().text() + " has no Foxx");
+    if (!database.server().version().hasJavaScript()) {
+      return inWorker("ArangoDB " + database.server().version().text() + " has no Foxx");
     }
     if (!database.serverCode().isAllowed()) {
       return inWorker("the access rules cannot be enforced inside ArangoDB");
@@ -71,6 +71,6 @@ public record OwnService(FoxxBundle bundle) {
     Request nothing =
         Request.post("_api", "transaction")
             .body(Json.object("collections", Json.object(), "action", "function () {}"));
-    return database.fetch(nothing.harmless()).status() == 403;
+    return database.server().fetch(nothing.harmless()).status() == 403;
   }
 }

@@ -2,7 +2,6 @@ package io.arangomcp.operations.named;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Locks;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
@@ -48,7 +47,7 @@ public final class PortedRequest {
     noteOptions(request.path("collections"), MODES);
     MODES.forEach(mode -> declare(mode, request.path("collections").path(mode)));
     action = request.path("action").asText().strip().replace("\r\n", "\n");
-    ScriptCheck.ofFunction(action, new DeclaredCollections(Locks.writing(), true))
+    ScriptCheck.ofFunction(action, new DeclaredCollections(Set.of(), Set.of(), true))
         .findings()
         .stream()
         .filter(finding -> FATAL.contains(finding.rule()))

@@ -3,15 +3,17 @@ package io.arangomcp.operations.worker;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
-import io.arangomcp.access.Classification;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.DocumentOptions;
-import io.arangomcp.access.Locks;
-import io.arangomcp.access.Query;
-import io.arangomcp.access.QueryResult;
-import io.arangomcp.access.RowStream;
-import io.arangomcp.access.WriteScope;
-import io.arangomcp.access.Written;
+import io.arangomcp.access.aql.CheckedQuery;
+import io.arangomcp.access.aql.Classification;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.aql.QueryResult;
+import io.arangomcp.access.aql.RowStream;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.channel.Written;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.write.DocumentOptions;
+import io.arangomcp.access.write.WriteScope;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
@@ -20,10 +22,12 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import java.text.Normalizer;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,59 +54,56 @@ record DatabaseCalls(
 
   private static final int UNREGISTERED_COLLECTION = 1652;
 
+  Locks locks(JsonNode declared) {
+    Function<String, List<CollectionName>> named =
+        kind -> database.rights().collections(Json.strings(declared.path(kind)));
+    return Locks.of(named.apply("read"), named.apply("write"), named.apply("exclusive"));
+  }
+
   JsonNode call(String name, JsonNode arguments) {
     return switch (name) {
       case "name" -> Json.of(database.name());
-      case "version" -> Json.of(database.version().text());
+      case "version" -> Json.of(database.server().version().text());
       case "collections" -> Json.array(database.collections());
-      case "edgeCollections" -> Json.of(database.edgeCollections());
+      case "edgeCollections" -> Json.of(database.server().edgeCollections());
       case "unsupported" -> throw unsupported(arguments.path("what").asText());
       case "views" -> database.inspect(Request.get("_api", "view")).path("result");
       case "view" -> {
         String view = arguments.path("name").asText();
-        yield database.inspect(view, Request.get("_api", "view", view, "properties"));
+        yield database.inspect(Request.get("_api", "view", view, "properties"));
       }
       case "query" -> query(arguments);
-      default -> onCollection(name, arguments.path("collection").asText(), arguments);
+      default ->
+          onCollection(
+              name, database.rights().collection(arguments.path("collection").asText()), arguments);
     };
   }
 
-  private JsonNode onCollection(String name, String collection, JsonNode arguments) {
-    if (collection.startsWith("_") || collection.matches("[0-9]*")) {
-      throw Failure.ofTool(
-          "A script may not use the system collection " + Json.quote(collection) + ".");
-    }
+  private JsonNode onCollection(String name, CollectionName collection, JsonNode arguments) {
     List<JsonNode> documents = arguments.path("documents").valueStream().toList();
     DocumentOptions options = documentOptions(arguments.path("options"));
     return switch (name) {
       case "count" ->
-          database
-              .read(collection, Request.get("_api", "collection", collection, "count"))
-              .path("count");
+          database.inspect(Request.get("_api", "collection", collection, "count")).path("count");
       case "properties" ->
-          database.inspect(collection, Request.get("_api", "collection", collection, "properties"));
+          database.inspect(Request.get("_api", "collection", collection, "properties"));
       case "indexes" ->
           database
-              .inspect(collection, Request.get("_api", "index").parameter("collection", collection))
+              .inspect(Request.get("_api", "index").parameter("collection", collection))
               .path("indexes");
-      case "read" ->
-          database.read(
-              collection,
-              Request.put("_api", "document", collection)
-                  .parameter("onlyget", true)
-                  .parameter("ignoreRevs", false)
-                  .body(Json.array(documents))
-                  .harmless());
+      case "read" -> replies(database.documents(collection, documents));
       case "insert" -> replies(writing(Set.of(collection)).insert(collection, documents, options));
       case "update" -> replies(writing(Set.of(collection)).update(collection, documents, options));
       case "replace" ->
           replies(writing(Set.of(collection)).replace(collection, documents, options));
       case "remove" -> replies(writing(Set.of(collection)).remove(collection, documents, options));
       case "truncate" -> {
-        database.showInPreview(
-            Json.object(
-                "incomplete",
-                "The preview ends at the script's first truncate. Whatever it writes after that is neither counted nor shown, and an approval covers it too."));
+        database
+            .writer()
+            .showInPreview(
+                Json.object(
+                    "incomplete",
+                    "The preview ends at the script's first truncate. Whatever it writes after that is neither counted nor shown, and an approval covers it too."));
         writing(Set.of(collection)).truncate(collection);
         yield Json.of(null);
       }
@@ -111,11 +112,9 @@ record DatabaseCalls(
   }
 
   /** The caller's own transaction may have declared more than the script has. */
-  private WriteScope writing(Set<String> collections) {
-    List<String> undeclared =
-        collections.stream()
-            .filter(name -> !locks.write().contains(name) && !locks.exclusive().contains(name))
-            .toList();
+  private WriteScope writing(Collection<CollectionName> collections) {
+    List<CollectionName> undeclared =
+        collections.stream().filter(name -> !locks.writes(name)).toList();
     if (scope == null || !undeclared.isEmpty()) {
       throw Failure.ofArango(
           UNREGISTERED_COLLECTION,
@@ -146,11 +145,11 @@ record DatabaseCalls(
         throw unsupported("the query option " + Json.quote(name));
       }
     }
-    if (most.compareTo(database.runtime(query)) < 0) {
+    if (most.compareTo(database.aql().runtime(query)) < 0) {
       query = query.runningAtMost(most);
     }
-    Classification classification = database.classify(query);
-    classification.requireUserCollections();
+    CheckedQuery checked = database.aql().check(query);
+    Classification classification = checked.effects();
     if (classification.runsUnseenCode()) {
       throw new Failure(
           FailureCode.AQL_POLICY_DENIED,
@@ -159,11 +158,13 @@ record DatabaseCalls(
               + ".");
     }
     if (classification.kind() != Classification.Kind.READ) {
-      return whole(writing(classification.written()).query(query, MOST_UNSTREAMED_ROWS));
+      return whole(
+          writing(database.rights().collections(classification.written()))
+              .query(checked, MOST_UNSTREAMED_ROWS));
     }
     return query.options().path("fullCount").asBoolean()
-        ? whole(database.query(query, MOST_UNSTREAMED_ROWS))
-        : streamed(query);
+        ? whole(checked.read(MOST_UNSTREAMED_ROWS))
+        : streamed(checked);
   }
 
   private static JsonNode whole(QueryResult result) {
@@ -174,9 +175,9 @@ record DatabaseCalls(
   }
 
   /** Rows are kept as text, since a tree of them takes many times the room. */
-  private JsonNode streamed(Query query) {
+  private static JsonNode streamed(CheckedQuery query) {
     StringJoiner rows = new StringJoiner(",", "[", "]");
-    try (RowStream stream = database.stream(query, BATCH_ROWS, database.runtime(query))) {
+    try (RowStream stream = query.stream(BATCH_ROWS)) {
       while (stream.hasNext()) {
         if (rows.add(Json.text(stream.next())).length() > WorkerMessage.MAX_PART_BYTES) {
           throw tooMuch("bytes", WorkerMessage.MAX_PART_BYTES, rows.length());

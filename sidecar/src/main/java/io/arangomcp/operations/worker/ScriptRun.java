@@ -3,7 +3,7 @@ package io.arangomcp.operations.worker;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Locks;
+import io.arangomcp.access.channel.Locks;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
@@ -45,12 +45,7 @@ final class ScriptRun implements AutoCloseable {
   Optional<Locks> serveUntilBegin(DatabaseCalls database) {
     while (latest.kind() == Kind.CALL) {
       if (latest.parts().getFirst().equals(BEGIN)) {
-        JsonNode locks = arguments();
-        return Optional.of(
-            Locks.of(
-                Json.strings(locks.path("read")),
-                Json.strings(locks.path("write")),
-                Json.strings(locks.path("exclusive"))));
+        return Optional.of(database.locks(arguments()));
       }
       serve(database);
     }

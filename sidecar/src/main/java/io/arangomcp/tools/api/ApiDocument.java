@@ -10,7 +10,7 @@ import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
 import io.arangomcp.config.TextFiles;
-import io.arangomcp.gate.Call;
+import io.arangomcp.gate.tool.Call;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,7 +75,7 @@ public final class ApiDocument {
   }
 
   private static Map<String, Described> fetch(Call call) {
-    Reply reply = call.database().apiDescription();
+    Reply reply = call.database().server().apiDescription();
     if (reply.status() != 200) {
       throw unusable("This ArangoDB does not serve its OpenAPI document.");
     }

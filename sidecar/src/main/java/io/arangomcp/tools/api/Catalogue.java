@@ -5,7 +5,7 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Call;
+import io.arangomcp.gate.tool.Call;
 import io.arangomcp.tools.DescriptionRanking;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,12 +23,10 @@ record Catalogue(List<Source> sources) {
                 new DescriptionRanking.Description(
                     entry.name(), Phrases.of(entry.name()), entry.summary(), entry.details()));
     return Json.objectWithoutNulls(
-        "operations",
-        ranked.stream().limit(limit).map(Catalogue::brief).toList(),
-        "matches",
-        ranked.size(),
+        "operations", ranked.stream().limit(limit).map(Catalogue::brief).toList(),
+        "matches", ranked.size(),
         "note",
-        gaps.isEmpty() ? null : "Some operations were not searched. " + String.join(" ", gaps));
+            gaps.isEmpty() ? null : "Some operations were not searched. " + String.join(" ", gaps));
   }
 
   /** Enough to choose by, and often enough to call. */

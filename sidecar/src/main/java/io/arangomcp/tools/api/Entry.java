@@ -2,11 +2,11 @@ package io.arangomcp.tools.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Invocation;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
-import io.arangomcp.gate.ToolListing;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Invocation;
+import io.arangomcp.gate.tool.Tool;
+import io.arangomcp.gate.tool.ToolListing;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -49,35 +49,30 @@ record Entry(
 
   static ObjectNode contractOf(Call call, Tool<?> tool) {
     return Json.object(
-        "policy",
-        ToolListing.policy(tool),
-        "input_schema",
-        ToolListing.inputSchema(tool, call.exposure(), call.caller()));
+        "policy", ToolListing.policy(tool),
+        "input_schema", ToolListing.inputSchema(tool, call.exposure(), call.caller()));
   }
 
   /**
-   * The contract of something that a tool runs by name: its own schema, with the shared arguments
-   * and these others of the tool's.
+   * The contract of something that a tool runs by name: its own schema, with the shared arguments.
    */
-  static ObjectNode contractOf(Call call, Tool<?> runner, ObjectNode ownSchema, String... others) {
+  static ObjectNode contractOf(Call call, Tool<?> runner, ObjectNode ownSchema) {
     ObjectNode contract = contractOf(call, runner);
     ObjectNode schema = ownSchema.deepCopy();
     ObjectNode offered = contract.withObject("/input_schema/properties");
-    schema.withObjectProperty("properties").setAll(offered.retain(runners(ownSchema, others)));
+    schema.withObjectProperty("properties").setAll(offered.retain(runners(ownSchema)));
     return contract.set("input_schema", schema);
   }
 
   /** The arguments for such a tool: those that are its own, and the rest under {@code params}. */
-  static ObjectNode withParams(ObjectNode arguments, ObjectNode ownSchema, String... others) {
-    List<String> runners = runners(ownSchema, others);
+  static ObjectNode withParams(ObjectNode arguments, ObjectNode ownSchema) {
+    List<String> runners = runners(ownSchema);
     ObjectNode params = Json.object().setAll(arguments);
     ObjectNode outer = Json.object().setAll(arguments);
     return outer.retain(runners).set("params", params.remove(runners));
   }
 
-  private static List<String> runners(ObjectNode ownSchema, String... others) {
-    return Stream.concat(SHARED.stream(), Stream.of(others))
-        .filter(name -> !ownSchema.path("properties").has(name))
-        .toList();
+  private static List<String> runners(ObjectNode ownSchema) {
+    return SHARED.stream().filter(name -> !ownSchema.path("properties").has(name)).toList();
   }
 }

@@ -2,13 +2,13 @@ package io.arangomcp.tools.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.named.NamedTransactions;
 import io.arangomcp.tools.template.Templates;
 import java.util.List;
@@ -49,16 +49,16 @@ public final class OperationTools {
         Tool.named("search-operations", Search.class)
             .purpose(
                 "Find the operation for a task among all that you may use, best match first. Use it for whatever no listed tool does.")
-            .reads(Category.API, Scope.SERVER)
+            .reads(Category.API, Reach.SERVER)
             .runs((call, search) -> catalogue.search(call, search.query(), search.limit())),
         Tool.named("describe-operation", Named.class)
             .purpose("Get an operation's arguments, effect and an example, before you execute it.")
-            .reads(Category.API, Scope.SERVER)
+            .reads(Category.API, Reach.SERVER)
             .runs((call, named) -> catalogue.describe(call, named.operation())),
         Tool.named("execute-operation", Execution.class)
             .purpose(
                 "Run an operation from search-operations, or any tool that a message names, with its own limits and confirmation.")
-            .reads(Category.API, Scope.SERVER)
+            .reads(Category.API, Reach.SERVER)
             .takes(SharedArgument.values())
             .forwardsTo(Execution::operation)
             .delegates(

@@ -5,25 +5,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Locks;
-import io.arangomcp.access.Names;
-import io.arangomcp.access.Query;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.rules.Names;
+import io.arangomcp.access.rules.Rights;
 import io.arangomcp.arango.Reply;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.arguments.Signature;
 import io.arangomcp.gate.arguments.ValueType;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,9 +47,6 @@ record RawOperation(Route route, Described described) {
   /** Not the graph's deletes, which remove edges too and do not say how many. */
   private static final List<String> WRITING_ONE_IN_GRAPH =
       List.of("createVertex", "updateVertex", "replaceVertex", "updateEdge", "replaceEdge");
-
-  private static final List<String> NAMING_COLLECTIONS =
-      List.of("collection", "collection-name", "name", "from", "to");
 
   Tool<ObjectNode> tool() {
     Tool.Builder<ObjectNode> tool =
@@ -101,25 +99,25 @@ record RawOperation(Route route, Described described) {
     return isHarmless() ? Risk.LOW : Risk.MEDIUM;
   }
 
-  private Scope scope() {
+  private Reach scope() {
     if (route.serverWide()) {
-      return Scope.SERVER;
+      return Reach.SERVER;
     }
     if (route.pathParameters().contains("graph")) {
-      return Scope.GRAPH;
+      return Reach.GRAPH;
     }
-    return route.path().contains("{collection") ? Scope.COLLECTION : Scope.DATABASE;
+    return route.path().contains("{collection") ? Reach.COLLECTION : Reach.DATABASE;
   }
 
   private LimitClass limits() {
     if (isHarmless()) {
       return LimitClass.QUERY;
     }
-    return route.operation() == Operation.ADMIN ? LimitClass.CONTROL : LimitClass.BULK;
+    return route.operation() == Effect.ADMIN ? LimitClass.CONTROL : LimitClass.BULK;
   }
 
   private boolean isHarmless() {
-    return route.operation() == Operation.READ || route.method().equals("GET");
+    return route.operation() == Effect.READ || route.method().equals("GET");
   }
 
   /** For a rule of the form "unless parameter value...". */
@@ -134,18 +132,11 @@ record RawOperation(Route route, Described described) {
   }
 
   private void check(Call call, ObjectNode arguments) {
-    for (String name : NAMING_COLLECTIONS) {
-      JsonNode value = arguments.path(name);
-      if (!value.isMissingNode()) {
-        (value.isArray() ? value : Json.array().add(value))
-            .forEach(collection -> Names.userCollection(collection.asText()));
-      }
-    }
     Database database = database(call);
-    database.requirePermitted(request(arguments));
+    database.server().requirePermitted(request(arguments));
     for (JsonNode computed : arguments.path("computedValues")) {
       Query expression = Query.of(computed.path("expression").asText()).bind("doc", Json.object());
-      database.classify(expression).requireRead();
+      database.aql().check(expression).effects().requireRead();
     }
   }
 
@@ -198,20 +189,23 @@ record RawOperation(Route route, Described described) {
     if (parts.length != 2) {
       throw Failure.ofArguments("Argument index-id takes collection/index, such as orders/1234.");
     }
-    return List.of(Names.userCollection(parts[0]), parts[1]);
+    return List.of(parts);
   }
 
   private JsonNode run(Call call, ObjectNode arguments) {
     Database database = database(call);
-    if (route.id().equals(TRUNCATE)) {
-      return truncate(database, arguments.path("collection-name").asText());
-    }
     Request request = request(arguments);
+    if (route.id().equals(TRUNCATE)) {
+      return truncate(database, request);
+    }
     if (WRITING_ONE_IN_GRAPH.contains(route.id())) {
-      return database.writeOnce(locksInGraph(request), scope -> scope.writeInGraph(request));
+      return database.write(
+          locksInGraph(database.rights(), request), scope -> scope.writeInGraph(request));
     }
     JsonNode answer =
-        isHarmless() ? body(database.fetch(request).orThrow()) : database.administer(request);
+        isHarmless()
+            ? body(database.server().fetch(request).orThrow())
+            : database.administer(request);
     if (route.id().equals(IMPORT) && answer.path("errors").asLong() > 0) {
       Failure partial =
           new Failure(
@@ -223,25 +217,24 @@ record RawOperation(Route route, Described described) {
     return answer.isObject() ? answer : Json.objectWithoutNulls("result", answer);
   }
 
-  /** In a write scope, it can be previewed and capped. */
-  private static JsonNode truncate(Database database, String collection) {
-    return database.writeOnce(
-        Locks.writing(collection),
-        scope -> {
-          scope.truncate(collection);
-          return Json.object("name", collection, "removed", scope.changed());
-        });
+  private static JsonNode truncate(Database database, Request request) {
+    String collection = request.segment(2);
+    JsonNode count =
+        database.inspect(Request.get("_api", "collection", collection, "count")).path("count");
+    database.administer(request);
+    return Json.object("name", collection, "removed", count);
   }
 
   /** ArangoDB reads the ends of an edge, to see that they exist. */
-  private static Locks locksInGraph(Request request) {
+  private static Locks locksInGraph(Rights rights, Request request) {
     List<String> ends =
         Stream.of("_from", "_to")
             .map(end -> request.json().path(end).asText())
             .filter(id -> request.segment(3).equals("edge") && id.indexOf('/') > 0)
             .map(id -> id.substring(0, id.indexOf('/')))
             .toList();
-    return Locks.of(ends, List.of(request.segment(4)), List.of());
+    return Locks.of(
+        rights.collections(ends), List.of(rights.collection(request.segment(4))), List.of());
   }
 
   private static JsonNode body(Reply reply) {

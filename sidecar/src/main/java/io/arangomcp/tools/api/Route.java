@@ -2,8 +2,8 @@ package io.arangomcp.tools.api;
 
 import io.arangomcp.common.Lazy;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -62,8 +62,8 @@ record Route(
   }
 
   /** Not for one that is refused. */
-  Operation operation() {
-    return Operation.valueOf(classes.getFirst().toUpperCase(Locale.ROOT));
+  Effect operation() {
+    return Effect.valueOf(classes.getFirst().toUpperCase(Locale.ROOT));
   }
 
   /** Only for a raw one. */

@@ -1,7 +1,7 @@
 package io.arangomcp.tools.api;
 
 import io.arangomcp.common.Failure;
-import io.arangomcp.gate.Call;
+import io.arangomcp.gate.tool.Call;
 import java.util.List;
 import java.util.Optional;
 

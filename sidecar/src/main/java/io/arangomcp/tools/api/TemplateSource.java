@@ -2,10 +2,10 @@ package io.arangomcp.tools.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Invocation;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Invocation;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.template.Template;
 import io.arangomcp.tools.template.Templates;
 import java.util.List;
@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 /** Templates, as {@code template:category.name}. */
 record TemplateSource(Templates templates) implements Source {
   private static final String PREFIX = "template:";
-  private static final String CURSOR = "cursor";
 
   /** One that is exposed is found as its own tool. */
   @Override
@@ -55,18 +54,17 @@ record TemplateSource(Templates templates) implements Source {
         template.description(),
         String.join(" ", schema.findValuesAsText("description")),
         true,
-        () -> contract(template, Entry.contractOf(call, runner, schema, CURSOR)),
+        () -> contract(template, Entry.contractOf(call, runner, schema)),
         arguments ->
             new Invocation(
-                runner,
-                Entry.withParams(arguments, schema, CURSOR).put("template_id", template.id())));
+                runner, Entry.withParams(arguments, schema).put("template_id", template.id())));
   }
 
   private static ObjectNode contract(Template template, ObjectNode contract) {
     if (template.writes()) {
       contract
           .withObjectProperty("policy")
-          .put("operation", Texts.lowerCase(Operation.WRITE))
+          .put("operation", Texts.lowerCase(Effect.WRITE))
           .put("risk", "high")
           .put("confirmation", Texts.lowerCase(Tool.Confirmation.HUMAN));
     }

@@ -2,12 +2,11 @@ package io.arangomcp.tools.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Invocation;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Invocation;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.named.NamedTransaction;
 import io.arangomcp.operations.named.NamedTransactions;
-import io.arangomcp.tools.DeniedWork;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,7 +37,7 @@ record TransactionSource(NamedTransactions transactions) implements Source {
         transaction.description(),
         String.join(" ", schema.findValuesAsText("description")),
         call.exposure().allows(call.caller(), runner)
-            && DeniedWork.among(call, transaction.standsFor()).isEmpty(),
+            && call.exposure().deniedAmong(transaction.standsFor()).isEmpty(),
         () -> contract(transaction, Entry.contractOf(call, runner, schema)),
         arguments ->
             new Invocation(

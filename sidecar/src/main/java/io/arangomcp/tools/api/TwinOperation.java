@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Invocation;
-import io.arangomcp.gate.Policy;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.arguments.Signature;
+import io.arangomcp.gate.policy.Policy;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Invocation;
+import io.arangomcp.gate.tool.Tool;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +29,7 @@ record TwinOperation(Route route, Described described, Tool<?> twin) {
         targets.keySet().stream().flatMap(name -> parameter(name).stream()).toList();
     return Tool.named(route.id(), Signature.of(parameters))
         .purpose(described.summary())
-        .policy(
-            policy.category(), policy.operation(), policy.risk(), policy.scope(), policy.limits())
+        .policy(policy.category(), policy.effect(), policy.risk(), policy.reach(), policy.limits())
         .takes(
             Stream.of(SharedArgument.values()).filter(twin::takes).toArray(SharedArgument[]::new))
         .standsFor(twin.name())

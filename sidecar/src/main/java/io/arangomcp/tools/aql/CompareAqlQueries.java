@@ -3,21 +3,22 @@ package io.arangomcp.tools.aql;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Query;
+import io.arangomcp.access.aql.Query;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Signature;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Tool;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -59,24 +60,24 @@ public final class CompareAqlQueries {
       Tool.named("compare-aql-queries", Arguments.class)
           .purpose(
               "Run read-only queries several times, and learn whether they give the same rows and which is fastest. Use it to check a rewrite.")
-          .policy(Category.AQL, Operation.WRITE, Risk.MEDIUM, Scope.DATABASE, LimitClass.QUERY)
+          .policy(Category.AQL, Effect.WRITE, Risk.MEDIUM, Reach.DATABASE, LimitClass.QUERY)
           .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
-          .additive()
+          .is(Trait.ADDITIVE)
           .runs((call, arguments) -> compare(call.database().readOnly(), arguments));
 
   private CompareAqlQueries() {}
 
   private static JsonNode compare(Database database, Arguments arguments) {
     List<String> labels = labels(arguments.queries());
-    Duration runtime = database.runtime(Query.of("").runningAtMostSeconds(arguments.maxRuntime()));
+    Duration runtime =
+        database.aql().runtime(Query.of("").runningAtMostSeconds(arguments.maxRuntime()));
     Map<String, ObjectNode> reports = new HashMap<>();
     List<Contender> contenders = new ArrayList<>();
     for (int i = 0; i < labels.size(); i++) {
       String label = labels.get(i);
       Duration share = spareTime(database).dividedBy(i == labels.size() - 1 ? 1 : 2);
       try {
-        Entry entry =
-            ENTRY.construct(Signature.bind(ENTRY.parameters(), arguments.queries().get(i)));
+        Entry entry = ENTRY.read(arguments.queries().get(i), database.rights());
         Query query =
             Query.of(entry.aqlQuery(), entry.bindVars())
                 .runningAtMost(Collections.min(List.of(runtime, share)));

@@ -2,8 +2,8 @@ package io.arangomcp.tools.aql;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Query;
-import io.arangomcp.access.RowStream;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.aql.RowStream;
 import io.arangomcp.common.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,11 +23,11 @@ final class Contender {
   Contender(Database database, String label, Query query) {
     this.label = label;
     this.query = query;
-    database.classify(query).requireRead();
+
     ProfiledRun first = ProfiledRun.of(database, query, ProfiledRun.STAGES_AND_PLAN, BATCH_ROWS);
     RowMultiset rows = new RowMultiset();
     if (first.result().isCut()) {
-      try (RowStream all = database.stream(query, BATCH_ROWS, database.runtime(query))) {
+      try (RowStream all = database.aql().check(query).stream(BATCH_ROWS)) {
         all.forEachRemaining(rows::add);
       }
     } else {

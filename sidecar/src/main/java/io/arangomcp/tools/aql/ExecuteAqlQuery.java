@@ -2,22 +2,22 @@ package io.arangomcp.tools.aql;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Classification;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Query;
-import io.arangomcp.access.QueryResult;
+import io.arangomcp.access.aql.CheckedQuery;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.aql.QueryResult;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,24 +26,15 @@ import org.jspecify.annotations.Nullable;
 public final class ExecuteAqlQuery {
   private static final Map<String, String> STATISTICS =
       Map.of(
-          "writesExecuted",
-          "modified",
-          "writesIgnored",
-          "ignored",
-          "documentLookups",
-          "lookups",
-          "scannedFull",
-          "scanned_full",
-          "scannedIndex",
-          "scanned_index",
-          "executionTime",
-          "execution_time",
-          "httpRequests",
-          "http_requests",
-          "peakMemoryUsage",
-          "peak_memory_usage",
-          "intermediateCommits",
-          "intermediate_commits");
+          "writesExecuted", "modified",
+          "writesIgnored", "ignored",
+          "documentLookups", "lookups",
+          "scannedFull", "scanned_full",
+          "scannedIndex", "scanned_index",
+          "executionTime", "execution_time",
+          "httpRequests", "http_requests",
+          "peakMemoryUsage", "peak_memory_usage",
+          "intermediateCommits", "intermediate_commits");
 
   record Arguments(
       @Doc("AQL; it may insert, update, replace, remove or upsert.") String aqlQuery,
@@ -58,55 +49,44 @@ public final class ExecuteAqlQuery {
   public static final Tool<?> TOOL =
       Tool.named("execute-aql-query", Arguments.class)
           .purpose(
-              "Run AQL that may change data, and get up to 1,000 rows. A change needs a person's confirmation. To only read, prefer read-aql-query, which pages.")
-          .policy(Category.AQL, Operation.WRITE, Risk.HIGH, Scope.DATABASE, LimitClass.QUERY)
+              "Run AQL that may change data, and get up to 1,000 rows, in pages. A change needs a person's confirmation. To only read, prefer read-aql-query.")
+          .policy(Category.AQL, Effect.WRITE, Risk.HIGH, Reach.DATABASE, LimitClass.QUERY)
           .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
+          .pages("results")
           .confirmedWhen(
-              (call, arguments) -> Concern.ofQuery(call.database().classify(arguments.query())))
+              (call, arguments) ->
+                  Concern.ofQuery(call.database().aql().check(arguments.query()).effects()))
           .runs(ExecuteAqlQuery::run);
 
   private ExecuteAqlQuery() {}
 
   private static JsonNode run(Call call, Arguments arguments) {
     Database database = call.database();
-    Query query = arguments.query();
-    Classification classification = database.classify(query);
-    QueryResult result = execute(call, query, classification);
-    ObjectNode data =
-        Json.object(
-            "query_executed",
-            query.text(),
-            "database_queried",
-            database.name(),
-            "max_runtime",
-            database.runtime(query).toMillis() / 1000.0,
-            "classification",
-            Texts.lowerCase(classification.kind()),
-            "count",
-            result.count(),
-            "full_count",
-            null,
-            "results",
-            result.fetched().verbatim(),
-            "extra_stats",
-            statistics(result));
-    return Shapes.withWarnings(data, result.extra());
+    CheckedQuery query = database.aql().check(arguments.query());
+    return Json.object(
+            "query_executed", arguments.aqlQuery(),
+            "database_queried", database.name(),
+            "max_runtime", query.runtime().toMillis() / 1000.0,
+            "classification", Texts.lowerCase(query.effects().kind()),
+            "full_count", null)
+        .setAll(execute(call, query));
   }
 
-  /** Runs a confirmed query to its end. The call notes it if {@code results} lacks some rows. */
-  public static QueryResult execute(Call call, Query query, Classification classification) {
-    Database database = call.database();
-    QueryResult result =
-        classification.kind() == Classification.Kind.READ
-            ? database.query(query, call.rowLimit())
-            : database.writeQuery(classification, scope -> scope.query(query, call.rowLimit()));
+  /** Runs a confirmed query to its end, and gives its rows and statistics. */
+  public static ObjectNode execute(Call call, CheckedQuery query) {
+    QueryResult result = call.database().writer().execute(query, call.rowLimit());
     if (result.isCut()) {
-      call.truncated("results", result.count());
+      call.truncated(result.count());
     }
-    return result;
+    return Shapes.withWarnings(
+        Json.object(
+            "count", result.count(),
+            "results", result.fetched().verbatim(),
+            "extra_stats", statistics(result)),
+        result.extra());
   }
 
-  public static ObjectNode statistics(QueryResult result) {
+  static ObjectNode statistics(QueryResult result) {
     return Shapes.renamed(result.extra().path("stats"), STATISTICS);
   }
 }

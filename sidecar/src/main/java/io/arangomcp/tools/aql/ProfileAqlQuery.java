@@ -3,19 +3,20 @@ package io.arangomcp.tools.aql;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Query;
-import io.arangomcp.access.QueryResult;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.aql.QueryResult;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a read-only query and says where its time went. */
@@ -32,9 +33,10 @@ public final class ProfileAqlQuery {
       Tool.named("profile-aql-query", Arguments.class)
           .purpose(
               "Run a read-only query and get its measured time, memory, scans and indexes. Use it to learn why a query is slow.")
-          .policy(Category.AQL, Operation.WRITE, Risk.MEDIUM, Scope.DATABASE, LimitClass.QUERY)
+          .policy(Category.AQL, Effect.WRITE, Risk.MEDIUM, Reach.DATABASE, LimitClass.QUERY)
           .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
-          .additive()
+          .is(Trait.ADDITIVE)
+          .pages("results")
           .runs(ProfileAqlQuery::run);
 
   private ProfileAqlQuery() {}
@@ -44,13 +46,13 @@ public final class ProfileAqlQuery {
     Query query =
         Query.of(arguments.aqlQuery(), arguments.bindVars())
             .runningAtMostSeconds(arguments.maxRuntime());
-    database.classify(query).requireRead();
+
     int level =
         Math.clamp(arguments.profileLevel(), ProfiledRun.STAGES, ProfiledRun.STAGES_AND_PLAN);
     ProfiledRun run = ProfiledRun.of(database, query, level, call.rowLimit());
     QueryResult result = run.result();
     if (result.isCut()) {
-      call.truncated("results", result.count());
+      call.truncated(result.count());
     }
     return Json.object(
             "query_executed",
@@ -62,7 +64,7 @@ public final class ProfileAqlQuery {
             "profile_level",
             level,
             "max_runtime",
-            database.runtime(query).toMillis() / 1000.0)
+            database.aql().runtime(query).toMillis() / 1000.0)
         .<ObjectNode>setAll(run.figures())
         .setAll(
             Json.object(

@@ -3,8 +3,9 @@ package io.arangomcp.tools.aql;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Query;
-import io.arangomcp.access.QueryResult;
+import io.arangomcp.access.aql.CheckedQuery;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.aql.QueryResult;
 import io.arangomcp.common.Json;
 import java.util.stream.Stream;
 
@@ -14,10 +15,11 @@ record ProfiledRun(QueryResult result, double wallClockSeconds) {
   static final int STAGES_AND_PLAN = 2;
 
   static ProfiledRun of(Database database, Query query, int level, int maxRows) {
-    long start = System.nanoTime();
     // An answer from the results cache would measure nothing.
-    QueryResult result =
-        database.query(query.option("profile", level).option("cache", false), maxRows);
+    CheckedQuery profiled =
+        database.aql().check(query.option("profile", level).option("cache", false));
+    long start = System.nanoTime();
+    QueryResult result = profiled.read(maxRows);
     return new ProfiledRun(result, (double) (System.nanoTime() - start) / 1e9);
   }
 

@@ -3,20 +3,20 @@ package io.arangomcp.tools.aql;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Query;
+import io.arangomcp.access.aql.Query;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,7 @@ public final class QueryInspection {
       Tool.named("explain-aql-query", Explain.class)
           .purpose(
               "Get a query's plan, with its indexes and estimated cost, without running it. Use it before a query that may be slow.")
-          .policy(Category.AQL, Operation.READ, Risk.LOW, Scope.DATABASE, LimitClass.QUERY)
+          .policy(Category.AQL, Effect.READ, Risk.LOW, Reach.DATABASE, LimitClass.QUERY)
           .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
           .runs((call, arguments) -> explain(call.database(), arguments));
 
@@ -45,7 +45,7 @@ public final class QueryInspection {
       Tool.named("validate-aql-query", Validate.class)
           .purpose(
               "Check a query's syntax without running it, and list its collections and bind variables.")
-          .reads(Category.AQL, Scope.SERVER)
+          .reads(Category.AQL, Reach.SERVER)
           .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
           .runs((call, arguments) -> validate(call.database(), arguments.aqlQuery()));
 
@@ -58,7 +58,7 @@ public final class QueryInspection {
     if (arguments.maxPlans() != null) {
       query = query.option("maxNumberOfPlans", arguments.maxPlans());
     }
-    JsonNode reply = database.explain(query);
+    JsonNode reply = database.aql().explain(query);
     JsonNode plan = reply.path(arguments.allPlans() ? "plans" : "plan");
     for (JsonNode each : arguments.allPlans() ? plan : List.of(plan)) {
       ((ObjectNode) each).set("stats", Json.of(reply.path("stats")));
@@ -68,7 +68,7 @@ public final class QueryInspection {
 
   private static JsonNode validate(Database database, String text) {
     try {
-      JsonNode parsed = Shapes.renamed(database.parse(text), Map.of("bindVars", "bind_vars"));
+      JsonNode parsed = Shapes.renamed(database.aql().parse(text), Map.of("bindVars", "bind_vars"));
       return Json.object("query", text, "valid", true, "parse_result", parsed);
     } catch (Failure e) {
       // A missing database or a refused login says nothing about the query.

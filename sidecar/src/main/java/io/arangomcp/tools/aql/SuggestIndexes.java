@@ -3,17 +3,17 @@ package io.arangomcp.tools.aql;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Query;
+import io.arangomcp.access.aql.Query;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Tool;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -39,7 +39,7 @@ public final class SuggestIndexes {
       Tool.named("suggest-indexes", Arguments.class)
           .purpose(
               "Name a query's full scans and sorts, and propose indexes in the form that create-index takes. Nothing is run or created.")
-          .policy(Category.MAINTENANCE, Operation.READ, Risk.LOW, Scope.DATABASE, LimitClass.QUERY)
+          .policy(Category.MAINTENANCE, Effect.READ, Risk.LOW, Reach.DATABASE, LimitClass.QUERY)
           .takes(SharedArgument.DATABASE_NAME)
           .standsFor(QueryInspection.EXPLAIN.name())
           .runs((call, arguments) -> suggest(call.database(), arguments));
@@ -50,7 +50,7 @@ public final class SuggestIndexes {
     Query query =
         Query.of(arguments.aqlQuery(), arguments.bindVars())
             .option("optimizer", Json.object("rules", PLAIN_PLAN));
-    List<JsonNode> nodes = database.explain(query).at("/plan/nodes").valueStream().toList();
+    List<JsonNode> nodes = database.aql().explain(query).at("/plan/nodes").valueStream().toList();
     List<CollectionLoop> loops = CollectionLoop.in(nodes);
     List<ObjectNode> scans =
         loops.stream().filter(CollectionLoop::isFullScan).map(CollectionLoop::describe).toList();
@@ -105,7 +105,7 @@ public final class SuggestIndexes {
 
   private static boolean exists(Database database, String collection, List<String> fields) {
     return database
-        .inspect(collection, Request.get("_api", "index").parameter("collection", collection))
+        .inspect(Request.get("_api", "index").parameter("collection", collection))
         .path("indexes")
         .valueStream()
         .filter(index -> Set.of("primary", "persistent").contains(index.path("type").asText()))

@@ -2,21 +2,21 @@ package io.arangomcp.tools.backup;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.Names;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
 import java.util.List;
 import java.util.Map;
@@ -29,18 +29,12 @@ import org.jspecify.annotations.Nullable;
 public final class BackupTools {
   private static final Map<String, String> SHAPE =
       Map.of(
-          "id",
-          "backup_id",
-          "potentiallyInconsistent",
-          "potentially_inconsistent",
-          "sizeInBytes",
-          "size_in_bytes",
-          "nrDBServers",
-          "dbserver_count",
-          "nrFiles",
-          "file_count",
-          "nrPiecesPresent",
-          "pieces_present");
+          "id", "backup_id",
+          "potentiallyInconsistent", "potentially_inconsistent",
+          "sizeInBytes", "size_in_bytes",
+          "nrDBServers", "dbserver_count",
+          "nrFiles", "file_count",
+          "nrPiecesPresent", "pieces_present");
 
   /** Both are HTTP statuses that ArangoDB gives as error numbers for a route that it lacks. */
   private static final Set<Integer> NO_SUCH_ROUTE = Set.of(404, 501);
@@ -74,8 +68,9 @@ public final class BackupTools {
   private static final Tool<?> LIST =
       Tool.named("list-backups", Listing.class)
           .purpose("List the hot backups on the server, with their times and sizes.")
-          .reads(Category.BACKUP, Scope.CLUSTER)
+          .reads(Category.BACKUP, Reach.CLUSTER)
           .takes(SharedArgument.DATABASE_NAME)
+          .pages("backups")
           .runs(BackupTools::list);
 
   private static final Tool<?> RESTORE =
@@ -107,7 +102,7 @@ public final class BackupTools {
   private static <A extends Record> Tool.Builder<A> declare(
       String name, Class<A> arguments, Risk risk) {
     return Tool.named(name, arguments)
-        .policy(Category.BACKUP, Operation.ADMIN, risk, Scope.CLUSTER, LimitClass.CONTROL)
+        .policy(Category.BACKUP, Effect.ADMIN, risk, Reach.CLUSTER, LimitClass.CONTROL)
         .takes(SharedArgument.DATABASE_NAME);
   }
 
@@ -117,14 +112,10 @@ public final class BackupTools {
             call,
             "create",
             Json.objectWithoutNulls(
-                "label",
-                arguments.label(),
-                "allowInconsistent",
-                arguments.allowInconsistent(),
-                "force",
-                arguments.force(),
-                "timeout",
-                arguments.timeout()));
+                "label", arguments.label(),
+                "allowInconsistent", arguments.allowInconsistent(),
+                "force", arguments.force(),
+                "timeout", arguments.timeout()));
     String warning =
         backup.path("potentiallyInconsistent").asBoolean()
             ? " Writes could not be paused, so it may be inconsistent."

@@ -4,23 +4,24 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Range;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
+import io.arangomcp.tools.Stored;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,26 +40,19 @@ public final class ClusterTools {
       @Nullable Boolean excludeSystemCollections) {
     ObjectNode body() {
       return Json.objectWithoutNulls(
-          "version",
-          1,
-          "maximumNumberOfMoves",
-          maxMoves,
-          "moveLeaders",
-          moveLeaders,
-          "moveFollowers",
-          moveFollowers,
-          "leaderChanges",
-          leaderChanges,
-          "piFactor",
-          piFactor,
-          "excludeSystemCollections",
-          excludeSystemCollections);
+          "version", 1,
+          "maximumNumberOfMoves", maxMoves,
+          "moveLeaders", moveLeaders,
+          "moveFollowers", moveFollowers,
+          "leaderChanges", leaderChanges,
+          "piFactor", piFactor,
+          "excludeSystemCollections", excludeSystemCollections);
     }
   }
 
   record Maintenance(@OneOf({"on", "off"}) String mode) {}
 
-  record Sharded(String collectionName) {}
+  record Sharded(CollectionName collectionName) {}
 
   private static final Tool<?> HEALTH =
       reading("cluster-health", Tool.NoArguments.class)
@@ -110,7 +104,7 @@ public final class ClusterTools {
       Tool.named("collection-shard-distribution", Sharded.class)
           .purpose(
               "Get how a collection is sharded, and which servers hold each shard, leader first.")
-          .reads(Category.CLUSTER, Scope.COLLECTION)
+          .reads(Category.CLUSTER, Reach.COLLECTION)
           .takes(SharedArgument.DATABASE_NAME)
           .runs(
               (call, arguments) ->
@@ -147,14 +141,14 @@ public final class ClusterTools {
 
   private static <A extends Record> Tool.Builder<A> reading(String name, Class<A> arguments) {
     return Tool.named(name, arguments)
-        .reads(Category.CLUSTER, Scope.CLUSTER)
+        .reads(Category.CLUSTER, Reach.CLUSTER)
         .takes(SharedArgument.DATABASE_NAME);
   }
 
   private static <A extends Record> Tool.Builder<A> changing(
       String name, Class<A> arguments, Risk risk) {
     return Tool.named(name, arguments)
-        .policy(Category.CLUSTER, Operation.ADMIN, risk, Scope.CLUSTER, LimitClass.CONTROL)
+        .policy(Category.CLUSTER, Effect.ADMIN, risk, Reach.CLUSTER, LimitClass.CONTROL)
         .takes(SharedArgument.DATABASE_NAME);
   }
 
@@ -182,7 +176,7 @@ public final class ClusterTools {
 
   private static JsonNode statistics(Call call, String server) {
     Database database = cluster(call);
-    if (database.version().atLeast(4, 0, 0)) {
+    if (database.server().version().atLeast(4, 0, 0)) {
       throw Failure.ofTool(
           "ArangoDB 4 has no server statistics. Its figures are Prometheus metrics, at /_admin/metrics?serverId=; cluster-health gives each server's status.");
     }
@@ -192,8 +186,8 @@ public final class ClusterTools {
     return Json.object("statistics", Shapes.renamed(statistics, Map.of()));
   }
 
-  private static JsonNode shards(Database database, String collection) {
-    JsonNode properties = Missing.inspectCollection(database, collection, "properties");
+  private static JsonNode shards(Database database, CollectionName collection) {
+    JsonNode properties = Stored.about(database, collection, "properties");
     ObjectNode distribution =
         Json.object("collection", collection, "isSmart", properties.path("isSmart").asBoolean());
     for (String name :
@@ -211,6 +205,6 @@ public final class ClusterTools {
     }
     Request request =
         Request.get("_api", "collection", collection, "shards").parameter("details", true);
-    return distribution.set("shards", database.inspect(collection, request).path("shards"));
+    return distribution.set("shards", database.inspect(request).path("shards"));
   }
 }

@@ -5,24 +5,24 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
-import io.arangomcp.access.Query;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.access.schema.SchemaRule;
 import io.arangomcp.access.schema.Violation;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Tool;
+import io.arangomcp.tools.Stored;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,31 +33,24 @@ public final class CollectionSchemas {
   private static final int MOST_ERRORS = 100;
 
   record Change(
-      String collectionName,
+      CollectionName collectionName,
       @Doc(SCHEMA + " {} removes the schema.") ObjectNode schema,
       @Doc(
               "strict: every write. moderate: not changes to documents that fail already. new: only inserts. none: no write.")
           @Default("strict")
           @OneOf({"strict", "moderate", "new", "none"})
           String level,
-      @Doc("What ArangoDB tells a client whose write fails.") @Nullable String message) {
-    Change {
-      Names.userCollection(collectionName);
-    }
-  }
+      @Doc("What ArangoDB tells a client whose write fails.") @Nullable String message) {}
 
-  record Candidate(String collectionName, @Doc("The whole document.") ObjectNode documentData) {}
+  record Candidate(
+      CollectionName collectionName, @Doc("The whole document.") ObjectNode documentData) {}
 
   public static final Tool<?> SET =
       Tool.named("set-collection-schema", Change.class)
           .purpose(
               "Set, change or remove the JSON Schema that a collection's documents must meet. Stored documents are not checked.")
           .policy(
-              Category.MAINTENANCE,
-              Operation.ADMIN,
-              Risk.HIGH,
-              Scope.COLLECTION,
-              LimitClass.STANDARD)
+              Category.MAINTENANCE, Effect.ADMIN, Risk.HIGH, Reach.COLLECTION, LimitClass.STANDARD)
           .takes(SharedArgument.DATABASE_NAME)
           .checks((call, change) -> SchemaRule.requireEnforceable(change.schema(), call.deadline()))
           .confirmed(Concern.lasting("it changes which documents every client may write"))
@@ -67,7 +60,7 @@ public final class CollectionSchemas {
       Tool.named("validate-document", Candidate.class)
           .purpose(
               "Check a document against its collection's schema and name the fields that fail. Nothing is written.")
-          .reads(Category.MAINTENANCE, Scope.COLLECTION)
+          .reads(Category.MAINTENANCE, Reach.COLLECTION)
           .takes(SharedArgument.DATABASE_NAME)
           .runs((call, candidate) -> validate(call.database(), candidate));
 
@@ -79,21 +72,18 @@ public final class CollectionSchemas {
     return rule == null || rule.isEmpty()
         ? null
         : Json.object(
-            "rule",
-            rule,
-            "level",
-            level,
+            "rule", rule,
+            "level", level,
             "message",
-            requireNonNullElse(message, "The document does not meet the collection's schema."));
+                requireNonNullElse(message, "The document does not meet the collection's schema."));
   }
 
   private static JsonNode set(Database database, Change change) {
-    String name = change.collectionName();
+    CollectionName name = change.collectionName();
     ObjectNode schema = property(change.schema(), change.level(), change.message());
     Request request =
         Request.put("_api", "collection", name, "properties").body(Json.object("schema", schema));
-    JsonNode properties =
-        Missing.checkingCollection(database, name, () -> database.define(List.of(name), request));
+    JsonNode properties = database.administer(request);
     return Json.object(
         "status",
         schema == null
@@ -106,8 +96,8 @@ public final class CollectionSchemas {
   }
 
   private static JsonNode validate(Database database, Candidate candidate) {
-    String name = candidate.collectionName();
-    JsonNode schema = Missing.inspectCollection(database, name, "properties").path("schema");
+    CollectionName name = candidate.collectionName();
+    JsonNode schema = Stored.about(database, name, "properties").path("schema");
     ObjectNode result = Json.object("collection", name, "valid", true, "errors", List.of());
     if (!schema.has("rule")) {
       return result.put("note", "The collection has no schema, so it takes any document.");
@@ -118,7 +108,7 @@ public final class CollectionSchemas {
             .bind("document", document)
             .bind("schema", Json.object("rule", schema.path("rule")));
     result.set("level", schema.path("level"));
-    if (database.query(verdict, 1).rows().path(0).asBoolean()) {
+    if (database.aql().check(verdict).read(1).rows().path(0).asBoolean()) {
       return result;
     }
     List<Violation> violations =

@@ -34,16 +34,11 @@ final class CollectionShape {
           Map.entry("internalValidatorType", "internal_validator_type"));
   private static final Map<String, String> KEY_OPTIONS =
       Map.of(
-          "type",
-          "key_generator",
-          "increment",
-          "key_increment",
-          "offset",
-          "key_offset",
-          "allowUserKeys",
-          "user_keys",
-          "lastValue",
-          "key_last_value");
+          "type", "key_generator",
+          "increment", "key_increment",
+          "offset", "key_offset",
+          "allowUserKeys", "user_keys",
+          "lastValue", "key_last_value");
 
   private CollectionShape() {}
 

@@ -5,32 +5,33 @@ import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.access.schema.SchemaRule;
 import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Range;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Tool;
+import io.arangomcp.tools.Stored;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Creates a collection, unless one that fits is there. */
 public final class CreateCollection {
   record Arguments(
-      String collectionName,
+      CollectionName collectionName,
       @Default("document") @OneOf({"document", "edge"}) String collectionType,
       @Doc("In a cluster, as are the next four.") @Range(min = 1) @Nullable Integer numberOfShards,
       @Nullable List<String> shardKeys,
@@ -40,7 +41,6 @@ public final class CreateCollection {
       @Doc("ArangoDB's computedValues entries.") @Nullable List<ObjectNode> computedValues,
       @Doc(CollectionSchemas.SCHEMA) @Nullable ObjectNode schema) {
     Arguments {
-      Names.userCollection(collectionName);
       if (replicationFactor != null) {
         replicationFactor = copies(replicationFactor.asText());
       }
@@ -65,13 +65,9 @@ public final class CreateCollection {
           .purpose(
               "Create a document or edge collection. If it exists already, it is left as it is.")
           .policy(
-              Category.COLLECTION,
-              Operation.WRITE,
-              Risk.MEDIUM,
-              Scope.DATABASE,
-              LimitClass.STANDARD)
+              Category.COLLECTION, Effect.WRITE, Risk.MEDIUM, Reach.DATABASE, LimitClass.STANDARD)
           .takes(SharedArgument.DATABASE_NAME)
-          .additive()
+          .is(Trait.ADDITIVE)
           .runs((call, arguments) -> create(call.database(), arguments));
 
   private CreateCollection() {}
@@ -88,34 +84,29 @@ public final class CreateCollection {
   }
 
   private static JsonNode create(Database database, Arguments arguments) {
-    String name = arguments.collectionName();
+    CollectionName name = arguments.collectionName();
     if (arguments.schema() != null) {
       SchemaRule.requireEnforceable(arguments.schema(), database.deadline());
     }
     ObjectNode body =
         Json.objectWithoutNulls(
-            "name",
-            name,
-            "type",
-            arguments.type(),
-            "computedValues",
-            arguments.computedValues(),
-            "schema",
-            CollectionSchemas.property(arguments.schema(), "strict", null));
+            "name", name,
+            "type", arguments.type(),
+            "computedValues", arguments.computedValues(),
+            "schema", CollectionSchemas.property(arguments.schema(), "strict", null));
     JsonNode created;
     try {
       created =
-          database.define(
-              List.of(name),
+          database.administer(
               Request.post("_api", "collection").body(body.setAll(arguments.sharding())));
     } catch (Failure e) {
       // A view can have the name too.
       if (e.errorNumber() != ErrorNumbers.DUPLICATE_NAME
           || database.collections().stream()
-              .noneMatch(collection -> collection.path("name").asText().equals(name))) {
+              .noneMatch(collection -> collection.path("name").asText().contentEquals(name))) {
         throw e;
       }
-      return existing(Missing.inspectCollection(database, name, "properties"), arguments);
+      return existing(Stored.about(database, name, "properties"), arguments);
     }
     boolean shardingIgnored = !arguments.sharding().isEmpty() && !created.has("numberOfShards");
     return Json.object(

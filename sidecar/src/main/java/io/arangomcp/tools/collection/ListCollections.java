@@ -5,11 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Resource;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Resource;
+import io.arangomcp.gate.tool.Tool;
 import java.util.List;
 
 /** The user's collections. */
@@ -18,8 +18,9 @@ public final class ListCollections {
       Tool.named("list-collections", Tool.NoArguments.class)
           .purpose(
               "List a database's collections and whether each holds documents or edges. describe-schema says more.")
-          .reads(Category.COLLECTION, Scope.DATABASE)
+          .reads(Category.COLLECTION, Reach.DATABASE)
           .takes(SharedArgument.DATABASE_NAME)
+          .pages("collections")
           .runs((call, _) -> list(call.database()));
 
   public static final Resource RESOURCE =
@@ -27,7 +28,7 @@ public final class ListCollections {
           "arangodb://schema",
           Tool.named("database-schema-summary", Tool.NoArguments.class)
               .purpose("The default database's collections, system ones included.")
-              .reads(Category.COLLECTION, Scope.DATABASE)
+              .reads(Category.COLLECTION, Reach.DATABASE)
               .standsFor(TOOL.name())
               .runs((call, _) -> summary(call.database(), call.rowLimit())));
 
@@ -40,14 +41,10 @@ public final class ListCollections {
             .map(
                 collection ->
                     Json.object(
-                        "id",
-                        collection.path("id"),
-                        "name",
-                        collection.path("name"),
-                        "system",
-                        collection.path("isSystem"),
-                        "type",
-                        type(collection)))
+                        "id", collection.path("id"),
+                        "name", collection.path("name"),
+                        "system", collection.path("isSystem"),
+                        "type", type(collection)))
             .toList();
     ObjectNode data = Json.object("database_name", database.name(), "collections", collections);
     return collections.isEmpty()
@@ -64,14 +61,10 @@ public final class ListCollections {
             .map(
                 collection ->
                     Json.object(
-                        "name",
-                        collection.path("name"),
-                        "type",
-                        type(collection),
-                        "status",
-                        "loaded",
-                        "system",
-                        collection.path("isSystem")))
+                        "name", collection.path("name"),
+                        "type", type(collection),
+                        "status", "loaded",
+                        "system", collection.path("isSystem")))
             .toList();
     return Json.object(
         "database",

@@ -2,19 +2,20 @@ package io.arangomcp.tools.database;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.Names;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
 import java.util.List;
 import java.util.Map;
@@ -24,14 +25,10 @@ public final class DatabaseTools {
   private static final String SYSTEM = "_system";
   private static final Map<String, String> INFO =
       Map.of(
-          "isSystem",
-          "system",
-          "replicationFactor",
-          "replication_factor",
-          "writeConcern",
-          "write_concern",
-          "replicationVersion",
-          "replication_version");
+          "isSystem", "system",
+          "replicationFactor", "replication_factor",
+          "writeConcern", "write_concern",
+          "replicationVersion", "replication_version");
 
   record Named(String databaseName) {
     Named {
@@ -42,28 +39,29 @@ public final class DatabaseTools {
   private static final Tool<?> LIST =
       Tool.named("list-databases", Tool.NoArguments.class)
           .purpose("List the databases that you can use.")
-          .reads(Category.DATABASE, Scope.SERVER)
-          .runs((call, _) -> Json.object("databases", call.database().databaseNames()));
+          .reads(Category.DATABASE, Reach.SERVER)
+          .pages("databases")
+          .is(Trait.IN_RAG)
+          .runs((call, _) -> Json.object("databases", call.database().server().databaseNames()));
 
   private static final Tool<?> GET_INFO =
       Tool.named("get-database-info", Tool.NoArguments.class)
           .purpose("Get a database's name, id and cluster defaults.")
-          .reads(Category.DATABASE, Scope.DATABASE)
+          .reads(Category.DATABASE, Reach.DATABASE)
           .takes(SharedArgument.DATABASE_NAME)
           .runs((call, _) -> info(call.database()));
 
   private static final Tool<?> CREATE =
       Tool.named("create-database", Named.class)
           .purpose("Create an empty database. If it exists already, it is left as it is.")
-          .policy(Category.DATABASE, Operation.ADMIN, Risk.HIGH, Scope.SERVER, LimitClass.CONTROL)
-          .additive()
+          .policy(Category.DATABASE, Effect.ADMIN, Risk.HIGH, Reach.SERVER, LimitClass.CONTROL)
+          .is(Trait.ADDITIVE)
           .runs((call, arguments) -> create(call.database(SYSTEM), arguments.databaseName()));
 
   private static final Tool<?> DELETE =
       Tool.named("delete-database", Named.class)
           .purpose("Drop a database with everything in it. This cannot be undone.")
-          .policy(
-              Category.DATABASE, Operation.ADMIN, Risk.CRITICAL, Scope.SERVER, LimitClass.CONTROL)
+          .policy(Category.DATABASE, Effect.ADMIN, Risk.CRITICAL, Reach.SERVER, LimitClass.CONTROL)
           .checks((_, arguments) -> refuseSystem(arguments.databaseName()))
           .confirmed(Concern.lasting("it drops a database with everything in it"))
           .runs((call, arguments) -> drop(call.database(SYSTEM), arguments.databaseName()));

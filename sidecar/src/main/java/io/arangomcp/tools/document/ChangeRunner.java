@@ -3,15 +3,16 @@ package io.arangomcp.tools.document;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.LimitSettings;
-import io.arangomcp.gate.Call;
+import io.arangomcp.gate.tool.Call;
 import io.arangomcp.operations.BuiltIn;
 import io.arangomcp.operations.Operations;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.tools.Stored;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +88,7 @@ public record ChangeRunner(Operations operations, int mostScanned) {
         forms.putIfAbsent(upsert.form(), upsert);
       }
     }
-    Set<String> unguarded = new TreeSet<>();
+    Set<CollectionName> unguarded = new TreeSet<>(CharSequence::compare);
     for (Upsert upsert : forms.values()) {
       if (!hasUniqueIndex(database, upsert)) {
         unguarded.add(upsert.collection());
@@ -97,7 +98,7 @@ public record ChangeRunner(Operations operations, int mostScanned) {
     ObjectNode data = answer.apply(write(call, origin, steps, unguarded));
     if (!unguarded.isEmpty()) {
       data.set("no_unique_index", Json.array(unguarded));
-      if (database.isInTransaction()) {
+      if (database.writer().isInTransaction()) {
         data.put(
             "note",
             "Unless the transaction began with those collections as exclusive, a concurrent writer can add a duplicate.");
@@ -107,9 +108,9 @@ public record ChangeRunner(Operations operations, int mostScanned) {
   }
 
   private List<Done> write(
-      Call call, Origin origin, List<? extends ChangeStep> steps, Set<String> unguarded) {
+      Call call, Origin origin, List<? extends ChangeStep> steps, Set<CollectionName> unguarded) {
     Database database = call.database();
-    boolean locks = !database.isInTransaction() && !database.isRehearsing();
+    boolean locks = !database.writer().isInTransaction() && !database.writer().isRehearsing();
     ObjectNode params =
         Json.object(
             "origin", Texts.lowerCase(origin),
@@ -148,10 +149,10 @@ public record ChangeRunner(Operations operations, int mostScanned) {
 
   /** Refuses an upsert that has no index at all, if its collection is large. */
   private boolean hasUniqueIndex(Database database, Upsert upsert) {
-    String collection = upsert.collection();
+    CollectionName collection = upsert.collection();
     Set<List<String>> searched = upsert.searched();
     List<Index> usable =
-        Missing.indexesOf(database, collection)
+        Stored.indexes(database, collection)
             .valueStream()
             .filter(index -> LOOKUP_INDEXES.contains(index.path("type").asText()))
             .map(Index::of)
@@ -161,7 +162,7 @@ public record ChangeRunner(Operations operations, int mostScanned) {
                         index.sparse() ? index.fields() : index.fields().subList(0, 1)))
             .toList();
     if (usable.isEmpty()) {
-      long count = Missing.inspectCollection(database, collection, "count").path("count").asLong();
+      long count = Stored.about(database, collection, "count").path("count").asLong();
       if (count > mostScanned) {
         throw Failure.ofTool(
             "No index of %s covers the search fields, and it has %d documents: more than the %d (%s) that an upsert reads while other writers wait. Nothing was changed; add a unique index on those fields, or search by _key."

@@ -4,13 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.POJONode;
 import com.fasterxml.jackson.databind.util.RawValue;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Json;
 import io.arangomcp.operations.ExactJson;
 import org.jspecify.annotations.Nullable;
 
 /** One write in a list that {@link ChangeRunner} applies. */
 public sealed interface ChangeStep permits ChangeStep.ByKey, Upsert {
-  String collection();
+  CollectionName collection();
 
   /** As a {@code Step} of {@code operations/apply-changes.js}. */
   ObjectNode toJson();
@@ -26,7 +27,7 @@ public sealed interface ChangeStep permits ChangeStep.ByKey, Upsert {
   /** An insert, update, replace or remove. */
   record ByKey(
       String action,
-      String collection,
+      CollectionName collection,
       @Nullable JsonNode key,
       @Nullable String revision,
       @Nullable ObjectNode document)

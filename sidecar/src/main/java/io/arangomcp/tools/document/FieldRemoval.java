@@ -4,10 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.DocumentOptions;
-import io.arangomcp.access.Query;
-import io.arangomcp.access.WriteScope;
-import io.arangomcp.access.Written;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.channel.Written;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.write.DocumentOptions;
+import io.arangomcp.access.write.WriteScope;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.tools.FieldPath;
@@ -64,11 +65,11 @@ record FieldRemoval(List<FieldPath> fields) {
    * Updates by the patches, each of which has its {@code _key}. Unless it is empty, the scope must
    * have a transaction.
    */
-  List<Written> update(WriteScope scope, String collection, List<ObjectNode> patches) {
+  List<Written> update(WriteScope scope, CollectionName collection, List<ObjectNode> patches) {
     if (isEmpty() || patches.isEmpty()) {
       return scope.update(collection, patches, DocumentOptions.DEFAULT);
     }
-    Map<String, JsonNode> presence = presence(scope.database(), collection, patches);
+    Map<String, JsonNode> presence = presence(new Database(scope.writer()), collection, patches);
     List<ObjectNode> removing =
         patches.stream()
             .map(
@@ -81,7 +82,7 @@ record FieldRemoval(List<FieldPath> fields) {
 
   /** By key, whether the stored document has each of the fields, or an array on the way to it. */
   private Map<String, JsonNode> presence(
-      Database database, String collection, List<ObjectNode> patches) {
+      Database database, CollectionName collection, List<ObjectNode> patches) {
     ObjectNode bindVars =
         Json.object(
             "@collection",
@@ -106,7 +107,9 @@ record FieldRemoval(List<FieldPath> fields) {
             + "]]";
     Map<String, JsonNode> presence = new HashMap<>();
     database
-        .query(Query.of(text, bindVars), patches.size())
+        .aql()
+        .check(Query.of(text, bindVars))
+        .read(patches.size())
         .rows()
         .forEach(row -> presence.put(row.path(0).asText(), row.path(1)));
     return presence;

@@ -2,7 +2,7 @@ package io.arangomcp.tools.document;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import java.util.HashSet;
@@ -24,7 +24,7 @@ public final class Keys {
    *
    * @param argument where the caller gave it, for messages
    */
-  public static ObjectNode optional(String collection, String argument, ObjectNode given) {
+  public static ObjectNode optional(CollectionName collection, String argument, ObjectNode given) {
     ObjectNode document = Json.object().setAll(given);
     document.remove(List.of("_key", "_id"));
     JsonNode key = given.path("_key");
@@ -40,7 +40,7 @@ public final class Keys {
       if (!id.isTextual() || !id.asText().startsWith(collection + "/")) {
         throw refusal(argument, "has an _id that is not in collection " + Json.quote(collection));
       }
-      String keyInId = Names.key(collection, id.asText());
+      String keyInId = collection.key(id.asText());
       if (document.has("_key") && !key.asText().equals(keyInId)) {
         throw refusal(argument, "has a _key and an _id that name different documents");
       }
@@ -49,7 +49,7 @@ public final class Keys {
     return document;
   }
 
-  static ObjectNode required(String collection, String argument, ObjectNode given) {
+  static ObjectNode required(CollectionName collection, String argument, ObjectNode given) {
     ObjectNode document = optional(collection, argument, given);
     if (!document.has("_key")) {
       throw refusal(argument, "needs a _key or an _id to name its document");

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Json;
 import io.arangomcp.operations.ExactJson;
 import io.arangomcp.tools.DocumentFilter;
@@ -35,12 +35,12 @@ public final class Upsert implements ChangeStep {
       return fields != null && fields.has(field);
     }
 
-    private ObjectNode keyed(String collection) {
+    private ObjectNode keyed(CollectionName collection) {
       return Keys.optional(collection, argument, requireNonNullElse(fields, Json.object()));
     }
   }
 
-  private final String collection;
+  private final CollectionName collection;
   private final String searchArgument;
   private final ObjectNode search;
   private final ObjectNode data;
@@ -50,8 +50,9 @@ public final class Upsert implements ChangeStep {
   /**
    * @param update what is merged into a match, if not the document
    */
-  public Upsert(String collection, Given example, Given document, @Nullable ObjectNode update) {
-    this.collection = Names.userCollection(collection);
+  public Upsert(
+      CollectionName collection, Given example, Given document, @Nullable ObjectNode update) {
+    this.collection = collection;
     this.searchArgument = example.argument();
     this.search = DocumentFilter.ofExample(example.keyed(collection));
     this.data = Patches.checked(document.argument(), document.keyed(collection));
@@ -69,7 +70,7 @@ public final class Upsert implements ChangeStep {
   }
 
   @Override
-  public String collection() {
+  public CollectionName collection() {
     return collection;
   }
 
@@ -131,7 +132,7 @@ public final class Upsert implements ChangeStep {
   @Override
   public ObjectNode toJson() {
     return Json.object("action", "upsert", "search", DocumentFilter.forOperation(search))
-        .put("collection", collection)
+        .put("collection", collection.toString())
         .put("argument", searchArgument)
         .put("revision", revision)
         .put("key", patch.has("_key") ? ExactJson.text(patch.path("_key")) : null)

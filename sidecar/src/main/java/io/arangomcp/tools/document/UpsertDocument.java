@@ -2,19 +2,20 @@ package io.arangomcp.tools.document;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.access.rules.Right;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Updates the one document that matches, or inserts one. */
 public final class UpsertDocument {
   record Arguments(
-      String collectionName,
+      CollectionName collectionName,
       @Doc("{field: value} that at most one document matches; \"a.b\" is a nested field.")
           ObjectNode searchFields,
       @Doc(

@@ -2,24 +2,23 @@ package io.arangomcp.tools.document;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Database;
-import io.arangomcp.access.DocumentOptions;
-import io.arangomcp.access.Locks;
-import io.arangomcp.access.Names;
-import io.arangomcp.access.WriteScope;
-import io.arangomcp.access.Written;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.channel.Written;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.write.DocumentOptions;
+import io.arangomcp.access.write.WriteScope;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +28,10 @@ public final class WriteDocument {
   private static final String DATA = "document_data";
 
   record Creation(
-      String collectionName,
+      CollectionName collectionName,
       @Doc("The document. Without a _key it gets one; an edge needs _from and _to.")
           ObjectNode documentData) {
     Creation {
-      Names.userCollection(collectionName);
       if (documentData.isEmpty()) {
         throw Keys.refusal(DATA, "is empty");
       }
@@ -42,40 +40,39 @@ public final class WriteDocument {
   }
 
   record Update(
-      String collectionName,
+      CollectionName collectionName,
       @Doc(
               "_key or _id, and the fields to set. Objects are merged, so nest to set an inner field. Nulls are stored. With _rev, only that revision is changed.")
           ObjectNode documentData,
       @Doc("Fields to remove; \"a.b\" is a nested field.") @Nullable List<String> removeFields) {
     Update {
-      documentData =
-          Keys.required(
-              Names.userCollection(collectionName), DATA, Patches.checked(DATA, documentData));
+      documentData = Keys.required(collectionName, DATA, Patches.checked(DATA, documentData));
     }
   }
 
   record Replacement(
-      String collectionName,
+      CollectionName collectionName,
       @Doc(
               "The whole new document, with its _key or _id. With _rev, only that revision is replaced.")
           ObjectNode documentData) {
     Replacement {
       Patches.withoutOperators(DATA, documentData);
-      documentData = Keys.required(Names.userCollection(collectionName), DATA, documentData);
+      documentData = Keys.required(collectionName, DATA, documentData);
     }
   }
 
   record Deletion(
-      String collectionName, @Doc("A _key, or an _id in this collection.") String documentKeyOrId) {
+      CollectionName collectionName,
+      @Doc("A _key, or an _id in this collection.") String documentKeyOrId) {
     Deletion {
-      documentKeyOrId = Names.key(Names.userCollection(collectionName), documentKeyOrId);
+      documentKeyOrId = collectionName.key(documentKeyOrId);
     }
   }
 
   public static final Tool<?> CREATE =
       declare("create-document", Creation.class, Risk.MEDIUM)
           .purpose("Insert one new document. It fails if the key is taken.")
-          .additive()
+          .is(Trait.ADDITIVE)
           .runs(WriteDocument::create);
 
   public static final Tool<?> UPDATE =
@@ -99,22 +96,8 @@ public final class WriteDocument {
 
   static <A extends Record> Tool.Builder<A> declare(String name, Class<A> arguments, Risk risk) {
     return Tool.named(name, arguments)
-        .policy(Category.DOCUMENT, Operation.WRITE, risk, Scope.COLLECTION, LimitClass.STANDARD)
+        .policy(Category.DOCUMENT, Effect.WRITE, risk, Reach.COLLECTION, LimitClass.STANDARD)
         .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID);
-  }
-
-  /**
-   * Opens a write scope on one collection.
-   *
-   * @param severalRequests whether the work reads before it writes, and so needs a transaction
-   */
-  static <T> T inScope(
-      Database database, String collection, boolean severalRequests, Function<WriteScope, T> work) {
-    Locks locks = Locks.writing(collection);
-    return Missing.checkingCollection(
-        database,
-        collection,
-        () -> severalRequests ? database.write(locks, work) : database.writeOnce(locks, work));
   }
 
   private static JsonNode create(Call call, Creation given) {
@@ -122,16 +105,13 @@ public final class WriteDocument {
   }
 
   private static JsonNode update(Call call, Update given) {
-    String collection = given.collectionName();
-    List<ObjectNode> patch = List.of(given.documentData());
-    FieldRemoval removal = FieldRemoval.of(given.removeFields(), patch);
-    return answer(
+    FieldRemoval removal = FieldRemoval.of(given.removeFields(), List.of(given.documentData()));
+    return write(
+        call,
+        given.collectionName(),
+        given.documentData(),
         "updated",
-        inScope(
-            call.database(),
-            collection,
-            !removal.isEmpty(),
-            scope -> removal.update(scope, collection, patch).getFirst().orThrow()));
+        (scope, collection, patch, _) -> removal.update(scope, collection, patch));
   }
 
   private static JsonNode replace(Call call, Replacement given) {
@@ -140,27 +120,36 @@ public final class WriteDocument {
   }
 
   private static JsonNode delete(Call call, Deletion given) {
-    ObjectNode selector = Json.object("_key", given.documentKeyOrId());
-    return write(call, given.collectionName(), selector, "deleted", WriteScope::remove);
+    return write(
+        call,
+        given.collectionName(),
+        Json.object("_key", given.documentKeyOrId()),
+        "deleted",
+        WriteScope::remove);
   }
 
   private static JsonNode write(
-      Call call, String collection, ObjectNode item, String done, ScopeWrite write) {
+      Call call, CollectionName collection, ObjectNode item, String done, ScopeWrite write) {
     Function<WriteScope, Written> work =
         scope ->
             write
                 .apply(scope, collection, List.of(item), DocumentOptions.DEFAULT)
                 .getFirst()
                 .orThrow();
-    return answer(done, inScope(call.database(), collection, false, work));
-  }
-
-  private static JsonNode answer(String done, Written written) {
+    // Without a revision to keep to, the write is as good after another writer's as before it.
+    Written written =
+        call.database()
+            .retrying(
+                _ -> !item.has("_rev"),
+                () -> call.database().write(Locks.writing(collection), work));
     return Json.object("status", "The document was " + done + ".", "metadata", written.metadata());
   }
 
   private interface ScopeWrite {
     List<Written> apply(
-        WriteScope scope, String collection, List<ObjectNode> items, DocumentOptions options);
+        WriteScope scope,
+        CollectionName collection,
+        List<ObjectNode> items,
+        DocumentOptions options);
   }
 }

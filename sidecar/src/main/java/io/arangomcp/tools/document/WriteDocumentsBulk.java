@@ -6,22 +6,24 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.DocumentOptions;
-import io.arangomcp.access.Names;
-import io.arangomcp.access.WriteScope;
-import io.arangomcp.access.Written;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.channel.Written;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.write.DocumentOptions;
+import io.arangomcp.access.write.WriteScope;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.DocumentFilter;
 import io.arangomcp.tools.UnknownFields;
 import java.util.List;
@@ -45,16 +47,16 @@ public final class WriteDocumentsBulk {
   private interface Writer extends BiFunction<WriteScope, List<ObjectNode>, List<Written>> {}
 
   record Creation(
-      String collectionName, @Doc("The documents, at most 1,000.") List<ObjectNode> documentsData) {
+      CollectionName collectionName,
+      @Doc("The documents, at most 1,000.") List<ObjectNode> documentsData) {
     Creation {
-      Names.userCollection(collectionName);
       documentsData =
           items(documentsData, (argument, item) -> Keys.optional(collectionName, argument, item));
     }
   }
 
   record Update(
-      String collectionName,
+      CollectionName collectionName,
       @Doc("Patches, each with its _key or _id, as for update-document.")
           @Nullable List<ObjectNode> documentsData,
       @Doc("In place of documents_data: {field: value}, matching at most 1,000 documents.")
@@ -82,7 +84,7 @@ public final class WriteDocumentsBulk {
   }
 
   record Deletion(
-      String collectionName,
+      CollectionName collectionName,
       @Doc(
               "Objects with a _key or _id, and perhaps a _rev that must still hold. Other fields are ignored.")
           @Nullable List<ObjectNode> documentsData,
@@ -97,19 +99,27 @@ public final class WriteDocumentsBulk {
       declare("create-documents-bulk", Creation.class, Risk.HIGH)
           .purpose(
               "Insert many documents. Each succeeds or fails alone, and the reply gives each outcome in order.")
-          .additive()
+          .is(Trait.ADDITIVE)
           .runs(WriteDocumentsBulk::create);
 
   public static final Tool<?> UPDATE =
       declare("update-documents-bulk", Update.class, Risk.HIGH)
           .purpose(
-              "Set or remove fields in many documents: a list of patches, each succeeding or failing alone, or every match of filters, all or nothing.")
+              "Set or remove fields in many documents: a list of patches, each succeeding or failing alone, or every match of filters, all or nothing, with a person's confirmation.")
+          .checks(
+              (call, given) -> requireKnownFields(call, given.collectionName(), given.filters()))
+          .confirmedWhen(
+              (_, arguments) ->
+                  Optional.of(Concern.ofData("it overwrites every document that the filters match"))
+                      .filter(_ -> arguments.documentsData() == null))
           .runs(WriteDocumentsBulk::update);
 
   public static final Tool<?> DELETE =
       declare("delete-documents-bulk", Deletion.class, Risk.CRITICAL)
           .purpose(
               "Delete many documents: a list, each succeeding or failing alone, or every match of filters, all or nothing.")
+          .checks(
+              (call, given) -> requireKnownFields(call, given.collectionName(), given.filters()))
           .confirmed(Concern.ofData("it deletes documents"))
           .runs(WriteDocumentsBulk::delete);
 
@@ -118,22 +128,21 @@ public final class WriteDocumentsBulk {
   private static <A extends Record> Tool.Builder<A> declare(
       String name, Class<A> arguments, Risk risk) {
     return WriteDocument.declare(name, arguments, risk)
-        .policy(Category.DOCUMENT, Operation.WRITE, risk, Scope.COLLECTION, LimitClass.BULK);
+        .policy(Category.DOCUMENT, Effect.WRITE, risk, Reach.COLLECTION, LimitClass.BULK);
   }
 
   private static JsonNode create(Call call, Creation arguments) {
-    String collection = arguments.collectionName();
+    CollectionName collection = arguments.collectionName();
     return byList(
         call,
         collection,
         arguments.documentsData(),
-        false,
         "created",
         (scope, documents) -> scope.insert(collection, documents, DocumentOptions.DEFAULT));
   }
 
   private static JsonNode update(Call call, Update arguments) {
-    String collection = arguments.collectionName();
+    CollectionName collection = arguments.collectionName();
     List<ObjectNode> patches = arguments.documentsData();
     if (patches != null) {
       FieldRemoval removal = FieldRemoval.of(arguments.removeFields(), patches);
@@ -141,7 +150,6 @@ public final class WriteDocumentsBulk {
           call,
           collection,
           patches,
-          !removal.isEmpty(),
           "updated",
           (scope, items) -> removal.update(scope, collection, items));
     }
@@ -160,7 +168,7 @@ public final class WriteDocumentsBulk {
   }
 
   private static JsonNode delete(Call call, Deletion arguments) {
-    String collection = arguments.collectionName();
+    CollectionName collection = arguments.collectionName();
     Writer remove =
         (scope, items) ->
             scope.remove(
@@ -170,31 +178,25 @@ public final class WriteDocumentsBulk {
     List<ObjectNode> selectors = arguments.documentsData();
     return selectors == null
         ? byFilter(call, collection, requireNonNull(arguments.filters()), "deleted", remove)
-        : byList(call, collection, selectors, false, "deleted", remove);
+        : byList(call, collection, selectors, "deleted", remove);
   }
 
   private static JsonNode byList(
-      Call call,
-      String collection,
-      List<ObjectNode> items,
-      boolean severalRequests,
-      String done,
-      Writer writer) {
+      Call call, CollectionName collection, List<ObjectNode> items, String done, Writer writer) {
+
     Database database = call.database();
-    return WriteDocument.inScope(
-            database,
-            collection,
-            severalRequests,
+    return database
+        .write(
+            Locks.writing(collection),
             scope -> {
               BulkOutcome outcome = new BulkOutcome(items, writer.apply(scope, items), done);
-              return database.isInTransaction() ? outcome.allOrNothing() : outcome;
+              return database.writer().isInTransaction() ? outcome.allOrNothing() : outcome;
             })
         .result();
   }
 
-  private static JsonNode byFilter(
-      Call call, String collection, ObjectNode filters, String done, Writer writer) {
-    DocumentFilter filter = DocumentFilter.required("doc", "filters", filters);
+  private static void requireKnownFields(
+      Call call, CollectionName collection, @Nullable ObjectNode filters) {
     for (DocumentFilter.Equality equality : DocumentFilter.equalities(filters)) {
       UnknownFields.inWrite(call.database(), collection, equality)
           .ifPresent(
@@ -202,19 +204,26 @@ public final class WriteDocumentsBulk {
                 throw unknown.refusal("correct it, or leave it out of filters");
               });
     }
+  }
+
+  private static JsonNode byFilter(
+      Call call, CollectionName collection, ObjectNode filters, String done, Writer writer) {
+    DocumentFilter filter = DocumentFilter.required("doc", "filters", filters);
+
     int most = call.rowLimit();
     Optional<BulkOutcome> outcome =
-        WriteDocument.inScope(
-            call.database(),
-            collection,
-            true,
-            scope -> {
-              List<ObjectNode> matches = filter.revisions(scope.database(), collection, most + 1);
-              return matches.size() > most
-                  ? Optional.empty()
-                  : Optional.of(
-                      new BulkOutcome(matches, writer.apply(scope, matches), done).allOrNothing());
-            });
+        call.database()
+            .write(
+                Locks.writing(collection),
+                scope -> {
+                  List<ObjectNode> matches =
+                      filter.revisions(new Database(scope.writer()), collection, most + 1);
+                  return matches.size() > most
+                      ? Optional.empty()
+                      : Optional.of(
+                          new BulkOutcome(matches, writer.apply(scope, matches), done)
+                              .allOrNothing());
+                });
     // Refused outside the scope, which has written nothing, so that a caller's transaction stays
     // open.
     return outcome
@@ -235,8 +244,7 @@ public final class WriteDocumentsBulk {
    * one empty.
    */
   private static @Nullable List<ObjectNode> listOrFilter(
-      String collection, @Nullable List<ObjectNode> list, @Nullable ObjectNode filters) {
-    Names.userCollection(collection);
+      CollectionName collection, @Nullable List<ObjectNode> list, @Nullable ObjectNode filters) {
     boolean hasList = list != null && !list.isEmpty();
     boolean hasFilter = filters != null && !filters.isEmpty();
     if (hasList == hasFilter) {

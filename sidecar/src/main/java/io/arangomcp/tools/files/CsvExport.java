@@ -3,6 +3,7 @@ package io.arangomcp.tools.files;
 import com.fasterxml.jackson.databind.JsonNode;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
+import io.arangomcp.access.channel.DocumentView;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
@@ -52,7 +53,8 @@ final class CsvExport implements RowWriter {
   }
 
   @Override
-  public void write(JsonNode row) throws IOException {
+  public void write(DocumentView.Shown shown) throws IOException {
+    JsonNode row = shown.data();
     JsonNode fields = row.isObject() ? row : Json.object("value", row);
     fields.forEachEntry(this::note);
     if (columns.size() > MOST_COLUMNS) {
@@ -60,7 +62,7 @@ final class CsvExport implements RowWriter {
           "The rows have more than %d different fields, too many for CSV. Use jsonl."
               .formatted(MOST_COLUMNS));
     }
-    waitingRows.write(fields);
+    waitingRows.write(DocumentView.WHOLE.show(fields));
   }
 
   private void note(String name, JsonNode value) {

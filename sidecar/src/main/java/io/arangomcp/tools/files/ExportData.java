@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
-import io.arangomcp.access.Query;
-import io.arangomcp.access.RowStream;
+import io.arangomcp.access.MissingCollection;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.aql.RowStream;
+import io.arangomcp.access.channel.DocumentView;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
@@ -15,22 +17,23 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.FileSettings;
 import io.arangomcp.config.Settings;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Range;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
+import io.arangomcp.tools.Stored;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -49,7 +52,7 @@ public final class ExportData {
       @Doc("Values for @name; collections for @@name go under \"@name\".")
           @Nullable ObjectNode bindVars,
       @Doc("In place of aql_query. With neither, every collection is exported.")
-          @Nullable List<String> collectionNames,
+          @Nullable List<CollectionName> collectionNames,
       @Doc("For a folder's files; jsonl, which is lossless, if omitted.")
           @OneOf({"json", "jsonl", "csv"})
           @Nullable String format,
@@ -58,7 +61,7 @@ public final class ExportData {
           @Range(min = 1, max = 1000)
           int batchSize) {
     Arguments {
-      collections(collectionNames).forEach(Names::userCollection);
+
       Optional<FileFormat> ofName = FileFormat.ofFile(path);
       if (aqlQuery != null && !collections(collectionNames).isEmpty()) {
         throw Failure.ofArguments("Give aql_query or collection_names, not both.");
@@ -79,13 +82,13 @@ public final class ExportData {
       }
     }
 
-    static List<String> collections(@Nullable List<String> names) {
+    static List<CollectionName> collections(@Nullable List<CollectionName> names) {
       return names == null ? List.of() : names.stream().distinct().toList();
     }
   }
 
   /** One file to write, and the collection that it holds, if it holds one. */
-  private record Job(String path, Query query, @Nullable String collection) {}
+  private record Job(String path, Query query, @Nullable CollectionName collection) {}
 
   private final FileRoot root;
   private final long mostBytes;
@@ -101,9 +104,10 @@ public final class ExportData {
     return Tool.named("export-data", Arguments.class)
         .purpose(
             "Write all rows of a read-only query, or whole collections, to JSON, JSON Lines or CSV files on the server. Use it when a result is too large to read, or is wanted as a file. It never overwrites.")
-        .policy(Category.FILES, Operation.READ, Risk.MEDIUM, Scope.DATABASE, LimitClass.BULK)
+        .policy(Category.FILES, Effect.READ, Risk.MEDIUM, Reach.DATABASE, LimitClass.BULK)
         .takes(SharedArgument.DATABASE_NAME)
         .standsFor("read-aql-query")
+        .pages("results")
         .runsAtMost(settings.get(FileSettings.RUNTIME))
         .runs(export::run);
   }
@@ -160,12 +164,13 @@ public final class ExportData {
     if (arguments.aqlQuery() != null) {
       return List.of(new Job(path, Query.of(arguments.aqlQuery(), arguments.bindVars()), null));
     }
-    List<String> names = Arguments.collections(arguments.collectionNames());
+    List<CollectionName> names = Arguments.collections(arguments.collectionNames());
     if (names.isEmpty()) {
       names =
           database.collections().stream()
               .map(collection -> collection.path("name").asText())
               .filter(name -> !name.startsWith("_"))
+              .map(database.rights()::collection)
               .toList();
     }
     boolean isFile = FileFormat.ofFile(path).isPresent();
@@ -183,12 +188,12 @@ public final class ExportData {
   private static OptionalLong total(Database database, List<Job> jobs) {
     long total = 0;
     for (Job job : jobs) {
-      String collection = job.collection();
+      CollectionName collection = job.collection();
       if (collection == null) {
         return OptionalLong.empty();
       }
       try {
-        total += Missing.inspectCollection(database, collection, "count").path("count").asLong();
+        total += Stored.about(database, collection, "count").path("count").asLong();
       } catch (Failure reportedByItsExport) {
         return OptionalLong.empty();
       }
@@ -207,11 +212,13 @@ public final class ExportData {
       long count = 0;
       for (; rows.hasNext(); count++) {
         deadline.check();
-        writer.write(rows.next());
+        writer.write(DocumentView.WHOLE.show(rows.next()));
         progress.advance(1, job.path());
       }
       List<String> warnings = new ArrayList<>(writer.finish());
-      rows.warnings().forEach(warning -> warnings.add("AQL: " + warning.path("message").asText()));
+      rows.extra()
+          .path("warnings")
+          .forEach(warning -> warnings.add("AQL: " + warning.path("message").asText()));
       ObjectNode result =
           Json.object("count", count, "bytes", file.publish(), "file", place.toString());
       return warnings.isEmpty() ? result : result.set("warnings", Json.array(warnings));
@@ -223,11 +230,14 @@ public final class ExportData {
   }
 
   private static RowStream open(Database database, Job job, int batchSize) {
-    Supplier<RowStream> start = () -> database.streamUserQuery(job.query(), batchSize);
-    String collection = job.collection();
+    // The margin lets the call's own limit come first, with the better message.
+    Duration lifetime = database.deadline().remaining().plusSeconds(5);
+    Supplier<RowStream> start =
+        () -> database.aql().check(job.query()).stream(batchSize, lifetime, lifetime);
+    CollectionName collection = job.collection();
     return collection == null
         ? start.get()
-        : Missing.checkingCollection(database, collection, start);
+        : MissingCollection.checking(database, collection, start);
   }
 
   private RowWriter writer(Path place, PendingFile file, Deadline deadline) throws IOException {

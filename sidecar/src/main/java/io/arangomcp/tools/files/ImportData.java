@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.access.rules.Right;
 import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.common.Failure;
@@ -14,20 +14,20 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.FileSettings;
 import io.arangomcp.config.Settings;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Range;
-import io.arangomcp.tools.DeniedWork;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
+import io.arangomcp.tools.Stored;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 public final class ImportData {
   record Arguments(
       @Doc("A file, relative to the export folder.") String path,
-      @Doc("An existing collection.") String collectionName,
+      @Doc("An existing collection.") CollectionName collectionName,
       @Doc(
               "For a _key that exists: reject the row, ignore it, merge it into the document, or replace the document.")
           @Default("error")
@@ -67,9 +67,6 @@ public final class ImportData {
       @Doc("CSV: take off the apostrophe that an export puts before =, +, - and @.")
           @Default("true")
           boolean stripFormulaGuard) {
-    Arguments {
-      Names.userCollection(collectionName);
-    }
 
     boolean overwrites() {
       return onDuplicate.equals("update") || onDuplicate.equals("replace");
@@ -81,45 +78,50 @@ public final class ImportData {
   public static Tool<?> tool(FileRoot root, Settings settings) {
     return Tool.named("import-data", Arguments.class)
         .purpose(
-            "Load a JSON, JSON Lines or CSV file on the server into a collection. Each row succeeds or fails alone unless atomic; the reply has the counts and the line of each rejected row.")
-        .policy(Category.FILES, Operation.WRITE, Risk.HIGH, Scope.COLLECTION, LimitClass.BULK)
+            "Load a JSON, JSON Lines or CSV file on the server into a collection. Each row succeeds or fails alone unless atomic; the reply has the counts and the line of each rejected row. Updating or replacing needs a person's confirmation.")
+        .policy(Category.FILES, Effect.WRITE, Risk.HIGH, Reach.COLLECTION, LimitClass.BULK)
         .takes(SharedArgument.DATABASE_NAME)
         .standsFor("create-documents-bulk")
         .runsAtMost(settings.get(FileSettings.RUNTIME))
+        .standsFor(ImportData::twins)
         .checks(ImportData::check)
+        .confirmedWhen(
+            (_, arguments) ->
+                Optional.of(
+                        Concern.ofData(
+                            "it overwrites the stored documents whose keys the file has"))
+                    .filter(_ -> arguments.overwrites()))
         .runs((call, arguments) -> run(root, call, arguments));
   }
 
   private static void check(Call call, Arguments arguments) {
     call.database().rights().require(Right.INSERT);
-    call.database().rights().requireWritable(arguments.collectionName());
+
     if (arguments.overwrites()) {
       call.database().rights().require(Right.UPDATE);
     }
-    DeniedWork.refuse(
-        call,
-        "on_duplicate=" + arguments.onDuplicate(),
-        switch (arguments.onDuplicate()) {
-          case "update" -> List.of("update-documents-bulk");
-          case "replace" -> List.of("replace-document", "update-documents-bulk");
-          default -> List.of();
-        });
+  }
+
+  private static List<String> twins(Call call, Arguments arguments) {
+    return switch (arguments.onDuplicate()) {
+      case "update" -> List.of("update-documents-bulk");
+      case "replace" -> List.of("replace-document", "update-documents-bulk");
+      default -> List.of();
+    };
   }
 
   private static JsonNode run(FileRoot root, Call call, Arguments arguments) {
     Path place = root.locate(call.caller(), arguments.path());
     Database database = call.database();
     boolean intoEdges =
-        Missing.inspectCollection(database, arguments.collectionName(), "properties")
-                .path("type")
-                .asInt()
+        Stored.about(database, arguments.collectionName(), "properties").path("type").asInt()
             == CollectionTypes.EDGE;
     try (SourceFile file =
             new SourceFile(arguments.path(), place, encoding(arguments), call.deadline());
         Rejections rejections =
-            new Rejections(database.isRehearsing() ? null : listBeside(place))) {
+            new Rejections(database.writer().isRehearsing() ? null : listBeside(place))) {
       RowSource source = survey(file, arguments);
-      database.showInPreview(source.reading());
+      database.writer().showInPreview(source.reading());
       return new Loading(call, arguments, source, rejections).run(intoEdges);
     } catch (IOException e) {
       throw FileRoot.failure("read", arguments.path(), e);

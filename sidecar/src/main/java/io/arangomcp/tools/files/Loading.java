@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.DocumentOptions;
-import io.arangomcp.access.Locks;
-import io.arangomcp.access.Written;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.channel.Written;
+import io.arangomcp.access.write.DocumentOptions;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Call;
+import io.arangomcp.gate.tool.Call;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -70,10 +70,10 @@ final class Loading {
   }
 
   JsonNode run(boolean intoEdges) {
-    boolean together = arguments.atomic() || database.countsChangesFirst();
+    boolean together = arguments.atomic() || database.writer().terms().countFirst();
     try {
       if (together) {
-        database.write(locks, scope -> loadAll(scope.database(), intoEdges));
+        database.write(locks, scope -> loadAll(new Database(scope.writer()), intoEdges));
       } else {
         loadAll(database, intoEdges);
       }

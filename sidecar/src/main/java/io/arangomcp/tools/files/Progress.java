@@ -1,6 +1,6 @@
 package io.arangomcp.tools.files;
 
-import io.arangomcp.gate.Client;
+import io.arangomcp.gate.tool.Client;
 import java.util.OptionalLong;
 
 /** Counts rows and tells the client: of the first, then a few times a second, then of the last. */

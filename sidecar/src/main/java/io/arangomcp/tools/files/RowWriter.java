@@ -2,7 +2,7 @@ package io.arangomcp.tools.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.access.channel.DocumentView;
 import io.arangomcp.common.Json;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,7 +10,7 @@ import java.util.List;
 
 /** Writes the rows of one export to its file, one at a time. */
 interface RowWriter extends AutoCloseable {
-  void write(JsonNode row) throws IOException;
+  void write(DocumentView.Shown row) throws IOException;
 
   /** Completes the file, and gives what its reader should know. */
   List<String> finish() throws IOException;
@@ -21,8 +21,8 @@ interface RowWriter extends AutoCloseable {
   static RowWriter jsonLines(OutputStream out) {
     return new RowWriter() {
       @Override
-      public void write(JsonNode row) throws IOException {
-        out.write(Json.bytes(row));
+      public void write(DocumentView.Shown row) throws IOException {
+        out.write(Json.bytes(row.data()));
         out.write('\n');
       }
 
@@ -39,10 +39,10 @@ interface RowWriter extends AutoCloseable {
       private boolean begun;
 
       @Override
-      public void write(JsonNode row) throws IOException {
+      public void write(DocumentView.Shown row) throws IOException {
         out.write(begun ? ',' : '[');
         out.write('\n');
-        out.write(Json.bytes(row));
+        out.write(Json.bytes(row.data()));
         begun = true;
       }
 

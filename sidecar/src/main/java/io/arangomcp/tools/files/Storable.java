@@ -2,6 +2,7 @@ package io.arangomcp.tools.files;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.channel.Shortening;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import java.util.Iterator;
@@ -25,6 +26,9 @@ final class Storable {
     }
     if (problem == null) {
       problem = inexact("", document);
+    }
+    if (problem == null) {
+      problem = Shortening.whyUnwritable(document).orElse(null);
     }
     document.remove(List.of("_id", "_rev"));
     return problem == null ? row : new Row.Rejected(row.line(), problem);

@@ -5,18 +5,21 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Locks;
-import io.arangomcp.access.Written;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.channel.Written;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.document.Keys;
 import io.arangomcp.tools.graph.NamedGraph.Edges;
 import java.util.List;
@@ -26,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class CreateEdge {
   record Arguments(
       String graphName,
-      @Doc("One of the graph's edge collections.") String edgeCollectionName,
+      @Doc("One of the graph's edge collections.") CollectionName edgeCollectionName,
       @Doc("collection/key") String fromVertexId,
       @Doc("collection/key") String toVertexId,
       @Doc("The edge's other fields.") @Nullable ObjectNode edgeData) {}
@@ -34,26 +37,29 @@ public final class CreateEdge {
   public static final Tool<?> TOOL =
       Tool.named("create-edge", Arguments.class)
           .purpose("Add an edge between two existing vertices of a named graph.")
-          .policy(Category.GRAPH, Operation.WRITE, Risk.MEDIUM, Scope.GRAPH, LimitClass.STANDARD)
+          .policy(Category.GRAPH, Effect.WRITE, Risk.MEDIUM, Reach.GRAPH, LimitClass.STANDARD)
           .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
-          .additive()
+          .is(Trait.ADDITIVE)
           .runs((call, arguments) -> create(call.database(), arguments));
 
   private CreateEdge() {}
 
   private static JsonNode create(Database database, Arguments arguments) {
-    VertexId from = VertexId.of("from_vertex_id", arguments.fromVertexId());
-    VertexId to = VertexId.of("to_vertex_id", arguments.toVertexId());
-    String collection = arguments.edgeCollectionName();
-    requireFit(NamedGraph.require(database, arguments.graphName()), collection, from, to);
+    VertexId from = VertexId.of(database, "from_vertex_id", arguments.fromVertexId());
+    VertexId to = VertexId.of(database, "to_vertex_id", arguments.toVertexId());
+    CollectionName collection = arguments.edgeCollectionName();
+    requireFit(
+        NamedGraph.require(database, arguments.graphName()), collection.toString(), from, to);
     ObjectNode edge =
         Keys.optional(
             collection, "edge_data", requireNonNullElse(arguments.edgeData(), Json.object()));
     edge.put("_from", from.toString()).put("_to", to.toString());
+    Request request =
+        Request.post("_api", "gharial", arguments.graphName(), "edge", collection).body(edge);
     Written written =
-        database.writeOnce(
+        database.write(
             Locks.of(List.of(from.collection(), to.collection()), List.of(collection), List.of()),
-            scope -> scope.insertEdge(arguments.graphName(), collection, edge));
+            scope -> new Written(scope.writeInGraph(request).path("edge")));
     return Json.object("status", "The edge was created.", "edge_metadata", written.metadata());
   }
 
@@ -71,8 +77,8 @@ public final class CreateEdge {
                                 Json.quote(collection),
                                 Json.array(
                                     graph.edges().stream().map(Edges::edgeCollection).toList()))));
-    if (!edges.fromVertexCollections().contains(from.collection())
-        || !edges.toVertexCollections().contains(to.collection())) {
+    if (!edges.fromVertexCollections().contains(from.collection().toString())
+        || !edges.toVertexCollections().contains(to.collection().toString())) {
       throw Failure.ofTool(
           "Edges in %s go from %s to %s, so this one was not created."
               .formatted(

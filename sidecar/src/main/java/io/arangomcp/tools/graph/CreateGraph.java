@@ -6,20 +6,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.MissingDatabase;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.Rights;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.gate.arguments.Signature;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.graph.NamedGraph.Edges;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,16 +65,15 @@ public final class CreateGraph {
   public static final Tool<?> TOOL =
       Tool.named("create-graph", Arguments.class)
           .purpose("Create a named graph, and those of its collections that do not exist yet.")
-          .policy(Category.GRAPH, Operation.WRITE, Risk.HIGH, Scope.DATABASE, LimitClass.CONTROL)
+          .policy(Category.GRAPH, Effect.WRITE, Risk.HIGH, Reach.DATABASE, LimitClass.CONTROL)
           .takes(SharedArgument.DATABASE_NAME)
-          .additive()
+          .is(Trait.ADDITIVE)
           .runs((call, arguments) -> create(call.database(), arguments));
 
   private CreateGraph() {}
 
   private static JsonNode create(Database database, Arguments arguments) {
-    ObjectNode body = body(arguments);
-    new NamedGraph(body).collections().forEach(Names::userCollection);
+    ObjectNode body = body(arguments, database.rights());
     requireOneKind(arguments);
     String name = Json.quote(arguments.graphName());
     if (MissingDatabase.emptyIfMissing(() -> NamedGraph.find(database, arguments.graphName()))
@@ -87,9 +87,7 @@ public final class CreateGraph {
     if (arguments.wantsSmart() || arguments.wantsSatellite()) {
       requireEnterpriseFeatures(database);
     }
-    JsonNode created =
-        database.define(
-            new NamedGraph(body).collections(), Request.post("_api", "gharial").body(body));
+    JsonNode created = database.administer(Request.post("_api", "gharial").body(body));
     return Json.object(
         "status",
         "Graph " + name + " was created.",
@@ -97,7 +95,7 @@ public final class CreateGraph {
         new NamedGraph(created.path("graph")).shape());
   }
 
-  private static ObjectNode body(Arguments arguments) {
+  private static ObjectNode body(Arguments arguments, Rights rights) {
     require(!arguments.edgeDefinitions().isEmpty(), "edge_definitions is empty");
     ObjectNode options =
         Json.objectWithoutNulls(
@@ -111,7 +109,9 @@ public final class CreateGraph {
         Json.object(
             "name", arguments.graphName(),
             "edgeDefinitions",
-                arguments.edgeDefinitions().stream().map(CreateGraph::edgeDefinition).toList(),
+                arguments.edgeDefinitions().stream()
+                    .map(edges -> edgeDefinition(edges, rights))
+                    .toList(),
             "orphanCollections", requireNonNullElse(arguments.orphanCollections(), List.of()),
             "isSmart", arguments.wantsSmart(),
             "options", options);
@@ -123,10 +123,10 @@ public final class CreateGraph {
     return body;
   }
 
-  private static ObjectNode edgeDefinition(ObjectNode given) {
+  private static ObjectNode edgeDefinition(ObjectNode given, Rights rights) {
     Edges edges;
     try {
-      edges = EDGES.construct(Signature.bind(EDGES.parameters(), given));
+      edges = EDGES.read(given, rights);
     } catch (Failure e) {
       throw Failure.ofTool("An item of edge_definitions is wrong. " + e.getMessage());
     }
@@ -162,7 +162,7 @@ public final class CreateGraph {
             .asText()
             .equals("community");
     require(
-        !community || database.version().atLeast(3, 12, 5),
+        !community || database.server().version().atLeast(3, 12, 5),
         "before 3.12.5, only ArangoDB's Enterprise Edition has Smart, Enterprise and Satellite graphs");
   }
 

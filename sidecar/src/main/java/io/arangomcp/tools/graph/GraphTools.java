@@ -5,16 +5,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Tool;
 import java.util.Comparator;
 
 /** Lists, describes and drops named graphs. */
@@ -30,14 +30,15 @@ public final class GraphTools {
   public static final Tool<?> LIST =
       Tool.named("list-graphs", Tool.NoArguments.class)
           .purpose("List the named graphs, and which collections each one's edges link.")
-          .reads(Category.GRAPH, Scope.DATABASE)
+          .reads(Category.GRAPH, Reach.DATABASE)
           .takes(SharedArgument.DATABASE_NAME)
+          .pages("graphs")
           .runs((call, _) -> list(call.database()));
 
   public static final Tool<?> PROPERTIES =
       Tool.named("get-graph-properties", Named.class)
           .purpose("Get one named graph's edge definitions and sharding.")
-          .reads(Category.GRAPH, Scope.GRAPH)
+          .reads(Category.GRAPH, Reach.GRAPH)
           .takes(SharedArgument.DATABASE_NAME)
           .runs(
               (call, named) ->
@@ -48,8 +49,7 @@ public final class GraphTools {
   public static final Tool<?> DELETE =
       Tool.named("delete-graph", Delete.class)
           .purpose("Drop a named graph. Its collections stay unless drop_collections is true.")
-          .policy(
-              Category.GRAPH, Operation.ADMIN, Risk.CRITICAL, Scope.DATABASE, LimitClass.CONTROL)
+          .policy(Category.GRAPH, Effect.ADMIN, Risk.CRITICAL, Reach.DATABASE, LimitClass.CONTROL)
           .takes(SharedArgument.DATABASE_NAME)
           .confirmed(Concern.lasting("it drops a graph, and with drop_collections its data too"))
           .runs((call, arguments) -> delete(call.database(), arguments));
@@ -75,8 +75,7 @@ public final class GraphTools {
 
   private static JsonNode delete(Database database, Delete arguments) {
     NamedGraph graph = NamedGraph.require(database, arguments.graphName());
-    database.define(
-        graph.collections(),
+    database.administer(
         Request.delete("_api", "gharial", graph.name())
             .parameter("dropCollections", arguments.dropCollections()));
     return Json.object(

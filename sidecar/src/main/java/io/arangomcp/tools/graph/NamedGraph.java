@@ -3,7 +3,7 @@ package io.arangomcp.tools.graph;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.Names;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
@@ -11,7 +11,6 @@ import io.arangomcp.tools.Shapes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A named graph's definition, as ArangoDB gives it. */
 public record NamedGraph(JsonNode definition) {
@@ -34,12 +33,9 @@ public record NamedGraph(JsonNode definition) {
 
   /** Which vertices the edges of one collection may join. */
   record Edges(
-      String edgeCollection, List<String> fromVertexCollections, List<String> toVertexCollections) {
-    Stream<String> collections() {
-      return Stream.of(List.of(edgeCollection), fromVertexCollections, toVertexCollections)
-          .flatMap(List::stream);
-    }
-  }
+      String edgeCollection,
+      List<String> fromVertexCollections,
+      List<String> toVertexCollections) {}
 
   static Optional<NamedGraph> find(Database database, String name) {
     try {
@@ -83,14 +79,6 @@ public record NamedGraph(JsonNode definition) {
                     edges.path("collection").asText(),
                     Json.strings(edges.path("from")),
                     Json.strings(edges.path("to"))))
-        .toList();
-  }
-
-  List<String> collections() {
-    return Stream.concat(
-            edges().stream().flatMap(Edges::collections),
-            Json.strings(definition.path("orphanCollections")).stream())
-        .distinct()
         .toList();
   }
 

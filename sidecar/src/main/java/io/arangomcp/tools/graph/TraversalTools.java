@@ -3,18 +3,19 @@ package io.arangomcp.tools.graph;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -59,13 +60,15 @@ public final class TraversalTools {
       reading(Tool.named("graph-neighbors", Neighbors.class))
           .purpose(
               "Get the vertices that a vertex is linked to. For edges or paths, use graph-traverse.")
+          .is(Trait.IN_RAG)
           .runs(TraversalTools::neighbors);
 
   private TraversalTools() {}
 
   static <A> Tool.Builder<A> reading(Tool.Builder<A> tool) {
-    return tool.policy(Category.GRAPH, Operation.READ, Risk.LOW, Scope.GRAPH, LimitClass.QUERY)
-        .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID);
+    return tool.policy(Category.GRAPH, Effect.READ, Risk.LOW, Reach.GRAPH, LimitClass.QUERY)
+        .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
+        .pages("results");
   }
 
   private static JsonNode traverse(Call call, Traverse arguments) {

@@ -1,20 +1,22 @@
 package io.arangomcp.tools.graph;
 
-import io.arangomcp.access.Names;
+import io.arangomcp.access.Database;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 
 /** A vertex's {@code collection/key}. */
-record VertexId(String collection, String key) {
+record VertexId(CollectionName collection, String key) {
   /** ArangoDB would answer a malformed id with no rows, as if the vertex had no edges. */
-  static VertexId of(String argument, String id) {
+  static VertexId of(Database database, String argument, String id) {
     if (!id.matches("[^/]+/[^/]+")) {
       throw Failure.ofTool(
           "%s takes a vertex's _id, which is collection/key, not %s."
               .formatted(argument, Json.quote(id)));
     }
     int slash = id.indexOf('/');
-    return new VertexId(Names.userCollection(id.substring(0, slash)), id.substring(slash + 1));
+    return new VertexId(
+        database.rights().collection(id.substring(0, slash)), id.substring(slash + 1));
   }
 
   @Override

@@ -5,16 +5,17 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
-import io.arangomcp.access.Query;
-import io.arangomcp.access.QueryResult;
+import io.arangomcp.access.MissingCollection;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.aql.QueryResult;
+import io.arangomcp.access.channel.DocumentView;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
+import io.arangomcp.gate.tool.Call;
 import io.arangomcp.tools.DocumentFilter;
-import io.arangomcp.tools.Missing;
 import io.arangomcp.tools.Shapes;
 import io.arangomcp.tools.UnknownFields;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * that ArangoDB misses one. Naming every collection would cost a cluster a request to each shard.
  */
 final class Walk {
+  private static final int LONGEST_PATH = 10_000;
   private final Call call;
   private final Map<String, VertexId> ends = new LinkedHashMap<>();
   private final Set<String> declared = new LinkedHashSet<>();
@@ -57,11 +59,11 @@ final class Walk {
 
   /** Binds a vertex that the walk starts or ends at, and gives the AQL for it. */
   String end(String argument, String id) {
-    VertexId vertex = VertexId.of(argument, id);
+    VertexId vertex = VertexId.of(call.database(), argument, id);
     ends.put(argument, vertex);
     bindVars.put(argument, id);
     if (!bindVars.has("graph")) {
-      declared.add(vertex.collection());
+      declared.add(vertex.collection().toString());
     }
     return "@" + argument;
   }
@@ -96,7 +98,8 @@ final class Walk {
   }
 
   ObjectNode all(String returned, String... clauses) {
-    return run(Integer.MAX_VALUE - 1, join(clauses) + " RETURN " + returned).without("has_more");
+    ObjectNode data = run(LONGEST_PATH, join(clauses) + " RETURN " + returned);
+    return data.path("has_more").asBoolean() ? data : data.without("has_more");
   }
 
   private static String join(String... clauses) {
@@ -109,10 +112,7 @@ final class Walk {
           declared.isEmpty() ? body : "WITH " + bindCollections("vertices", declared) + " " + body;
       try {
         return describe(
-            text,
-            limit,
-            call.database()
-                .queryUserData(Query.of(text, bindVars), Math.min(limit + 1, call.rowLimit())));
+            text, limit, call.database().aql().check(Query.of(text, bindVars)).read(limit + 1));
       } catch (Failure e) {
         if (e.errorNumber() == ErrorNumbers.COLLECTION_NOT_IN_WITH
             && declared.addAll(collectionsNamedIn(e))) {
@@ -137,9 +137,7 @@ final class Walk {
 
   private ObjectNode describe(String text, int limit, QueryResult result) {
     long count = Math.min(result.count(), limit);
-    if (count > call.rowLimit()) {
-      call.truncated("results", count);
-    }
+
     ObjectNode data =
         Json.object(
             "results",
@@ -150,6 +148,12 @@ final class Walk {
             result.count() > limit,
             "aql_generated",
             text);
+    if (result.count() > limit) {
+      DocumentView.notice(
+          data,
+          "There are more than %d rows. Raise limit, or page through aql_generated with read-aql-query."
+              .formatted(limit));
+    }
     if (count == 0) {
       missingEnd()
           .ifPresent(
@@ -162,32 +166,35 @@ final class Walk {
   }
 
   /** Only the edges know where a walk leads, so any collection of the variable's type counts. */
-  private List<String> collectionsFor(String variable) {
+  private List<CollectionName> collectionsFor(String variable) {
     int type = variable.equals("e") ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT;
     return call.database().collections().stream()
         .filter(collection -> collection.path("type").asInt() == type)
         .map(collection -> collection.path("name").asText())
         .filter(name -> !name.startsWith("_"))
+        .map(call.database().rights()::collection)
         .toList();
   }
 
   /** ArangoDB answers a mistyped key just as it does a vertex without edges. */
   private Optional<VertexId> missingEnd() {
-    return ends.values().stream().filter(end -> stored(end).isEmpty()).findFirst();
+    return ends.values().stream().filter(end -> stored(end).isMissingNode()).findFirst();
   }
 
   /** Refuses a vertex whose collection does not exist. */
-  private Optional<JsonNode> stored(VertexId vertex) {
+  private JsonNode stored(VertexId vertex) {
     Database database = call.database();
-    return Missing.checkingCollection(
-        database, vertex.collection(), () -> database.document(vertex.collection(), vertex.key()));
+    return MissingCollection.checking(
+        database,
+        vertex.collection(),
+        () -> database.documents(vertex.collection(), List.of(vertex.key())).getFirst().document());
   }
 
   private String bindCollections(String prefix, Collection<String> names) {
     List<String> parameters = new ArrayList<>();
     for (String name : new LinkedHashSet<>(names)) {
       String parameter = "@" + prefix + parameters.size();
-      bindVars.put(parameter, Names.userCollection(name));
+      bindVars.put(parameter, call.database().rights().collection(name).toString());
       parameters.add("@" + parameter);
     }
     return String.join(", ", parameters);

@@ -1,19 +1,20 @@
 package io.arangomcp.tools.identity;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.Names;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -63,23 +64,23 @@ public final class PermissionTools {
       Tool.named("list-permissions", UserTools.Named.class)
           .purpose(
               "List a user's stored grants on every database and collection. \"undefined\" means that a default applies.")
-          .policy(Category.IDENTITY, Operation.ADMIN, Risk.MEDIUM, Scope.USER, LimitClass.STANDARD)
-          .additive()
+          .policy(Category.IDENTITY, Effect.ADMIN, Risk.MEDIUM, Reach.USER, LimitClass.STANDARD)
+          .is(Trait.ADDITIVE)
           .runs((call, arguments) -> list(call, arguments.username()));
 
   private static final Tool<?> GET =
       Tool.named("get-permission", Target.class)
           .purpose(
               "Get the access that a user really has to one database or collection: rw, ro or none.")
-          .policy(Category.IDENTITY, Operation.ADMIN, Risk.MEDIUM, Scope.USER, LimitClass.STANDARD)
-          .additive()
+          .policy(Category.IDENTITY, Effect.ADMIN, Risk.MEDIUM, Reach.USER, LimitClass.STANDARD)
+          .is(Trait.ADDITIVE)
           .runs(PermissionTools::get);
 
   private static final Tool<?> GRANT =
       Tool.named("grant-permission", Grant.class)
           .purpose(
               "Set a user's access to a database or collection. A grant of none needs a person's confirmation.")
-          .policy(Category.IDENTITY, Operation.ADMIN, Risk.HIGH, Scope.USER, LimitClass.CONTROL)
+          .policy(Category.IDENTITY, Effect.ADMIN, Risk.HIGH, Reach.USER, LimitClass.CONTROL)
           .confirmedWhen(
               (_, grant) ->
                   grant.permission().equals("none")
@@ -91,7 +92,7 @@ public final class PermissionTools {
       Tool.named("revoke-permission", Target.class)
           .purpose(
               "Remove a user's stored grant on a database or collection, so that the default applies.")
-          .policy(Category.IDENTITY, Operation.ADMIN, Risk.HIGH, Scope.USER, LimitClass.CONTROL)
+          .policy(Category.IDENTITY, Effect.ADMIN, Risk.HIGH, Reach.USER, LimitClass.CONTROL)
           .confirmed(Concern.lasting("it takes away a user's grant"))
           .runs(PermissionTools::revoke);
 

@@ -3,21 +3,22 @@ package io.arangomcp.tools.identity;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.Names;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.Login;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.KeepsEmpty;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -52,9 +53,9 @@ public final class UserTools {
   private static final Tool<?> LIST =
       Tool.named("list-users", Tool.NoArguments.class)
           .purpose("List ArangoDB's user accounts.")
-          .policy(
-              Category.IDENTITY, Operation.ADMIN, Risk.MEDIUM, Scope.SERVER, LimitClass.STANDARD)
-          .additive()
+          .policy(Category.IDENTITY, Effect.ADMIN, Risk.MEDIUM, Reach.SERVER, LimitClass.STANDARD)
+          .is(Trait.ADDITIVE)
+          .pages("users")
           .runs(
               (call, _) ->
                   Json.object(
@@ -69,9 +70,8 @@ public final class UserTools {
   private static final Tool<?> GET =
       Tool.named("get-user", Named.class)
           .purpose("Get one user account. list-permissions gives what it may do.")
-          .policy(
-              Category.IDENTITY, Operation.ADMIN, Risk.MEDIUM, Scope.SERVER, LimitClass.STANDARD)
-          .additive()
+          .policy(Category.IDENTITY, Effect.ADMIN, Risk.MEDIUM, Reach.SERVER, LimitClass.STANDARD)
+          .is(Trait.ADDITIVE)
           .runs(
               (call, arguments) ->
                   Json.object(
@@ -83,22 +83,22 @@ public final class UserTools {
   private static final Tool<?> CREATE =
       Tool.named("create-user", Account.class)
           .purpose("Create a user account. It has no access until grant-permission gives it some.")
-          .policy(Category.IDENTITY, Operation.ADMIN, Risk.HIGH, Scope.SERVER, LimitClass.CONTROL)
-          .additive()
+          .policy(Category.IDENTITY, Effect.ADMIN, Risk.HIGH, Reach.SERVER, LimitClass.CONTROL)
+          .is(Trait.ADDITIVE)
           .runs(UserTools::create);
 
   private static final Tool<?> UPDATE =
       Tool.named("update-user", Account.class)
           .purpose(
               "Change a user's password, active flag or extra data. Another user's password, or deactivating anyone, needs a person's confirmation.")
-          .policy(Category.IDENTITY, Operation.ADMIN, Risk.HIGH, Scope.USER, LimitClass.CONTROL)
+          .policy(Category.IDENTITY, Effect.ADMIN, Risk.HIGH, Reach.USER, LimitClass.CONTROL)
           .confirmedWhen(UserTools::lockOut)
           .runs(UserTools::update);
 
   private static final Tool<?> DELETE =
       Tool.named("delete-user", Named.class)
           .purpose("Delete a user account with all its grants.")
-          .policy(Category.IDENTITY, Operation.ADMIN, Risk.CRITICAL, Scope.USER, LimitClass.CONTROL)
+          .policy(Category.IDENTITY, Effect.ADMIN, Risk.CRITICAL, Reach.USER, LimitClass.CONTROL)
           .confirmed(Concern.lasting("it deletes a user"))
           .runs(UserTools::delete);
 

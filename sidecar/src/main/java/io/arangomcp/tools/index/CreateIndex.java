@@ -3,21 +3,20 @@ package io.arangomcp.tools.index;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Tool;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,12 +32,11 @@ public final class CreateIndex {
       Map.of("hash", "persistent", "skiplist", "persistent", "zkd", "mdi");
 
   record Arguments(
-      String collectionName,
+      CollectionName collectionName,
       @Doc(
               "ArangoDB's index body: type, fields, and perhaps name, unique, sparse. Types: persistent; inverted; geo (geoJson); ttl (expireAfter, in seconds); mdi or mdi-prefixed (fieldValueTypes: \"double\", prefixFields); vector (params: metric, dimension, nLists).")
           ObjectNode indexDefinition) {
     Arguments {
-      Names.userCollection(collectionName);
       String given = indexDefinition.path("type").asText().toLowerCase(Locale.ROOT);
       String type = OLD_NAMES.getOrDefault(given, given);
       if (!TYPES.contains(type)) {
@@ -66,8 +64,7 @@ public final class CreateIndex {
       Tool.named("create-index", Arguments.class)
           .purpose(
               "Create an index on a collection. A ttl index deletes documents, so it needs a person's confirmation. A vector index is trained on the documents that are there.")
-          .policy(
-              Category.INDEX, Operation.WRITE, Risk.MEDIUM, Scope.COLLECTION, LimitClass.CONTROL)
+          .policy(Category.INDEX, Effect.WRITE, Risk.MEDIUM, Reach.COLLECTION, LimitClass.CONTROL)
           .takes(SharedArgument.DATABASE_NAME)
           .confirmedWhen(
               (_, arguments) ->
@@ -82,16 +79,12 @@ public final class CreateIndex {
 
   private static JsonNode create(Database database, Arguments arguments) {
     requireSupport(database, arguments);
-    String collection = arguments.collectionName();
+
     Request request =
         Request.post("_api", "index")
-            .parameter("collection", collection)
+            .parameter("collection", arguments.collectionName())
             .body(arguments.indexDefinition());
-    ObjectNode index =
-        Indexes.described(
-            Missing.checkingCollection(
-                database, collection, () -> database.define(List.of(collection), request)),
-            Map.of());
+    ObjectNode index = Indexes.described(database.administer(request), Map.of());
     String name = Json.quote(index.path("name").asText());
     String training = index.path("trainingState").asText("ready");
     // In the background, an index is also unusable for as long as its training has not begun.
@@ -114,14 +107,14 @@ public final class CreateIndex {
   }
 
   private static void requireSupport(Database database, Arguments arguments) {
-    if (arguments.is("fulltext") && database.version().atLeast(4, 0, 0)) {
+    if (arguments.is("fulltext") && database.server().version().atLeast(4, 0, 0)) {
       throw Failure.ofTool(
           "ArangoDB 4 has no fulltext index. Create an inverted index with a text analyzer, such as text_en.");
     }
-    if (arguments.is("vector") && !database.version().atLeast(3, 12, 4)) {
+    if (arguments.is("vector") && !database.server().version().atLeast(3, 12, 4)) {
       throw Failure.ofTool(
           "Vector indexes need ArangoDB 3.12.4 or later, and this is "
-              + database.version().text()
+              + database.server().version().text()
               + ".");
     }
   }

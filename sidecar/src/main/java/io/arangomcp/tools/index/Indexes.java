@@ -3,22 +3,22 @@ package io.arangomcp.tools.index;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
+import io.arangomcp.tools.Stored;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,19 +40,21 @@ public final class Indexes {
           Map.entry("trainingState", "training_state"));
   private static final Set<String> BUILT_IN = Set.of("primary", "edge");
 
-  record Listing(String collectionName) {}
+  record Listing(CollectionName collectionName) {}
 
-  record Deletion(String collectionName, @Doc("As list-indexes gives them.") String indexIdOrName) {
+  record Deletion(
+      CollectionName collectionName, @Doc("As list-indexes gives them.") String indexIdOrName) {
     Deletion {
-      indexIdOrName = Names.key(Names.userCollection(collectionName), indexIdOrName);
+      indexIdOrName = collectionName.key(indexIdOrName);
     }
   }
 
   public static final Tool<?> LIST =
       Tool.named("list-indexes", Listing.class)
           .purpose("List a collection's indexes, with their types, fields and selectivity.")
-          .reads(Category.INDEX, Scope.COLLECTION)
+          .reads(Category.INDEX, Reach.COLLECTION)
           .takes(SharedArgument.DATABASE_NAME)
+          .pages("indexes")
           .runs(
               (call, arguments) ->
                   Json.object("indexes", list(call.database(), arguments.collectionName())));
@@ -61,7 +63,7 @@ public final class Indexes {
       Tool.named("delete-index", Deletion.class)
           .purpose(
               "Drop an index. Queries that use it slow down, and a unique one stops guarding against duplicates.")
-          .policy(Category.INDEX, Operation.WRITE, Risk.HIGH, Scope.COLLECTION, LimitClass.CONTROL)
+          .policy(Category.INDEX, Effect.WRITE, Risk.HIGH, Reach.COLLECTION, LimitClass.CONTROL)
           .takes(SharedArgument.DATABASE_NAME)
           .confirmed(Concern.lasting("it drops an index"))
           .runs((call, arguments) -> drop(call.database(), arguments));
@@ -74,18 +76,15 @@ public final class Indexes {
     return Shapes.renamed(index, names).put("id", id.substring(id.indexOf('/') + 1));
   }
 
-  private static List<ObjectNode> list(Database database, String collection) {
-    Request request = Request.get("_api", "index").parameter("collection", collection);
-    return Missing.checkingCollection(
-            database, collection, () -> database.inspect(collection, request))
-        .path("indexes")
+  private static List<ObjectNode> list(Database database, CollectionName collection) {
+    return Stored.indexes(database, collection)
         .valueStream()
         .map(index -> described(index, SHAPE))
         .toList();
   }
 
   private static JsonNode drop(Database database, Deletion arguments) {
-    String collection = arguments.collectionName();
+    CollectionName collection = arguments.collectionName();
     String wanted = arguments.indexIdOrName();
     List<ObjectNode> indexes = list(database, collection);
     ObjectNode index =
@@ -112,9 +111,7 @@ public final class Indexes {
       throw Failure.ofTool(
           "The " + type + " index is part of its collection and cannot be dropped.");
     }
-    database.define(
-        List.of(collection),
-        Request.delete("_api", "index", collection, index.path("id").asText()));
+    database.administer(Request.delete("_api", "index", collection, index.path("id").asText()));
     return Json.object(
         "status",
         "Index " + Json.quote(index.path("name").asText()) + " was dropped.",

@@ -3,10 +3,10 @@ package io.arangomcp.tools.knowledge;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Prompt;
-import io.arangomcp.gate.SharedArgument;
 import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.arguments.ValueType;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Prompt;
 import java.util.List;
 import java.util.Locale;
 

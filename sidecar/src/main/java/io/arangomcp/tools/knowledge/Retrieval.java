@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.RowShrinker;
+import io.arangomcp.access.channel.DocumentView;
 import io.arangomcp.access.rules.Rights;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
@@ -15,7 +15,7 @@ import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Lazy;
 import io.arangomcp.config.Login;
-import io.arangomcp.gate.Call;
+import io.arangomcp.gate.tool.Call;
 import io.arangomcp.operations.BuiltIn;
 import io.arangomcp.operations.ExactJson;
 import io.arangomcp.operations.Operations;
@@ -97,7 +97,7 @@ final class Retrieval {
         new Subject(
             database.caller().login(),
             database.rights(),
-            vector == null ? List.of() : List.of(vector.collection(), vector.field()),
+            vector == null ? List.of() : List.of(vector.collection().toString(), vector.field()),
             text == null ? "" : text.view());
     Remembered known = remembered.get().getIfPresent(subject);
     if (known != null) {
@@ -154,17 +154,22 @@ final class Retrieval {
       ((ObjectNode) hit)
           .set(
               "document",
-              returned.isEmpty() ? RowShrinker.withoutVectors(document) : only(returned, document));
+              returned.isEmpty()
+                  ? DocumentView.withoutVectors(document)
+                  : only(returned, document));
     }
     found.put("count", found.path("results").size());
     return UnknownFields.noting(
-        found, call.database(), () -> searched(search, definitions), search.filters());
+        found,
+        call.database(),
+        () -> call.database().rights().collections(searched(search, definitions)),
+        search.filters());
   }
 
   /** The graph leg starts from what these give. */
   private static List<String> searched(Search search, Definitions definitions) {
     return search.vector() != null
-        ? List.of(search.vector().collection())
+        ? List.of(search.vector().collection().toString())
         : requireNonNull(definitions.view())
             .collections(requireNonNull(search.text()).collection());
   }

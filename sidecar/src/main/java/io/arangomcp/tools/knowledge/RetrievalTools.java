@@ -5,24 +5,24 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.LimitSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.embedding.Embedder;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.Operations;
 import io.arangomcp.tools.graph.NamedGraph;
 import io.arangomcp.tools.knowledge.Retrieval.GraphLeg;
@@ -48,7 +48,8 @@ public final class RetrievalTools {
       @Doc(TextQuery.SYNTAX) String textQuery,
       @Doc(FIELDS) @Nullable List<String> textFields,
       @Doc(ANALYZER) @Nullable String textAnalyzer,
-      @Doc("Search only this one of the view's collections.") @Nullable String collectionName,
+      @Doc("Search only this one of the view's collections.")
+          @Nullable CollectionName collectionName,
       @Doc(FILTERS) @Nullable ObjectNode filters,
       @Range(min = 1, max = 1000) @Default("10") int limit,
       @Doc(RETURNED) @Nullable List<String> returnFields) {}
@@ -57,7 +58,7 @@ public final class RetrievalTools {
       @Doc(TextQuery.SYNTAX + " Also embedded, if there is a vector_field and no query_vector.")
           @Nullable String textQuery,
       @Doc("Where the vector and text legs search. The vector leg needs it.")
-          @Nullable String collectionName,
+          @Nullable CollectionName collectionName,
       @Doc("Turns the vector leg on.") @Nullable String vectorField,
       @Nullable List<Double> queryVector,
       @Doc("Omit for that of the index, or else cosine.") @OneOf({"cosine", "l2", "innerProduct"})
@@ -109,6 +110,17 @@ public final class RetrievalTools {
           "direction, max_depth and graph_weight need graph_name or edge_collections.");
     }
 
+    /** The tools that would run its legs alone. */
+    List<String> twins() {
+      return Stream.of(
+              viewName == null ? null : "text-search",
+              vectorField == null ? null : "vector-search",
+              vectorField == null || queryVector != null ? null : "embed-text",
+              expands() ? "graph-traverse" : null)
+          .filter(Objects::nonNull)
+          .toList();
+    }
+
     boolean expands() {
       return !noneOf(graphName, edgeCollections);
     }
@@ -149,13 +161,14 @@ public final class RetrievalTools {
         reading(Tool.named("retrieve", Retrieve.class))
             .purpose(
                 "Find the documents that answer a question: by meaning (vector leg), by words (text leg), and by following edges from those hits (graph leg), fused into one ranking. Each hit lists its sources, and a neighbour its path.")
+            .standsFor((_, given) -> given.twins())
             .runs(this::retrieve));
   }
 
   private static <A> Tool.Builder<A> reading(Tool.Builder<A> tool) {
-    return tool.policy(
-            Category.KNOWLEDGE, Operation.READ, Risk.LOW, Scope.DATABASE, LimitClass.QUERY)
-        .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID);
+    return tool.policy(Category.KNOWLEDGE, Effect.READ, Risk.LOW, Reach.DATABASE, LimitClass.QUERY)
+        .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
+        .pages("results");
   }
 
   private JsonNode textSearch(Call call, TextSearch given) {
@@ -199,7 +212,6 @@ public final class RetrievalTools {
             given.weights());
     TextLeg text = null;
     if (given.viewName() != null) {
-      call.refuseIfDenied("The text leg", "text-search");
       text =
           new TextLeg(
               given.viewName(),
@@ -210,10 +222,9 @@ public final class RetrievalTools {
     }
     VectorLeg vector = null;
     if (given.vectorField() != null) {
-      call.refuseIfDenied("The vector leg", "vector-search");
       vector =
           new VectorLeg(
-              Names.userCollection(requireNonNull(given.collectionName())),
+              requireNonNull(given.collectionName()),
               given.vectorField(),
               given.queryVector() != null
                   ? Json.array(given.queryVector())
@@ -232,7 +243,6 @@ public final class RetrievalTools {
   }
 
   private JsonNode embed(Call call, String text) {
-    call.refuseIfDenied("Embedding text_query", "embed-text");
     if (!embedder.isConfigured()) {
       throw Failure.ofTool(Embedder.NOT_CONFIGURED)
           .adding("Give a query_vector, or leave vector_field out to search by words alone.");
@@ -241,7 +251,6 @@ public final class RetrievalTools {
   }
 
   private static GraphLeg graphLeg(Call call, Retrieve given) {
-    call.refuseIfDenied("The graph leg", "graph-traverse");
     List<String> edges =
         given.graphName() == null
             ? requireNonNull(given.edgeCollections())
@@ -251,7 +260,10 @@ public final class RetrievalTools {
         "The graph leg follows at most %d edge collections; name some in edge_collections."
             .formatted(MOST_EDGE_COLLECTIONS));
     return new GraphLeg(
-        edges.stream().map(Names::userCollection).distinct().toList(),
+        call.database().rights().collections(edges).stream()
+            .map(CollectionName::toString)
+            .distinct()
+            .toList(),
         requireNonNullElse(given.direction(), "ANY"),
         requireNonNullElse(given.maxDepth(), 1));
   }

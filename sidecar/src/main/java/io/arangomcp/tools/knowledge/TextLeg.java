@@ -1,6 +1,7 @@
 package io.arangomcp.tools.knowledge;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.tools.search.SearchView;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The search by words that a caller asked for. */
 record TextLeg(
     String view,
-    @Nullable String collection,
+    @Nullable CollectionName collection,
     @Nullable List<String> fields,
     @Nullable String analyzer,
     TextQuery query) {

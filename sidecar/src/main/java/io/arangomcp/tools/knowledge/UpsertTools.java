@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.access.rules.Right;
 import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.arango.ErrorNumbers;
@@ -13,17 +14,17 @@ import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
+import io.arangomcp.tools.Stored;
 import io.arangomcp.tools.document.ChangeRunner;
 import io.arangomcp.tools.document.ChangeStep;
 import io.arangomcp.tools.document.Keys;
@@ -41,17 +42,17 @@ public final class UpsertTools {
   private static final String EDGE = "edge";
 
   record Entity(
-      String collectionName,
+      CollectionName collectionName,
       @Doc("{field: value} that identifies it: few and stable. \"a.b\" is a nested field.")
           ObjectNode searchFields,
       @Doc("Its other fields, merged into what it has.") @Nullable ObjectNode documentData,
       @Doc(CREATES) @Default("false") boolean createCollections) {}
 
   record Relationship(
-      String edgeCollectionName,
-      String fromCollectionName,
+      CollectionName edgeCollectionName,
+      CollectionName fromCollectionName,
       @Doc("{field: value} that identifies the entity it starts at.") ObjectNode fromSearchFields,
-      String toCollectionName,
+      CollectionName toCollectionName,
       @Doc("Likewise, for the one it ends at.") ObjectNode toSearchFields,
       @Doc("Tells apart edges between the same two, such as {\"type\": \"owns\"}.")
           @Nullable ObjectNode edgeSearchFields,
@@ -70,17 +71,23 @@ public final class UpsertTools {
             .purpose(
                 "Find the one vertex that has search_fields and merge document_data into it, or else create it. Safe to repeat, and to run concurrently.")
             .standsFor("upsert-document")
+            .standsFor((_, given) -> creating(given.createCollections()))
             .runs(this::entity),
         writing(Tool.named("upsert-relationship", Relationship.class))
             .purpose(
                 "Find or create two vertices, and one directed edge between them, all or nothing. Safe to repeat, and to run concurrently.")
             .standsFor("upsert-document", "create-edge")
+            .standsFor((_, given) -> creating(given.createCollections()))
             .runs(this::relationship));
+  }
+
+  private static List<String> creating(boolean collections) {
+    return collections ? List.of("create-collection") : List.of();
   }
 
   private static <A> Tool.Builder<A> writing(Tool.Builder<A> tool) {
     return tool.policy(
-            Category.KNOWLEDGE, Operation.WRITE, Risk.MEDIUM, Scope.DATABASE, LimitClass.STANDARD)
+            Category.KNOWLEDGE, Effect.WRITE, Risk.MEDIUM, Reach.DATABASE, LimitClass.STANDARD)
         .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
         .needs(Right.READ, Right.INSERT, Right.UPDATE);
   }
@@ -120,7 +127,7 @@ public final class UpsertTools {
   }
 
   /** Stricter than upsert-document, so that the same call always finds its document again. */
-  private static Upsert upsert(String collection, Given search, Given data) {
+  private static Upsert upsert(CollectionName collection, Given search, Given data) {
     for (Given given : List.of(search, data)) {
       if (given.has("_rev")) {
         throw Keys.refusal(
@@ -151,10 +158,10 @@ public final class UpsertTools {
    * @param roles the name of each upsert in the result
    */
   private JsonNode run(Call call, boolean creates, List<String> roles, List<Upsert> upserts) {
-    List<String> created = new ArrayList<>();
+    List<CollectionName> created = new ArrayList<>();
     try {
       for (int i = 0; i < upserts.size(); i++) {
-        String collection = upserts.get(i).collection();
+        CollectionName collection = upserts.get(i).collection();
         if (prepare(call, collection, roles.get(i).equals(EDGE), creates)) {
           created.add(collection);
         }
@@ -180,11 +187,11 @@ public final class UpsertTools {
   }
 
   /** Makes sure of a collection of the right type, and says whether it had to create it. */
-  private static boolean prepare(Call call, String name, boolean edges, boolean creates) {
+  private static boolean prepare(Call call, CollectionName name, boolean edges, boolean creates) {
     Database database = call.database();
     int type = edges ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT;
     try {
-      if (Missing.inspectCollection(database, name, "properties").path("type").asInt() == type) {
+      if (Stored.about(database, name, "properties").path("type").asInt() == type) {
         return false;
       }
     } catch (Failure missing) {
@@ -205,12 +212,10 @@ public final class UpsertTools {
   }
 
   /** False if another call was first. */
-  private static boolean create(Call call, String name, int type) {
-    call.refuseIfDenied("create_collections", "create-collection");
+  private static boolean create(Call call, CollectionName name, int type) {
     try {
       call.database()
-          .define(
-              List.of(name),
+          .administer(
               Request.post("_api", "collection").body(Json.object("name", name, "type", type)));
       return true;
     } catch (Failure e) {

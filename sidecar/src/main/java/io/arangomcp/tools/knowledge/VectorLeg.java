@@ -2,6 +2,7 @@ package io.arangomcp.tools.knowledge;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Json;
 import io.arangomcp.tools.FieldPath;
 import io.arangomcp.tools.search.Metric;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param metric null for that of the field's index, or else cosine
  */
 record VectorLeg(
-    String collection,
+    CollectionName collection,
     String field,
     JsonNode vector,
     @Nullable Metric metric,

@@ -3,11 +3,11 @@ package io.arangomcp.tools.maintenance;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.foxx.FoxxApi;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,7 @@ public final class ListFoxxServices {
   public static final Tool<?> TOOL =
       Tool.named("list-foxx-services", Tool.NoArguments.class)
           .purpose("List the Foxx services of a database: mount, name and version.")
-          .reads(Category.MAINTENANCE, Scope.DATABASE)
+          .reads(Category.MAINTENANCE, Reach.DATABASE)
           .takes(SharedArgument.DATABASE_NAME)
           .runs((call, _) -> run(call));
 
@@ -37,13 +37,9 @@ public final class ListFoxxServices {
 
   private static ObjectNode describe(FoxxApi.Mounted service) {
     return Json.object(
-        "mount",
-        service.mount(),
-        "name",
-        service.name(),
-        "version",
-        service.version(),
-        "development",
-        service.development());
+        "mount", service.mount(),
+        "name", service.name(),
+        "version", service.version(),
+        "development", service.development());
   }
 }

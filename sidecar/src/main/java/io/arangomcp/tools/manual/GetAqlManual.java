@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Resource;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.tool.Resource;
+import io.arangomcp.gate.tool.Tool;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +31,7 @@ public final class GetAqlManual {
       Tool.named("get-aql-manual", Arguments.class)
           .purpose(
               "Read a short manual with working examples before writing unfamiliar AQL: aql_ref (the language), optimization (slow queries), cypher2aql (translating Cypher).")
-          .reads(Category.MANUAL, Scope.SERVER)
+          .reads(Category.MANUAL, Reach.SERVER)
           .runs((_, arguments) -> Json.object("manual_content", content(arguments)));
 
   public static final Resource RESOURCE =
@@ -40,7 +40,7 @@ public final class GetAqlManual {
           "text/markdown",
           Tool.named("aql-manual", WholeManual.class)
               .purpose("An AQL manual: aql_ref, optimization or cypher2aql.")
-              .reads(Category.MANUAL, Scope.SERVER)
+              .reads(Category.MANUAL, Reach.SERVER)
               .standsFor(TOOL.name())
               .runs((_, arguments) -> TextNode.valueOf(manual(arguments.manualName()))));
 

@@ -1,8 +1,8 @@
 package io.arangomcp.tools.manual;
 
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Exposure;
-import io.arangomcp.gate.Operation;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.tool.Exposure;
 
 /** What a model is told when it connects. */
 public final class Instructions {
@@ -20,7 +20,7 @@ public final class Instructions {
         + (exposure.isCompact()
             ? "For anything else, use search-operations, then describe-operation and execute-operation. Every tool that a message or prompt names is such an operation.\n"
             : "")
-        + (exposure.profile().allows(Operation.WRITE)
+        + (exposure.profile().allows(Effect.WRITE)
             ? "dry_run shows what a write would change. Destructive calls need a person's confirmation: make the call and, if it is refused, show your user what the refusal asks for. Never look for a way round it."
             : "The server is read-only. To enable writes, your user sets MCP_PROFILE=developer and, to approve deletes in this client, MCP_CONFIRMATION_MODE=client in its settings, and restarts it.");
   }

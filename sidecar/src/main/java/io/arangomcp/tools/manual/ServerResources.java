@@ -7,10 +7,10 @@ import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Resource;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.tool.Resource;
+import io.arangomcp.gate.tool.Tool;
 import java.util.function.BooleanSupplier;
 
 /** What this server says about itself. */
@@ -20,7 +20,7 @@ public final class ServerResources {
           "arangodb://profile",
           Tool.named("active-policy-profile", Tool.NoArguments.class)
               .purpose("The profile, toolsets and denylists in force, and the tools that you have.")
-              .reads(Category.SERVER, Scope.SERVER)
+              .reads(Category.SERVER, Reach.SERVER)
               .runs((call, _) -> call.exposure().summary(call.caller())));
 
   private ServerResources() {}
@@ -30,7 +30,7 @@ public final class ServerResources {
         "arangodb://status",
         Tool.named("server-status", Tool.NoArguments.class)
             .purpose("This server's version and settings, and whether its database answers.")
-            .reads(Category.SERVER, Scope.SERVER)
+            .reads(Category.SERVER, Reach.SERVER)
             .runs(
                 (call, _) ->
                     Json.object(

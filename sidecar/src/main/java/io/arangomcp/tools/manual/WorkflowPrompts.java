@@ -1,9 +1,9 @@
 package io.arangomcp.tools.manual;
 
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Prompt;
 import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.arguments.ValueType;
+import io.arangomcp.gate.tool.Prompt;
 import java.util.Arrays;
 import java.util.List;
 

@@ -19,7 +19,7 @@ import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
+import io.arangomcp.gate.tool.Call;
 import io.arangomcp.tools.search.VectorIndex;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,8 +103,7 @@ final class MemoryLayout {
 
   private void define(String kind, ObjectNode definition) {
     try {
-      database.define(
-          List.of(),
+      database.administer(
           Request.post("_api", kind.equals("graph") ? "gharial" : kind).body(definition));
       created.add(kind + " " + definition.path("name").asText());
     } catch (Failure e) {
@@ -141,8 +140,7 @@ final class MemoryLayout {
   }
 
   private static JsonNode ensureIndex(Database database, String collection, ObjectNode definition) {
-    return database.define(
-        List.of(collection),
+    return database.administer(
         Request.post("_api", "index").parameter("collection", collection).body(definition));
   }
 }

@@ -5,10 +5,10 @@ import static io.arangomcp.tools.memory.MemoryStore.PATTERNS;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.DocumentOptions;
-import io.arangomcp.access.Locks;
-import io.arangomcp.access.Query;
-import io.arangomcp.access.Written;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.channel.Written;
+import io.arangomcp.access.write.DocumentOptions;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.embedding.Embedder;
@@ -35,7 +35,9 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
 
   public void run() {
     MemoryLayout.create(database).forEach(part -> report.accept("Created " + part + "."));
-    MemoryStore store = MemoryStore.open(database, MemoryStore.Kind.PATTERN, PATTERNS);
+    MemoryStore store =
+        MemoryStore.open(
+            database, MemoryStore.Kind.PATTERN, database.rights().collection(PATTERNS));
     String ready = "The memory store in " + Json.quote(database.name()) + " is ready";
     if (!embedder.isConfigured()) {
       report.accept(ready + ", for search by keywords. " + Embedder.NOT_CONFIGURED);
@@ -44,7 +46,8 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
     embedPatterns(store);
     // Read again, since the new vectors may have trained an index.
     Optional<VectorIndex> cosine =
-        VectorIndex.on(database, PATTERNS, MemoryStore.EMBEDDING).stream()
+        VectorIndex.on(database, database.rights().collection(PATTERNS), MemoryStore.EMBEDDING)
+            .stream()
             .filter(index -> index.metric() == Metric.COSINE)
             .findFirst();
     if (cosine.isPresent()) {
@@ -56,7 +59,8 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
                   .formatted(ready, cosine.get().whyUntrained()));
       return;
     }
-    JsonNode size = database.query(Query.of(SIZE).bind("@patterns", PATTERNS), 1).rows().path(0);
+    JsonNode size =
+        database.aql().check(Query.of(SIZE).bind("@patterns", PATTERNS)).read(1).rows().path(0);
     if (size.path("count").asLong() == 0) {
       report.accept(ready + ". The first save adds its vector index.");
       return;
@@ -71,7 +75,7 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
   private void embedPatterns(MemoryStore store) {
     Query next = Query.of(WITHOUT_VECTOR).bind("@patterns", PATTERNS).bind("batch", BATCH);
     int count = 0;
-    ArrayNode patterns = database.query(next.bind("after", ""), BATCH).rows();
+    ArrayNode patterns = database.aql().check(next.bind("after", "")).read(BATCH).rows();
     while (!patterns.isEmpty()) {
       JsonNode last = patterns.path(patterns.size() - 1).path("_key");
       try {
@@ -82,7 +86,7 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
                 .formatted(patterns.path(0).path("_key"), last));
       }
       count += patterns.size();
-      patterns = database.query(next.bind("after", last), BATCH).rows();
+      patterns = database.aql().check(next.bind("after", last)).read(BATCH).rows();
     }
     if (count > 0) {
       report.accept("Patterns embedded: " + count + ".");
@@ -101,9 +105,14 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
                         .putNull("embedding_pending"))
             .toList();
     database.write(
-        Locks.writing(PATTERNS),
+        Locks.writing(database.rights().collection(PATTERNS)),
         scope ->
-            scope.update(PATTERNS, patches, DocumentOptions.DEFAULT.merging(false, true)).stream()
+            scope
+                .update(
+                    database.rights().collection(PATTERNS),
+                    patches,
+                    DocumentOptions.DEFAULT.merging(false, true))
+                .stream()
                 .map(Written::orThrow)
                 .toList());
   }

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.MissingDatabase;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.tools.Stored;
 import io.arangomcp.tools.search.Metric;
 import io.arangomcp.tools.search.VectorIndex;
 import java.util.List;
@@ -25,7 +25,11 @@ import java.util.stream.Collectors;
  * @param present the database's collections; a part that is missing turns its feature off
  */
 record MemoryStore(
-    Database database, Kind kind, String collection, Set<String> present, JsonNode indexes) {
+    Database database,
+    Kind kind,
+    CollectionName collection,
+    Set<String> present,
+    JsonNode indexes) {
   static final String PATTERNS = "shared_patterns";
   static final String ALERTS = "drift_alerts";
   static final String PROJECTS = "project_registry";
@@ -60,14 +64,13 @@ record MemoryStore(
   }
 
   /** Empty if the collection has the usual name and is yet to be created. */
-  static Optional<MemoryStore> find(Database database, Kind kind, String collection) {
+  static Optional<MemoryStore> find(Database database, Kind kind, CollectionName collection) {
     Set<String> present = collectionsOf(database);
-    database.rights().requireVisible(Names.userCollection(collection));
-    boolean usual = collection.equals(kind.usualName);
-    if (usual && !present.contains(collection)) {
+    boolean usual = kind.usualName.contentEquals(collection);
+    if (usual && !present.contains(collection.toString())) {
       return Optional.empty();
     }
-    JsonNode indexes = Missing.indexesOf(database, collection);
+    JsonNode indexes = Stored.indexes(database, collection);
     if (!usual
         && indexes
             .valueStream()
@@ -79,15 +82,15 @@ record MemoryStore(
     return Optional.of(new MemoryStore(database, kind, collection, present, indexes));
   }
 
-  static MemoryStore open(Database database, Kind kind, String collection) {
+  static MemoryStore open(Database database, Kind kind, CollectionName collection) {
     return find(database, kind, collection)
         .orElseThrow(() -> absent(database).adding("The first save-pattern creates it."));
   }
 
   /** Creates the store if there is none, for a caller who could create its parts one by one. */
-  static MemoryStore openOrCreate(Call call, Kind kind, String collection) {
+  static MemoryStore openOrCreate(Call call, Kind kind, CollectionName collection) {
     Database database = call.database();
-    if (!collection.equals(kind.usualName)) {
+    if (!kind.usualName.contentEquals(collection)) {
       return open(database, kind, collection);
     }
     return MissingDatabase.emptyIfMissing(() -> find(database, kind, collection))

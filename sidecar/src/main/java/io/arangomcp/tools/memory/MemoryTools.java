@@ -7,14 +7,15 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.Login;
 import io.arangomcp.embedding.Embedder;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.operations.BuiltIn;
 import io.arangomcp.operations.ExactJson;
@@ -39,11 +40,11 @@ public record MemoryTools(Embedder embedder, Operations operations, Clock clock)
   }
 
   static <A extends Record> Tool.Builder<A> declare(
-      String name, Class<A> arguments, Operation operation, Risk risk, LimitClass limits) {
+      String name, Class<A> arguments, Effect effect, Risk risk, LimitClass limits) {
     return Tool.named(name, arguments)
-        .policy(Category.MEMORY, operation, risk, Scope.SHARED_MEMORY, limits)
+        .policy(Category.MEMORY, effect, risk, Reach.SHARED_MEMORY, limits)
         .takes(SharedArgument.DATABASE_NAME)
-        .wrapsErrors()
+        .is(Trait.WRAPS_ERRORS)
         .checks((call, _) -> call.database().rights().require(Right.READ));
   }
 
@@ -61,7 +62,7 @@ public record MemoryTools(Embedder embedder, Operations operations, Clock clock)
 
   /** Writers take turns, where they would conflict. A preview may not, and has no need to. */
   static boolean locksExclusively(Call call) {
-    return !call.database().isRehearsing();
+    return !call.database().writer().isRehearsing();
   }
 
   static JsonNode result(ObjectNode fields) {

@@ -2,21 +2,21 @@ package io.arangomcp.tools.memory;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.DocumentOptions;
-import io.arangomcp.access.Locks;
-import io.arangomcp.access.Names;
-import io.arangomcp.access.Query;
-import io.arangomcp.access.WriteScope;
-import io.arangomcp.access.Written;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.channel.Written;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.write.DocumentOptions;
+import io.arangomcp.access.write.WriteScope;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import java.util.List;
 
 /** Records whether patterns helped, which moves them in later rankings. */
@@ -35,11 +35,11 @@ record PatternApplied(MemoryTools memory) {
   record Arguments(
       @Doc("Keys from pattern-search.") List<String> keys,
       @Doc("worked or failed.") @Default("worked") String outcome,
-      @Default(MemoryStore.PATTERNS) String collectionName) {}
+      @Default(MemoryStore.PATTERNS) CollectionName collectionName) {}
 
   Tool<?> tool() {
     return MemoryTools.declare(
-            "pattern-applied", Arguments.class, Operation.WRITE, Risk.MEDIUM, LimitClass.STANDARD)
+            "pattern-applied", Arguments.class, Effect.WRITE, Risk.MEDIUM, LimitClass.STANDARD)
         .purpose(
             "Record that you applied patterns from pattern-search, and whether they worked. Those that work rank higher from then on.")
         .runs(this::run);
@@ -50,19 +50,16 @@ record PatternApplied(MemoryTools memory) {
     if (arguments.keys().isEmpty()) {
       throw Failure.ofTool("keys is empty. Give the _key of each pattern that you applied.");
     }
-    String collection =
+    CollectionName collection =
         MemoryStore.open(call.database(), MemoryStore.Kind.PATTERN, arguments.collectionName())
             .collection();
     List<String> keys =
-        arguments.keys().stream().map(key -> Names.key(collection, key)).distinct().toList();
+        arguments.keys().stream().map(key -> collection.key(key)).distinct().toList();
     ObjectNode entry =
         Json.object(
-            "by",
-            MemoryTools.author(call),
-            "at",
-            StoredTimes.now(memory.clock()),
-            "outcome",
-            outcome);
+            "by", MemoryTools.author(call),
+            "at", StoredTimes.now(memory.clock()),
+            "outcome", outcome);
     Query query =
         Query.of(PATCHES).bind("@patterns", collection).bind("keys", keys).bind("entry", entry);
     Locks locks =
@@ -80,11 +77,12 @@ record PatternApplied(MemoryTools memory) {
   }
 
   private static List<ObjectNode> apply(
-      WriteScope scope, String collection, Query query, int most) {
+      WriteScope scope, CollectionName collection, Query query, int most) {
     List<ObjectNode> patches =
         scope
-            .database()
-            .query(query, most)
+            .aql()
+            .check(query)
+            .read(most)
             .rows()
             .valueStream()
             .map(ObjectNode.class::cast)

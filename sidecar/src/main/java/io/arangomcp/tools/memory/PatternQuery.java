@@ -2,7 +2,7 @@ package io.arangomcp.tools.memory;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Query;
+import io.arangomcp.access.aql.Query;
 import io.arangomcp.common.Json;
 import io.arangomcp.tools.search.RankFusion;
 import io.arangomcp.tools.search.SearchView;

@@ -4,18 +4,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Locks;
-import io.arangomcp.access.Query;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.embedding.Embedder;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.search.EmbeddingTools;
 import java.time.Duration;
 import java.util.List;
@@ -40,7 +41,7 @@ record PatternSearch(MemoryTools memory) {
       @Doc("The problem, in your own words.") String queryText,
       @Doc("1 to 25.") @Default("8") int limit,
       @Doc("Also consider patterns linked to the nearest.") @Default("true") boolean graphExpand,
-      @Default(MemoryStore.PATTERNS) String collectionName,
+      @Default(MemoryStore.PATTERNS) CollectionName collectionName,
       @Default(MemoryStore.VIEW) String viewName,
       @Doc(EmbeddingTools.MODEL) @Nullable String model,
       @Doc("Who is asking, for the search log. It does not filter.") @Nullable String projectId,
@@ -56,7 +57,7 @@ record PatternSearch(MemoryTools memory) {
 
   Tool<?> tool() {
     return MemoryTools.declare(
-            "pattern-search", Arguments.class, Operation.READ, Risk.LOW, LimitClass.EXTERNAL)
+            "pattern-search", Arguments.class, Effect.READ, Risk.LOW, LimitClass.EXTERNAL)
         .purpose(
             "Search the shared memory of solved problems, by meaning and by words. Report what you use with pattern-applied.")
         .keepsCountersFor("pattern-applied")
@@ -79,13 +80,13 @@ record PatternSearch(MemoryTools memory) {
     TextVector embedded = embed(store, arguments);
     PatternQuery search = new PatternQuery(store, arguments, embedded.vector());
     ArrayNode patterns =
-        reading.query(search.query(memory.clock().instant()), arguments.limit()).rows();
+        reading.aql().check(search.query(memory.clock().instant())).read(arguments.limit()).rows();
     ObjectNode result =
         Json.object("mode", search.mode() + suffix, "count", patterns.size(), "patterns", patterns);
     if (embedded.vector() == null) {
       result.put("note", "Searched by keywords only. " + embedded.problem());
     }
-    if (arguments.asOf() == null && call.database().isWritable()) {
+    if (arguments.asOf() == null && call.database().writer().mayWrite()) {
       keepCount(call, store, logEntry(call, arguments, search.mode(), patterns));
     }
     return MemoryTools.result(result);
@@ -104,14 +105,10 @@ record PatternSearch(MemoryTools memory) {
     int[] query = arguments.queryText().codePoints().limit(LOGGED_CHARACTERS).toArray();
     JsonNode top = patterns.path(0);
     return Json.object(
-            "top_key",
-            top.path("_key"),
-            "top_score",
-            top.path("score"),
-            "top_relevance",
-            top.path("relevance"),
-            "result_keys",
-            patterns.valueStream().map(pattern -> pattern.path("_key")).toList())
+            "top_key", top.path("_key"),
+            "top_score", top.path("score"),
+            "top_relevance", top.path("relevance"),
+            "result_keys", patterns.valueStream().map(pattern -> pattern.path("_key")).toList())
         .put("query", new String(query, 0, query.length))
         .put("project_id", arguments.projectId())
         .put("by", MemoryTools.author(call))
@@ -131,12 +128,18 @@ record PatternSearch(MemoryTools memory) {
     try {
       call.database()
           .limitedTo(COUNTING_TIME)
-          .writeOnce(
+          .write(
               logged
-                  ? Locks.writing(store.collection(), MemoryStore.SEARCH_LOG)
+                  ? Locks.writing(
+                      store.collection(),
+                      call.database().rights().collection(MemoryStore.SEARCH_LOG))
                   : Locks.writing(store.collection()),
               scope ->
-                  scope.query(query.bind("@patterns", store.collection()).bind("entry", entry), 1));
+                  scope.query(
+                      scope
+                          .aql()
+                          .check(query.bind("@patterns", store.collection()).bind("entry", entry)),
+                      1));
     } catch (Failure e) {
       Logger.getLogger(PatternSearch.class.getName())
           .log(Level.FINE, "A search was not counted: {0}", e.wireCode());

@@ -4,14 +4,15 @@ import static io.arangomcp.tools.memory.MemoryTools.filled;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.memory.MemoryStore.Kind;
 import java.util.List;
 import java.util.Optional;
@@ -30,11 +31,11 @@ record SaveDriftAlert(MemoryTools memory) {
       @Doc("An ISO time. Omit for now.") @Nullable String detectedAt,
       @Doc("An ISO time. Omit for now.") @Nullable String closedAt,
       @Nullable String closedEvidence,
-      @Default(MemoryStore.ALERTS) String collectionName) {}
+      @Default(MemoryStore.ALERTS) CollectionName collectionName) {}
 
   Tool<?> tool() {
     return MemoryTools.declare(
-            "save-drift-alert", Arguments.class, Operation.WRITE, Risk.HIGH, LimitClass.STANDARD)
+            "save-drift-alert", Arguments.class, Effect.WRITE, Risk.HIGH, LimitClass.STANDARD)
         .purpose(
             "Record or close a gap between a project's requirement and its code. A repeat for the same project_id and req_id updates the fields that it gives, and reopens a closed alert unless status is closed.")
         // Callers may send a token, as the contract allows, though no alert needs one.

@@ -6,18 +6,18 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.embedding.Embedder;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
+import io.arangomcp.tools.Stored;
 import io.arangomcp.tools.memory.MemoryStore.Kind;
 import io.arangomcp.tools.search.EmbeddingTools;
 import io.arangomcp.tools.search.VectorIndex;
@@ -48,7 +48,7 @@ record SavePattern(MemoryTools memory) {
       @Nullable String sourceFile,
       @Default("true") boolean worked,
       @Doc("An ISO time. Omit for now.") @Nullable String createdAt,
-      @Default(MemoryStore.PATTERNS) String collectionName,
+      @Default(MemoryStore.PATTERNS) CollectionName collectionName,
       @Doc(EmbeddingTools.MODEL) @Nullable String model,
       @Doc(RELATED) @Default("0.3") double relSim,
       @Doc(SUPERSEDING) @Default("0.9") double supSim,
@@ -60,7 +60,7 @@ record SavePattern(MemoryTools memory) {
 
   record Indexing(
       String documentKey,
-      @Default(MemoryStore.PATTERNS) String collectionName,
+      @Default(MemoryStore.PATTERNS) CollectionName collectionName,
       @Doc(RELATED) @Default("0.3") double relSim,
       @Doc(SUPERSEDING) @Default("0.9") double supSim,
       @Doc(NEIGHBOURS) @Default("3") int topK,
@@ -68,7 +68,7 @@ record SavePattern(MemoryTools memory) {
 
   Tool<?> saveTool() {
     return MemoryTools.declare(
-            "save-pattern", Saving.class, Operation.WRITE, Risk.MEDIUM, LimitClass.EXTERNAL)
+            "save-pattern", Saving.class, Effect.WRITE, Risk.MEDIUM, LimitClass.EXTERNAL)
         .purpose(
             "Remember a solved problem for other assistants and projects. If memory holds a near duplicate, nothing is saved and the result says what to do.")
         .runs(this::save);
@@ -76,7 +76,7 @@ record SavePattern(MemoryTools memory) {
 
   Tool<?> indexTool() {
     return MemoryTools.declare(
-            "pattern-index", Indexing.class, Operation.WRITE, Risk.MEDIUM, LimitClass.CONTROL)
+            "pattern-index", Indexing.class, Effect.WRITE, Risk.MEDIUM, LimitClass.CONTROL)
         .purpose(
             "Embed a stored pattern that has no vector yet, and link it to its neighbours. Of two near duplicates, the newer supersedes the older.")
         .runs(this::index);
@@ -103,7 +103,7 @@ record SavePattern(MemoryTools memory) {
         linking(store, arguments.relSim(), arguments.topK())
             .put("embedded", vector != null)
             .put("stamp", StoredTimes.stamp(memory.clock()))
-            .put("replaces", replaced == null ? null : Names.key(store.collection(), replaced));
+            .put("replaces", replaced == null ? null : store.collection().key(replaced));
     if (!arguments.force()) {
       options.put("blockAt", arguments.consolidateSim()).put("supersedeAt", arguments.supSim());
     }
@@ -120,7 +120,7 @@ record SavePattern(MemoryTools memory) {
           "note",
           "Saved for search by keywords only, with no check for duplicates; pattern-index can embed it later. "
               + embedded.problem());
-    } else if (first && store.vectorIndex().isEmpty() && !call.database().isRehearsing()) {
+    } else if (first && store.vectorIndex().isEmpty() && !call.database().writer().isRehearsing()) {
       indexFirstVector(call, store, vector.size())
           .ifPresent(
               why ->
@@ -138,7 +138,8 @@ record SavePattern(MemoryTools memory) {
       return Optional.of("you may not create one. " + MemoryStore.RUN_INIT);
     }
     try {
-      return MemoryLayout.createVectorIndex(call.database(), store.collection(), dimension, 1);
+      return MemoryLayout.createVectorIndex(
+          call.database(), store.collection().toString(), dimension, 1);
     } catch (Failure e) {
       return Optional.of(e.getMessage());
     }
@@ -167,8 +168,8 @@ record SavePattern(MemoryTools memory) {
 
   private JsonNode index(Call call, Indexing arguments) {
     MemoryStore store = MemoryStore.open(call.database(), Kind.PATTERN, arguments.collectionName());
-    String key = Names.key(store.collection(), arguments.documentKey());
-    JsonNode pattern = Missing.requireDocument(call.database(), store.collection(), key);
+    String key = store.collection().key(arguments.documentKey());
+    JsonNode pattern = Stored.document(call.database(), store.collection(), key);
     boolean embeds =
         pattern.path(MemoryStore.EMBEDDING).isEmpty()
             || pattern.path("embedding_pending").asBoolean();

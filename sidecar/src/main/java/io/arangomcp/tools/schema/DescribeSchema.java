@@ -3,26 +3,27 @@ package io.arangomcp.tools.schema;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.RowShrinker;
+import io.arangomcp.access.channel.DocumentView;
+import io.arangomcp.access.channel.Listings;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Resource;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Resource;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.BuiltIn;
 import io.arangomcp.operations.Operations;
 import java.text.Normalizer;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A database's shape: an overview, or one collection in full. */
@@ -41,8 +42,10 @@ public final class DescribeSchema {
     return Tool.named(NAME, Arguments.class)
         .purpose(
             "Start here. Gives a database's collections, counts, edge links, graphs and views; with collection_name, that collection's fields, indexes, references and sample documents.")
-        .reads(Category.DATABASE, Scope.DATABASE)
+        .reads(Category.DATABASE, Reach.DATABASE)
         .takes(SharedArgument.DATABASE_NAME)
+        .is(Trait.IN_RAG, Trait.IN_COMPACT)
+        .pages("collections")
         .runs(
             (call, arguments) ->
                 arguments.collectionName() == null
@@ -55,7 +58,7 @@ public final class DescribeSchema {
         "arangodb://databases/{database}/schema",
         Tool.named("database-schema", InDatabase.class)
             .purpose("A database's collections, counts, edge links, graphs and views.")
-            .reads(Category.DATABASE, Scope.DATABASE)
+            .reads(Category.DATABASE, Reach.DATABASE)
             .standsFor(NAME)
             .runs(
                 (call, arguments) ->
@@ -73,7 +76,7 @@ public final class DescribeSchema {
                 Json.object("collections", shown, "sampleSize", SAMPLE_SIZE))
             .reporting(call::meta);
     if (shown.size() < names.size()) {
-      call.truncated("collections", names.size());
+      call.truncated(names.size());
     }
     return Json.object(
         "database_name", database.name(),
@@ -104,7 +107,7 @@ public final class DescribeSchema {
             operations
                 .run(database, BuiltIn.DESCRIBE_SCHEMA.script(), params)
                 .reporting(call::meta);
-    found.path("samples").forEach(RowShrinker::withoutVectors);
+    found.path("samples").forEach(DocumentView::withoutVectors);
     ObjectNode data = Json.object("database_name", database.name()).setAll(found);
     return data.put("sample_size", SAMPLE_SIZE)
         .put(
@@ -126,7 +129,7 @@ public final class DescribeSchema {
         .inspect(Request.get("_api", "gharial"))
         .path("graphs")
         .valueStream()
-        .filter(graph -> collectionsOf(graph).allMatch(listed::contains))
+        .filter(graph -> listed.containsAll(Listings.collectionsOfGraph(graph)))
         .sorted(Comparator.comparing(graph -> graph.path("_key").asText()))
         .map(
             graph ->
@@ -135,14 +138,5 @@ public final class DescribeSchema {
                     "edge_definitions", graph.path("edgeDefinitions"),
                     "orphan_collections", graph.path("orphanCollections")))
         .toList();
-  }
-
-  private static Stream<String> collectionsOf(JsonNode graph) {
-    Stream<JsonNode> vertexLists =
-        Stream.of("from", "to", "orphanCollections")
-            .flatMap(list -> graph.findValues(list).stream());
-    return Stream.concat(
-            graph.findValues("collection").stream(), vertexLists.flatMap(JsonNode::valueStream))
-        .map(JsonNode::asText);
   }
 }

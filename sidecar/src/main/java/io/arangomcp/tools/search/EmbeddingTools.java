@@ -3,26 +3,27 @@ package io.arangomcp.tools.search;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.DocumentOptions;
-import io.arangomcp.access.Locks;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.access.rules.Right;
+import io.arangomcp.access.write.DocumentOptions;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.embedding.Embedder;
 import io.arangomcp.embedding.Embeddings;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.FieldPath;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.tools.Stored;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ public record EmbeddingTools(Embedder embedder) {
   record TextArguments(List<String> texts, @Doc(MODEL) @Nullable String model) {}
 
   record DocumentArguments(
-      String collectionName,
+      CollectionName collectionName,
       String documentKey,
       @Doc("Their values are joined with a line feed.")
           @Default("[\"problem_description\", \"solution_summary\"]")
@@ -42,7 +43,7 @@ public record EmbeddingTools(Embedder embedder) {
       @Default("embedding") String targetField,
       @Doc(MODEL) @Nullable String model) {
     DocumentArguments {
-      documentKey = Names.key(Names.userCollection(collectionName), documentKey);
+      documentKey = collectionName.key(documentKey);
     }
   }
 
@@ -50,16 +51,17 @@ public record EmbeddingTools(Embedder embedder) {
     return List.of(
         Tool.named("embed-text", TextArguments.class)
             .purpose("Turn texts into vectors, in order. The texts go to the embeddings endpoint.")
-            .policy(Category.SEARCH, Operation.READ, Risk.LOW, Scope.EXTERNAL, LimitClass.EXTERNAL)
-            .wrapsErrors()
+            .policy(Category.SEARCH, Effect.READ, Risk.LOW, Reach.EXTERNAL, LimitClass.EXTERNAL)
+            .is(Trait.WRAPS_ERRORS)
+            .is(Trait.UNBUDGETED)
             .runs(this::embedTexts),
         Tool.named("embed-document", DocumentArguments.class)
             .purpose(
                 "Embed fields of a document and store the vector in it. Their text goes to the embeddings endpoint.")
-            .policy(Category.SEARCH, Operation.WRITE, Risk.LOW, Scope.EXTERNAL, LimitClass.EXTERNAL)
+            .policy(Category.SEARCH, Effect.WRITE, Risk.LOW, Reach.EXTERNAL, LimitClass.EXTERNAL)
             .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
             .standsFor("update-document")
-            .wrapsErrors()
+            .is(Trait.WRAPS_ERRORS)
             .checks((call, _) -> call.database().rights().require(Right.READ, Right.UPDATE))
             .runs(this::embedDocument));
   }
@@ -75,8 +77,8 @@ public record EmbeddingTools(Embedder embedder) {
 
   private JsonNode embedDocument(Call call, DocumentArguments arguments) {
     Database database = call.database();
-    String collection = arguments.collectionName();
-    JsonNode document = Missing.requireDocument(database, collection, arguments.documentKey());
+    CollectionName collection = arguments.collectionName();
+    JsonNode document = Stored.document(database, collection, arguments.documentKey());
     FieldPath target = FieldPath.parse(arguments.targetField());
     requireFree(document, target);
     Embeddings made =
@@ -88,7 +90,7 @@ public record EmbeddingTools(Embedder embedder) {
     // With the revision, a vector is never stored beside a text that has changed since.
     ObjectNode patch = Json.object("_key", document.path("_key"), "_rev", document.path("_rev"));
     target.set(patch, made.first());
-    database.writeOnce(
+    database.write(
         Locks.writing(collection),
         scope ->
             scope.update(collection, List.of(patch), DocumentOptions.DEFAULT).getFirst().orThrow());

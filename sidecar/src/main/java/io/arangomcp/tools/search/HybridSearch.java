@@ -2,21 +2,22 @@ package io.arangomcp.tools.search;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Query;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ public final class HybridSearch {
   private static final int CANDIDATES_PER_RESULT = 3;
 
   record Arguments(
-      String collectionName,
+      CollectionName collectionName,
       String vectorField,
       List<Double> queryVector,
       @Doc("A view that indexes text_field.") String viewName,
@@ -61,9 +62,10 @@ public final class HybridSearch {
       Tool.named("hybrid-search", Arguments.class)
           .purpose(
               "Rank documents by nearness to a vector and by BM25 on a text field together. A document that either finds can be returned.")
-          .policy(Category.SEARCH, Operation.READ, Risk.LOW, Scope.DATABASE, LimitClass.QUERY)
+          .policy(Category.SEARCH, Effect.READ, Risk.LOW, Reach.DATABASE, LimitClass.QUERY)
           .takes(SharedArgument.DATABASE_NAME)
           .standsFor(VectorSearch.TOOL.name())
+          .pages("results")
           .runs(HybridSearch::run);
 
   private HybridSearch() {}

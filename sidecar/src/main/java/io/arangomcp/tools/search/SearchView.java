@@ -3,7 +3,8 @@ package io.arangomcp.tools.search;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.rules.Names;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
@@ -71,7 +72,7 @@ public final class SearchView {
     for (JsonNode entry : view.path("indexes")) {
       String collection = entry.path("collection").asText();
       database
-          .inspect(collection, Request.get("_api", "index").parameter("collection", collection))
+          .inspect(Request.get("_api", "index").parameter("collection", collection))
           .path("indexes")
           .valueStream()
           .filter(index -> index.path("name").equals(entry.path("index")))
@@ -86,7 +87,7 @@ public final class SearchView {
 
   private static JsonNode properties(Database database, String name) {
     try {
-      return database.inspect(name, Request.get("_api", "view", name, "properties"));
+      return database.inspect(Request.get("_api", "view", name, "properties"));
     } catch (Failure e) {
       if (e.errorNumber() != ErrorNumbers.COLLECTION_OR_VIEW_NOT_FOUND) {
         throw e;
@@ -105,9 +106,9 @@ public final class SearchView {
   }
 
   /** The user collections in it, or only the one given, which it must have. */
-  public List<String> collections(@Nullable String only) {
+  public List<String> collections(@Nullable CollectionName only) {
     List<String> all = List.copyOf(definitions.keySet());
-    if (only != null && !all.contains(only)) {
+    if (only != null && !all.contains(only.toString())) {
       throw Failure.ofTool(
           "View %s does not cover collection %s; it covers %s."
               .formatted(Json.quote(name), Json.quote(only), Json.array(all)));
@@ -115,7 +116,7 @@ public final class SearchView {
     if (all.isEmpty()) {
       throw Failure.ofTool("View %s covers no collection.".formatted(Json.quote(name)));
     }
-    return only == null ? all : List.of(only);
+    return only == null ? all : List.of(only.toString());
   }
 
   /**
@@ -124,7 +125,8 @@ public final class SearchView {
    * @param collection null for all of the view's
    * @param analyzer null for the one that suits words best
    */
-  public List<Field> field(@Nullable String collection, String field, @Nullable String analyzer) {
+  public List<Field> field(
+      @Nullable CollectionName collection, String field, @Nullable String analyzer) {
     FieldPath path = FieldPath.parse(field);
     List<Field> usable = usable(collection, path, analyzer);
     if (!usable.isEmpty()) {
@@ -153,7 +155,7 @@ public final class SearchView {
   }
 
   /** As {@link #field}, for all those that the view's definition names and that can be searched. */
-  public List<Field> namedFields(@Nullable String collection, @Nullable String analyzer) {
+  public List<Field> namedFields(@Nullable CollectionName collection, @Nullable String analyzer) {
     List<Field> usable =
         named(collection).flatMap(path -> usable(collection, path, analyzer).stream()).toList();
     if (usable.isEmpty()) {
@@ -169,7 +171,7 @@ public final class SearchView {
     return usable;
   }
 
-  private String inventory(@Nullable String collection) {
+  private String inventory(@Nullable CollectionName collection) {
     Map<String, List<String>> fields = new LinkedHashMap<>();
     for (FieldPath path : named(collection).limit(50).toList()) {
       fields.put(
@@ -191,7 +193,7 @@ public final class SearchView {
   }
 
   private List<Field> usable(
-      @Nullable String collection, FieldPath path, @Nullable String analyzer) {
+      @Nullable CollectionName collection, FieldPath path, @Nullable String analyzer) {
     return collections(collection).stream()
         .flatMap(each -> choose(indexed(each, path), analyzer).stream())
         .distinct()
@@ -208,12 +210,12 @@ public final class SearchView {
     return WORD_ANALYZERS.indexOf(analyzer(field.analyzer()).path("type").asText());
   }
 
-  private Stream<JsonNode> definitions(@Nullable String collection) {
+  private Stream<JsonNode> definitions(@Nullable CollectionName collection) {
     return collections(collection).stream()
         .flatMap(each -> definitions.getOrDefault(each, List.of()).stream());
   }
 
-  private Stream<FieldPath> named(@Nullable String collection) {
+  private Stream<FieldPath> named(@Nullable CollectionName collection) {
     return definitions(collection)
         .flatMap(
             definition ->
@@ -243,7 +245,7 @@ public final class SearchView {
   }
 
   private Stream<Field> indexed(String collection, FieldPath path) {
-    return definitions(collection)
+    return definitions.getOrDefault(collection, List.of()).stream()
         .flatMap(definition -> alias ? inIndex(definition, path) : inLink(definition, path));
   }
 

@@ -2,9 +2,10 @@ package io.arangomcp.tools.search;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.tools.Missing;
+import io.arangomcp.tools.Stored;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record VectorIndex(JsonNode description) {
   /** The vector indexes on this field, trained ones first. */
-  public static List<VectorIndex> on(Database database, String collection, String field) {
-    return among(Missing.indexesOf(database, collection), field);
+  public static List<VectorIndex> on(Database database, CollectionName collection, String field) {
+    return among(Stored.indexes(database, collection), field);
   }
 
   public static List<VectorIndex> among(JsonNode indexes, String field) {
@@ -32,7 +33,7 @@ public record VectorIndex(JsonNode description) {
 
   /** Whether a FILTER may stand before the index's SORT, as from 3.12.6. */
   public static boolean takesFilters(Database database) {
-    return database.version().atLeast(3, 12, 6);
+    return database.server().version().atLeast(3, 12, 6);
   }
 
   /** Refuses a vector that cannot rank anything under this metric. */

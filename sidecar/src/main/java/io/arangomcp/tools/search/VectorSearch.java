@@ -3,23 +3,23 @@ package io.arangomcp.tools.search;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
-import io.arangomcp.access.Query;
-import io.arangomcp.access.QueryResult;
+import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.aql.QueryResult;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.DocumentFilter;
 import io.arangomcp.tools.FieldPath;
 import io.arangomcp.tools.Shapes;
@@ -36,7 +36,7 @@ public final class VectorSearch {
       "Top-level fields to return. Omit for whole documents, with their long vectors.";
 
   record Arguments(
-      String collectionName,
+      CollectionName collectionName,
       String vectorField,
       List<Double> queryVector,
       @Doc(METRIC) @OneOf({"cosine", "l2", "innerProduct"}) @Default("cosine") String metric,
@@ -45,18 +45,15 @@ public final class VectorSearch {
       @Doc(FIELDS) @Nullable List<String> returnFields,
       @Doc("{field: value} that results must equal, applied before ranking.")
           @Nullable ObjectNode filters,
-      @Default("true") boolean includeSimilarity) {
-    Arguments {
-      Names.userCollection(collectionName);
-    }
-  }
+      @Default("true") boolean includeSimilarity) {}
 
   public static final Tool<?> TOOL =
       Tool.named("vector-search", Arguments.class)
           .purpose(
               "Find the documents nearest to a vector, nearest first, by the field's vector index. Under l2, similarity is a distance. embed-text makes a vector.")
-          .policy(Category.SEARCH, Operation.READ, Risk.LOW, Scope.DATABASE, LimitClass.QUERY)
+          .policy(Category.SEARCH, Effect.READ, Risk.LOW, Reach.DATABASE, LimitClass.QUERY)
           .takes(SharedArgument.DATABASE_NAME)
+          .pages("results")
           .runs(VectorSearch::run);
 
   private VectorSearch() {}
@@ -89,7 +86,7 @@ public final class VectorSearch {
 
   /** The index to search, which fits the call's metric and vector. */
   static VectorIndex index(Database database, Arguments arguments) {
-    String collection = arguments.collectionName();
+    CollectionName collection = arguments.collectionName();
     String field = String.join(".", FieldPath.parse(arguments.vectorField()).names());
     List<VectorIndex> indexes = VectorIndex.on(database, collection, field);
     if (indexes.isEmpty()) {
@@ -116,7 +113,7 @@ public final class VectorSearch {
   /** AQL for a loop that gives {@code doc} and its {@code similarity}, nearest first. */
   static String nearest(
       VectorIndex index, Arguments arguments, String filter, boolean scan, ObjectNode bindVars) {
-    bindVars.put("@collection", arguments.collectionName());
+    bindVars.put("@collection", arguments.collectionName().toString());
     bindVars.set("vector", Json.array(arguments.queryVector()));
     String stored = FieldPath.parse(arguments.vectorField()).aql("doc", "vector_field", bindVars);
     return ("FOR doc IN @@collection " + filter).strip()
@@ -137,23 +134,18 @@ public final class VectorSearch {
   /** Runs a query that ends in {@code LIMIT @limit}. */
   static ObjectNode answer(Call call, Arguments arguments, Query query) {
     QueryResult result =
-        call.database().query(query.bind("limit", arguments.limit()), call.rowLimit());
+        call.database().aql().check(query.bind("limit", arguments.limit())).read(call.rowLimit());
     if (result.isCut()) {
-      call.truncated("results", result.count());
+      call.truncated(result.count());
     }
     JsonNode rows = result.rows();
     return Shapes.withWarnings(
         Json.object(
-            "results",
-            rows,
-            "count",
-            rows.size(),
-            "metric",
-            arguments.metric(),
-            "limit",
-            arguments.limit(),
-            "aql_generated",
-            query.text()),
+            "results", rows,
+            "count", rows.size(),
+            "metric", arguments.metric(),
+            "limit", arguments.limit(),
+            "aql_generated", query.text()),
         result.extra());
   }
 }

@@ -1,6 +1,7 @@
 package io.arangomcp.tools.search;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.rules.CollectionName;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,7 +18,7 @@ public final class WordSearch {
    */
   public static String hits(
       SearchView view,
-      String collection,
+      CollectionName collection,
       List<String> fields,
       String analyzer,
       String filter,
@@ -31,7 +32,7 @@ public final class WordSearch {
               + " IN TOKENS(@text, @analyzer)");
     }
     String any = String.join(" OR ", matches);
-    bindVars.put("collection", collection);
+    bindVars.put("collection", collection.toString());
     return """
       LET worded = (FOR doc IN @@view SEARCH %s OPTIONS {collections: [@collection]} %s
         LET score = BM25(doc) SORT score DESC, doc._key LIMIT @candidates RETURN {id: doc._key, score})

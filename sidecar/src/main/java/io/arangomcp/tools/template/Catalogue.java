@@ -3,7 +3,7 @@ package io.arangomcp.tools.template;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Exposure;
+import io.arangomcp.gate.tool.Exposure;
 import io.arangomcp.identity.Caller;
 import java.util.HashSet;
 import java.util.List;

@@ -4,13 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.DescriptionRanking;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,8 @@ public final class ListTemplates {
         .purpose(
             "List or search the ready-made queries that run-template runs, with their parameters:"
                 + " the operator's own, and views of a graph of notes (atlas, memory, topology).")
-        .reads(Category.TEMPLATE, Scope.SERVER)
+        .reads(Category.TEMPLATE, Reach.SERVER)
+        .pages("templates")
         .runs((call, arguments) -> list(templates.current(), call, arguments));
   }
 

@@ -1,9 +1,8 @@
 package io.arangomcp.tools.template;
 
+import io.arangomcp.access.aql.AqlTokens;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * What a template's AQL shows without a database, which listing tools may not need.
@@ -15,25 +14,18 @@ import java.util.regex.Pattern;
  * @param mayWrite whether it modifies data or calls code that could
  */
 record QueryText(String aql, Set<String> bindNames, boolean mayWrite) {
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          """
-          //[^\\r\\n]*+ | /\\*.*?(?:\\*/|\\z)
-          | (?<quote>["'`´]) (?:\\\\.|(?!\\k<quote>).)*+ \\k<quote>?
-          | @(?<bind>@?\\w++)
-          | (?<write>(?:INSERT|UPDATE|REPLACE|REMOVE|UPSERT)\\b | (?:CALL|CALL_GREENSPUN|APPLY|V8)\\s*+\\( | ::)
-          | \\w++
-          """,
-          Pattern.COMMENTS | Pattern.DOTALL | Pattern.CASE_INSENSITIVE);
-
   static QueryText of(String aql) {
     Set<String> bindNames = new LinkedHashSet<>();
     boolean mayWrite = false;
-    for (Matcher token = TOKEN.matcher(aql); token.find(); ) {
-      if (token.group("bind") != null) {
-        bindNames.add(token.group("bind"));
+    boolean afterCaller = false;
+    for (AqlTokens.Token token : AqlTokens.of(aql)) {
+      if (token.text().matches("@@?\\w+")) {
+        bindNames.add(token.text().substring(1));
       }
-      mayWrite |= token.group("write") != null;
+      mayWrite |=
+          token.is("INSERT", "UPDATE", "REPLACE", "REMOVE", "UPSERT", "::")
+              || (afterCaller && token.is("("));
+      afterCaller = token.is("CALL", "CALL_GREENSPUN", "APPLY", "V8");
     }
     return new QueryText(aql, bindNames, mayWrite);
   }

@@ -4,31 +4,27 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Classification;
-import io.arangomcp.access.Page;
-import io.arangomcp.access.PagedResults;
-import io.arangomcp.access.Query;
-import io.arangomcp.access.QueryResult;
+import io.arangomcp.access.aql.Classification;
+import io.arangomcp.access.aql.Query;
 import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.Invocation;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
-import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.gate.arguments.Signature;
-import io.arangomcp.gate.arguments.ValueType;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Invocation;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
 import io.arangomcp.tools.aql.ExecuteAqlQuery;
 import java.util.ArrayList;
@@ -44,18 +40,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RunTemplate {
   static final String NAME = "run-template";
-  static final String CURSOR = "cursor";
-
-  private static final String CURSOR_DOC = "From the previous page, to get the next.";
-  private static final int PAGE_ROWS = 100;
 
   record Arguments(
       @Doc("category.name, from list-templates. Omit when giving a cursor.")
           @Nullable String templateId,
       @Doc("Its parameters, as list-templates describes them.") @Nullable ObjectNode params,
-      @Doc(CURSOR_DOC) @Nullable String cursor,
       @Doc("Most rows a page of a read. A template's own limit goes in params.")
-          @Default("" + PAGE_ROWS)
+          @Default("100")
           @Range(min = 1, max = 1000)
           int limit,
       @Doc("Show long numeric arrays (embeddings) in full.") @Default("false")
@@ -64,15 +55,12 @@ public final class RunTemplate {
           boolean validateOnly) {}
 
   /** What says which run is meant, and so what a confirmation covers and the audit log names. */
-  record Target(
-      @Nullable String templateId, @Nullable ObjectNode params, @Nullable String cursor) {}
+  record Target(@Nullable String templateId, @Nullable ObjectNode params) {}
 
   private final Templates templates;
-  private final PagedResults pages;
 
-  public RunTemplate(Templates templates, PagedResults pages) {
+  public RunTemplate(Templates templates) {
     this.templates = templates;
-    this.pages = pages;
   }
 
   /** {@code run-template}, then the exposed templates. */
@@ -84,22 +72,22 @@ public final class RunTemplate {
                 "Run a ready-made query from list-templates. Prefer it to writing AQL when one fits."
                     + " If has_more, call again with the cursor. One that changes data needs a person's confirmation.")
             .takes(SharedArgument.CONFIRMATION_TOKEN)
+            .is(Trait.SHAPES_PAGES)
             .delegates(this::resolve));
     templates.exposed().forEach(template -> tools.add(ownTool(template)));
     return tools;
   }
 
   private static <A> Tool.Builder<A> reading(Tool.Builder<A> tool) {
-    return tool.policy(
-            Category.TEMPLATE, Operation.READ, Risk.LOW, Scope.DATABASE, LimitClass.QUERY)
-        .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID);
+    return tool.policy(Category.TEMPLATE, Effect.READ, Risk.LOW, Reach.DATABASE, LimitClass.QUERY)
+        .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
+        .pages("results");
   }
 
   private static <A> Tool.Builder<A> classedAs(Template template, Tool.Builder<A> tool) {
     reading(tool).standsFor(template.twins().toArray(String[]::new));
     return template.writes()
-        ? tool.policy(
-            Category.TEMPLATE, Operation.WRITE, Risk.HIGH, Scope.DATABASE, LimitClass.QUERY)
+        ? tool.policy(Category.TEMPLATE, Effect.WRITE, Risk.HIGH, Reach.DATABASE, LimitClass.QUERY)
         : tool;
   }
 
@@ -125,14 +113,8 @@ public final class RunTemplate {
 
   private Invocation resolve(Call call, Arguments arguments) {
     String id = arguments.templateId();
-    String cursor = arguments.cursor();
-    ObjectNode target =
-        Json.objectWithoutNulls("template_id", id, "params", arguments.params(), CURSOR, cursor);
-    Tool.Builder<Target> tool = reading(Tool.named(NAME, Target.class));
-    ObjectNode asked = Json.object("template_id", id, "params", arguments.params());
-    if (cursor != null) {
-      return new Invocation(tool.runs((next, _) -> nextPage(next, cursor, asked)), target);
-    }
+    ObjectNode target = Json.objectWithoutNulls("template_id", id, "params", arguments.params());
+    Tool.Builder<Target> tool = reading(Tool.named(NAME, Target.class)).is(Trait.SHAPES_PAGES);
     if (id == null) {
       throw Failure.ofArguments("Give template_id to run a template, or cursor to go on with one.");
     }
@@ -143,24 +125,23 @@ public final class RunTemplate {
       return new Invocation(tool.runs((check, _) -> validate(check, template, query)), target);
     }
     classedAs(template, tool);
-    Page.Format format = new Page.Format(arguments.limit(), arguments.includeVectors(), asked);
+
     return new Invocation(
         template.writes()
             ? tool.confirmedWhen((examining, _) -> concern(examining, id, query))
                 .runs((acting, _) -> write(acting, id, query))
-            : tool.runs((acting, _) -> firstPage(acting, id, query, format)),
+            : tool.runs((acting, _) -> firstPage(acting, id, query)),
         target);
   }
 
   /** Its name, class and arguments are those at start-up; its query is the file's latest. */
   private Tool<?> ownTool(Template listed) {
     String id = listed.id();
-    List<Parameter> parameters = new ArrayList<>(listed.parameters());
-    if (!listed.writes()) {
-      parameters.add(Parameter.optional(CURSOR, ValueType.STRING, CURSOR_DOC));
-    }
+
     Tool.Builder<ObjectNode> tool =
-        classedAs(listed, Tool.named(listed.toolName().orElseThrow(), Signature.of(parameters)))
+        classedAs(
+                listed,
+                Tool.named(listed.toolName().orElseThrow(), Signature.of(listed.parameters())))
             .purpose(
                 listed.description().isBlank()
                     ? "Run the template " + id + "."
@@ -169,18 +150,7 @@ public final class RunTemplate {
       return tool.confirmedWhen((call, params) -> concern(call, id, latest(call, listed, params)))
           .runs((call, params) -> write(call, id, latest(call, listed, params)));
     }
-    return tool.runs(
-        (call, params) -> {
-          // The others may be defaults that the caller never gave.
-          ObjectNode asked = Json.object("template_id", id);
-          parameters.stream()
-              .filter(Parameter::required)
-              .forEach(given -> asked.set(given.name(), params.get(given.name())));
-          return params.has(CURSOR)
-              ? nextPage(call, params.get(CURSOR).asText(), asked)
-              : firstPage(
-                  call, id, latest(call, listed, params), new Page.Format(PAGE_ROWS, false, asked));
-        });
+    return tool.runs((call, params) -> firstPage(call, id, latest(call, listed, params)));
   }
 
   private Query latest(Call call, Template listed, ObjectNode params) {
@@ -209,14 +179,8 @@ public final class RunTemplate {
     return query;
   }
 
-  private static Classification classify(Call call, Query query) {
-    Classification classification = call.database().classify(query);
-    classification.requireUserCollections();
-    return classification;
-  }
-
   private static Optional<Concern> concern(Call call, String id, Query query) {
-    return Concern.ofQuery(classify(call, query))
+    return Concern.ofQuery(call.database().aql().check(query).effects())
         .map(
             concern ->
                 new Concern(
@@ -226,8 +190,8 @@ public final class RunTemplate {
   }
 
   private static JsonNode validate(Call call, Template template, Query query) {
-    Classification classification = classify(call, query);
-    JsonNode plan = call.database().explain(query);
+    Classification classification = call.database().aql().check(query).effects();
+    JsonNode plan = call.database().aql().explain(query);
     return Shapes.withWarnings(
         Json.object(
             "template", template.id(),
@@ -237,30 +201,19 @@ public final class RunTemplate {
         plan);
   }
 
-  private JsonNode firstPage(Call call, String id, Query query, Page.Format format) {
-    classify(call, query).requireRead();
-    Page page = pages.first(call.database(), query, format);
+  private static JsonNode firstPage(Call call, String id, Query query) {
+    ObjectNode page = call.firstPage(call.database().aql().check(query));
     // AQL answers much bad input, such as a malformed start vertex, with a warning and no rows.
-    if (page.rows().isEmpty() && !page.notices().isEmpty()) {
+    if (page.path("results").isEmpty() && page.has("notices")) {
       throw Failure.ofTool(
           "The template %s gave no rows, and a warning that may be the cause. %s"
-              .formatted(id, String.join("; ", page.notices())));
+              .formatted(id, String.join("; ", Json.strings(page.path("notices")))));
     }
-    return Json.object("template", id).setAll(page.toJson());
-  }
-
-  private JsonNode nextPage(Call call, String cursor, ObjectNode asked) {
-    return pages.next(call.database(), cursor, asked).toJson();
+    return Json.object("template", id).setAll(page);
   }
 
   private static JsonNode write(Call call, String id, Query query) {
-    QueryResult result = ExecuteAqlQuery.execute(call, query, classify(call, query));
-    return Shapes.withWarnings(
-        Json.object(
-            "template", id,
-            "results", result.fetched().verbatim(),
-            "count", result.count(),
-            "extra_stats", ExecuteAqlQuery.statistics(result)),
-        result.extra());
+    return Json.object("template", id)
+        .setAll(ExecuteAqlQuery.execute(call, call.database().aql().check(query)));
   }
 }

@@ -2,20 +2,20 @@ package io.arangomcp.tools.template;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Query;
+import io.arangomcp.access.aql.Query;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import java.util.List;
 
 /** Saves and deletes templates, in a folder apart from the operator's. */
@@ -81,7 +81,7 @@ public final class SaveTemplate {
 
   private static <A> Tool.Builder<A> administering(Tool.Builder<A> tool) {
     return tool.policy(
-        Category.TEMPLATE, Operation.ADMIN, Risk.HIGH, Scope.SERVER, LimitClass.STANDARD);
+        Category.TEMPLATE, Effect.ADMIN, Risk.HIGH, Reach.SERVER, LimitClass.STANDARD);
   }
 
   private void check(Call call, Draft draft) {
@@ -94,7 +94,7 @@ public final class SaveTemplate {
               .formatted(template.category()));
     }
     refuseOverwrite(draft, catalogue.has(template.id()));
-    call.database().classify(Query.of(template.aql())).requireUserCollections();
+    call.database().aql().check(Query.of(template.aql()));
   }
 
   private static void refuseOverwrite(Draft draft, boolean exists) {

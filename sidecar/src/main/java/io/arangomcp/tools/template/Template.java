@@ -1,7 +1,7 @@
 package io.arangomcp.tools.template;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Query;
+import io.arangomcp.access.aql.Query;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;

@@ -3,8 +3,8 @@ package io.arangomcp.tools.template;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.SharedArgument;
 import io.arangomcp.gate.arguments.Parameter;
+import io.arangomcp.gate.policy.SharedArgument;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -136,9 +136,8 @@ record TemplateFile(String category, List<Template> templates) {
       throw fields.fault("was saved through a tool, so it cannot be exposed.");
     }
     for (Parameter parameter : parameters) {
-      if (parameter.name().equals(RunTemplate.CURSOR)
-          || Stream.of(SharedArgument.values())
-              .anyMatch(shared -> shared.wireName().equals(parameter.name()))) {
+      if (Stream.of(SharedArgument.values())
+          .anyMatch(shared -> shared.wireName().equals(parameter.name()))) {
         throw fields.fault(
             "cannot be exposed with a parameter named %s, which tools use themselves. Rename it."
                 .formatted(parameter.name()));

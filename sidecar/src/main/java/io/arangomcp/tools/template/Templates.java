@@ -7,7 +7,7 @@ import io.arangomcp.common.Texts;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
 import io.arangomcp.config.TemplateSettings;
-import io.arangomcp.gate.Exposure;
+import io.arangomcp.gate.tool.Exposure;
 import io.arangomcp.identity.Caller;
 import java.io.IOException;
 import java.nio.file.Files;

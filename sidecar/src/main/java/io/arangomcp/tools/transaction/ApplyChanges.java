@@ -3,18 +3,16 @@ package io.arangomcp.tools.transaction;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.common.Texts;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
-import io.arangomcp.tools.DeniedWork;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.document.ChangeRunner;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +22,11 @@ public final class ApplyChanges {
   record Arguments(
       @Doc(
               "The steps, in order. Each has action (insert, update, replace, upsert or remove) and collection_name, and as needed: document_key, document_data, search_fields and update_data (upsert), expected_rev, label. Any value, such as _from, may be {\"$step_id\": LABEL} or {\"$step_key\": LABEL} for the document of an earlier step.")
-          List<ObjectNode> changes) {}
+          List<ObjectNode> changes) {
+    ChangeList list(Call call) {
+      return new ChangeList(changes, call.database().rights());
+    }
+  }
 
   private ApplyChanges() {}
 
@@ -32,23 +34,19 @@ public final class ApplyChanges {
     return Tool.named("apply-changes", Arguments.class)
         .purpose(
             "Apply several document writes over any collections, all or nothing, such as new documents with the edges between them. A remove needs a person's confirmation.")
-        .policy(Category.TRANSACTION, Operation.WRITE, Risk.HIGH, Scope.DATABASE, LimitClass.BULK)
+        .policy(Category.TRANSACTION, Effect.WRITE, Risk.HIGH, Reach.DATABASE, LimitClass.BULK)
         .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
-        .checks(ApplyChanges::check)
-        .confirmedWhen((_, arguments) -> concern(new ChangeList(arguments.changes())))
+        .standsFor(
+            (call, arguments) ->
+                arguments.list(call).actions().stream().map(action -> action.tool).toList())
+        .confirmedWhen((call, arguments) -> concern(arguments.list(call)))
         .runs(
             (call, arguments) ->
                 runner.run(
                     call,
                     ChangeRunner.Origin.LIST,
-                    new ChangeList(arguments.changes()).steps(),
+                    arguments.list(call).steps(),
                     ApplyChanges::answer));
-  }
-
-  private static void check(Call call, Arguments arguments) {
-    for (ChangeList.Action action : new ChangeList(arguments.changes()).actions()) {
-      DeniedWork.refuse(call, "The action " + Texts.lowerCase(action), List.of(action.tool));
-    }
   }
 
   private static Optional<Concern> concern(ChangeList changes) {

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.rules.Rights;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
@@ -44,7 +45,7 @@ final class ChangeList {
 
   record Change(
       @OneOf({"insert", "update", "replace", "upsert", "remove"}) String action,
-      String collectionName,
+      CollectionName collectionName,
       @Nullable JsonNode documentKey,
       @Nullable ObjectNode documentData,
       @Nullable ObjectNode searchFields,
@@ -64,13 +65,13 @@ final class ChangeList {
   /**
    * @throws Failure naming the step and what is wrong with it
    */
-  ChangeList(List<ObjectNode> changes) {
+  ChangeList(List<ObjectNode> changes, Rights rights) {
     if (changes.isEmpty()) {
       throw Failure.ofArguments("Argument changes needs at least one step.");
     }
     for (ObjectNode sent : changes) {
       try {
-        add(CHANGE.construct(Signature.bind(CHANGE.parameters(), sent)));
+        add(CHANGE.read(sent, rights), rights);
       } catch (Failure e) {
         Failure located =
             new Failure(e.code(), "In changes[%d]: %s".formatted(steps.size(), e.getMessage()), e)
@@ -90,10 +91,10 @@ final class ChangeList {
     return steps;
   }
 
-  private void add(Change change) {
+  private void add(Change change, Rights rights) {
     Action action = Action.valueOf(change.action().toUpperCase(Locale.ROOT));
-    String collection =
-        Normalizer.normalize(Names.userCollection(change.collectionName()), Normalizer.Form.NFC);
+    CollectionName collection =
+        rights.collection(Normalizer.normalize(change.collectionName(), Normalizer.Form.NFC));
     require(
         (change.documentData() == null) == (action == Action.REMOVE),
         "Every action but remove needs document_data, and remove takes none.");
@@ -116,7 +117,7 @@ final class ChangeList {
     steps.add(step);
   }
 
-  private ChangeStep step(Action action, String collection, Change change) {
+  private ChangeStep step(Action action, CollectionName collection, Change change) {
     ObjectNode data = resolved(collection, change.documentData(), change.documentKey());
     String revision = Keys.takeRevision(data, Json.object("_rev", change.expectedRev()));
     if (action == Action.INSERT) {
@@ -144,7 +145,7 @@ final class ChangeList {
 
   /** A copy with its references, and one {@code _key} for the three places that may give it. */
   private ObjectNode resolved(
-      String collection, @Nullable ObjectNode given, @Nullable JsonNode documentKey) {
+      CollectionName collection, @Nullable ObjectNode given, @Nullable JsonNode documentKey) {
     ObjectNode fields = requireNonNullElse(given, Json.object());
     List<JsonNode> keys =
         Stream.of(documentKey, fields.get("_key"), fields.get("_id"))
@@ -161,7 +162,7 @@ final class ChangeList {
     return copy;
   }
 
-  private JsonNode bareKey(String collection, JsonNode given) {
+  private JsonNode bareKey(CollectionName collection, JsonNode given) {
     if (given.has(STEP_ID)) {
       int index = indexOf(given, STEP_ID);
       require(
@@ -174,7 +175,7 @@ final class ChangeList {
     }
     require(
         given.isTextual() || given.isIntegralNumber(), "A key is text, or {\"$step_key\": LABEL}.");
-    return Json.of(Names.key(collection, given.asText()));
+    return Json.of(collection.key(given.asText()));
   }
 
   private JsonNode withReferences(JsonNode value) {

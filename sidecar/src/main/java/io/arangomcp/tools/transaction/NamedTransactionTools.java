@@ -3,26 +3,25 @@ package io.arangomcp.tools.transaction;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.arguments.Signature;
 import io.arangomcp.gate.arguments.ValueType;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.Operations;
 import io.arangomcp.operations.check.Finding;
 import io.arangomcp.operations.named.Example;
 import io.arangomcp.operations.named.NamedTransaction;
 import io.arangomcp.operations.named.NamedTransactions;
-import io.arangomcp.tools.DeniedWork;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,18 +37,16 @@ public record NamedTransactionTools(NamedTransactions transactions, Operations o
         Tool.named("list-named-transactions", Tool.NoArguments.class)
             .purpose(
                 "List the reviewed transactions that run-named-transaction runs, such as a transfer or a merge of vertices, with their parameters.")
-            .reads(Category.TRANSACTION, Scope.SERVER)
+            .reads(Category.TRANSACTION, Reach.SERVER)
+            .pages("transactions")
             .runs((call, _) -> list(call)),
         Tool.named("run-named-transaction", Arguments.class)
             .purpose(
                 "Run a reviewed transaction, all or nothing. Prefer it to several writes or a script when list-named-transactions has one that fits.")
             .policy(
-                Category.TRANSACTION,
-                Operation.WRITE,
-                Risk.HIGH,
-                Scope.DATABASE,
-                LimitClass.STANDARD)
+                Category.TRANSACTION, Effect.WRITE, Risk.HIGH, Reach.DATABASE, LimitClass.STANDARD)
             .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
+            .standsFor((_, arguments) -> transactions.get(arguments.name()).standsFor())
             .checks(this::check)
             .confirmedWhen((_, arguments) -> concern(transactions.get(arguments.name())))
             .runs(this::run));
@@ -58,7 +55,7 @@ public record NamedTransactionTools(NamedTransactions transactions, Operations o
   private JsonNode list(Call call) {
     List<ObjectNode> listed =
         transactions.all().stream()
-            .filter(transaction -> DeniedWork.among(call, transaction.standsFor()).isEmpty())
+            .filter(transaction -> call.exposure().deniedAmong(transaction.standsFor()).isEmpty())
             .map(
                 transaction ->
                     Json.objectWithoutNulls(
@@ -78,7 +75,7 @@ public record NamedTransactionTools(NamedTransactions transactions, Operations o
 
   private void check(Call call, Arguments arguments) {
     NamedTransaction transaction = transactions.get(arguments.name());
-    DeniedWork.refuse(call, "The transaction " + transaction.name(), transaction.standsFor());
+
     Finding.requireNone(transaction.findings());
     transaction.parameters().prepare(asMeant(transaction, arguments.params()));
   }

@@ -4,29 +4,30 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Locks;
-import io.arangomcp.access.Rehearsal;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.write.Rehearsal;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.AdHocScript;
 import io.arangomcp.operations.AdHocTransactions;
 import io.arangomcp.operations.ExactJson;
 import io.arangomcp.operations.check.Finding;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** JavaScript transactions that the caller writes. */
@@ -48,8 +49,8 @@ public record ScriptTools(AdHocTransactions transactions) {
               "One synchronous function: function (params) { const { db } = require('@arangodb'); ... }")
           String command,
       @Doc("The function's argument.") @Nullable ObjectNode params,
-      @Doc("Collections that it writes.") @Nullable List<String> write,
-      @Doc("Collections that it only reads.") @Nullable List<String> read,
+      @Doc("Collections that it writes.") @Nullable List<CollectionName> write,
+      @Doc("Collections that it only reads.") @Nullable List<CollectionName> read,
       @Doc("Wait until the commit is on disk.") @Nullable Boolean sync,
       @Doc("The transaction's size limit in bytes.") @Range(min = 1) @Nullable Long maxSize,
       @Doc("False refuses reads of undeclared collections.") @Nullable Boolean allowImplicit) {
@@ -57,14 +58,7 @@ public record ScriptTools(AdHocTransactions transactions) {
       Locks locks =
           Locks.of(
               requireNonNullElse(read, List.of()), requireNonNullElse(write, List.of()), List.of());
-      Stream.concat(locks.read().stream(), locks.write().stream())
-          .filter(name -> name.matches("_.*|[0-9]+"))
-          .forEach(
-              name -> {
-                throw Failure.ofTool(
-                    Json.quote(name)
-                        + " is a system collection or an id, which no script may use. Nothing was run.");
-              });
+
       Json.of(params).forEachEntry(ExactJson::requireUnrounded);
       ObjectNode options =
           Json.objectWithoutNulls("waitForSync", sync, "maxTransactionSize", maxSize);
@@ -83,9 +77,9 @@ public record ScriptTools(AdHocTransactions transactions) {
                     + " person's confirmation. Prefer apply-changes or run-named-transaction; try check-transaction first.")
             .policy(
                 Category.TRANSACTION,
-                Operation.ADMIN,
+                Effect.ADMIN,
                 Risk.CRITICAL,
-                Scope.DATABASE,
+                Reach.DATABASE,
                 LimitClass.CONTROL)
             .takes(SharedArgument.DATABASE_NAME, SharedArgument.DRY_RUN, SharedArgument.MAX_CHANGES)
             .checks(
@@ -98,14 +92,10 @@ public record ScriptTools(AdHocTransactions transactions) {
                 "Check a function for execute-transaction and rehearse it without committing. Gives the findings, or its result and how"
                     + " many documents it would write. Needs ENABLE_JS_TRANSACTIONS.")
             .policy(
-                Category.TRANSACTION,
-                Operation.ADMIN,
-                Risk.MEDIUM,
-                Scope.DATABASE,
-                LimitClass.CONTROL)
+                Category.TRANSACTION, Effect.ADMIN, Risk.MEDIUM, Reach.DATABASE, LimitClass.CONTROL)
             .takes(SharedArgument.DATABASE_NAME)
             .standsFor("execute-transaction")
-            .additive()
+            .is(Trait.ADDITIVE)
             .runs(this::check));
   }
 
@@ -129,7 +119,7 @@ public record ScriptTools(AdHocTransactions transactions) {
     Rehearsal writes = new Rehearsal();
     try {
       data.set("result", transactions.rehearse(call.database(), script, writes));
-      return data.put("passed", true).set("changes", writes.toJson());
+      return data.put("passed", true).set("changes", writes.counts().byCollection());
     } catch (Failure e) {
       if (!VERDICTS.contains(e.code())) {
         throw e;

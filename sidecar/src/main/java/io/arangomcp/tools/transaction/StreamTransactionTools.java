@@ -3,20 +3,23 @@ package io.arangomcp.tools.transaction;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.arangomcp.access.Locks;
-import io.arangomcp.access.OpenTransactions;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.transaction.OpenTransactions;
+import io.arangomcp.access.transaction.Turn;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +30,10 @@ public final class StreamTransactionTools {
   private static final int LOCK_TIMEOUT_SECONDS = 20;
 
   record Begin(
-      @Doc("Collections that it will write.") @Nullable List<String> write,
-      @Doc("Collections that it will read.") @Nullable List<String> read,
-      @Doc("Collections that nobody else may write meanwhile.") @Nullable List<String> exclusive,
+      @Doc("Collections that it will write.") @Nullable List<CollectionName> write,
+      @Doc("Collections that it will read.") @Nullable List<CollectionName> read,
+      @Doc("Collections that nobody else may write meanwhile.")
+          @Nullable List<CollectionName> exclusive,
       @Doc("Wait for the disk at commit.") @Nullable Boolean sync,
       @Doc("Permit reads of undeclared collections; true if omitted.")
           @Nullable Boolean allowImplicit,
@@ -52,28 +56,25 @@ public final class StreamTransactionTools {
                     + " then commit or abort. Deletes inside it need no confirmation of their own; the commit does.")
             .policy(
                 Category.TRANSACTION,
-                Operation.WRITE,
+                Effect.WRITE,
                 Risk.MEDIUM,
-                Scope.DATABASE,
+                Reach.DATABASE,
                 LimitClass.STANDARD)
             .takes(SharedArgument.DATABASE_NAME, SharedArgument.MAX_CHANGES)
-            .additive()
+            .is(Trait.ADDITIVE)
+            .is(Trait.BEGINS_TRANSACTIONS)
             .runs(this::begin),
         Tool.named("transaction-status", Named.class)
             .purpose(
                 "Say whether one of your transactions is running, committed or aborted. Use it when a commit's outcome is unknown.")
-            .reads(Category.TRANSACTION, Scope.DATABASE)
+            .reads(Category.TRANSACTION, Reach.DATABASE)
             .takes(SharedArgument.DATABASE_NAME)
-            .runs((call, named) -> inTurn(call, named, OpenTransactions.Turn::status)),
+            .runs((call, named) -> inTurn(call, named, Turn::status)),
         Tool.named("commit-transaction", Named.class)
             .purpose(
                 "Keep all that a transaction wrote. Ask for the confirmation after the last write: a later write voids it.")
             .policy(
-                Category.TRANSACTION,
-                Operation.WRITE,
-                Risk.HIGH,
-                Scope.DATABASE,
-                LimitClass.CONTROL)
+                Category.TRANSACTION, Effect.WRITE, Risk.HIGH, Reach.DATABASE, LimitClass.CONTROL)
             .takes(SharedArgument.DATABASE_NAME, SharedArgument.DRY_RUN, SharedArgument.MAX_CHANGES)
             .checks((call, named) -> transactions.databaseOf(call.caller(), named.transactionId()))
             .confirmed(Concern.lasting("it makes every write in the transaction permanent"))
@@ -83,19 +84,15 @@ public final class StreamTransactionTools {
                         call,
                         named,
                         turn -> {
-                          turn.commit(call.confirmedAt());
+                          turn.commit();
                           return "committed";
                         })),
         Tool.named("abort-transaction", Named.class)
             .purpose("Discard all that a transaction wrote, and free its locks.")
             .policy(
-                Category.TRANSACTION,
-                Operation.WRITE,
-                Risk.MEDIUM,
-                Scope.DATABASE,
-                LimitClass.CONTROL)
+                Category.TRANSACTION, Effect.WRITE, Risk.MEDIUM, Reach.DATABASE, LimitClass.CONTROL)
             .takes(SharedArgument.DATABASE_NAME)
-            .alwaysAdmitted()
+            .is(Trait.ALWAYS_ADMITTED)
             .runs(
                 (call, named) ->
                     inTurn(
@@ -107,13 +104,13 @@ public final class StreamTransactionTools {
                         })),
         Tool.named("list-transactions", Tool.NoArguments.class)
             .purpose("List your own running transactions in a database.")
-            .reads(Category.TRANSACTION, Scope.DATABASE)
+            .reads(Category.TRANSACTION, Reach.DATABASE)
             .takes(SharedArgument.DATABASE_NAME)
             .runs(
                 (call, _) ->
                     Json.object(
                         "transactions",
-                        transactions.running(call.database()).stream()
+                        transactions.running(call.caller(), call.database().name()).stream()
                             .map(id -> Json.object("id", id, "state", "running"))
                             .toList())));
   }
@@ -128,17 +125,13 @@ public final class StreamTransactionTools {
     int asked = requireNonNullElse(begin.lockTimeout(), 0);
     String id =
         transactions.begin(
-            call.database(),
+            call.database().writer(),
             locks,
             Json.objectWithoutNulls(
-                "waitForSync",
-                begin.sync(),
-                "allowImplicit",
-                begin.allowImplicit(),
-                "lockTimeout",
-                asked == 0 ? LOCK_TIMEOUT_SECONDS : asked,
-                "maxTransactionSize",
-                begin.maxSize()));
+                "waitForSync", begin.sync(),
+                "allowImplicit", begin.allowImplicit(),
+                "lockTimeout", asked == 0 ? LOCK_TIMEOUT_SECONDS : asked,
+                "maxTransactionSize", begin.maxSize()));
     return Json.object(
         "status",
         "running",
@@ -150,9 +143,8 @@ public final class StreamTransactionTools {
             + " seconds. A failed write aborts it.");
   }
 
-  private JsonNode inTurn(Call call, Named named, Function<OpenTransactions.Turn, String> action) {
-    try (OpenTransactions.Turn turn =
-        transactions.takeTurn(call.database(), named.transactionId())) {
+  private JsonNode inTurn(Call call, Named named, Function<Turn, String> action) {
+    try (Turn turn = transactions.takeTurn(call.database().writer(), named.transactionId())) {
       return Json.object("status", action.apply(turn), "transaction_id", named.transactionId());
     }
   }

@@ -1,25 +1,29 @@
 package io.arangomcp.tools.transaction;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.arangomcp.access.Undo;
-import io.arangomcp.access.UndoLog;
+import io.arangomcp.access.journal.Undo;
+import io.arangomcp.access.journal.UndoLog;
 import io.arangomcp.access.rules.Right;
-import io.arangomcp.common.Failure;
+import io.arangomcp.access.write.DocumentChange;
+import io.arangomcp.access.write.UndoOffer;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Call;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Tool;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Taking a committed write back. */
 public final class UndoTools {
@@ -27,35 +31,68 @@ public final class UndoTools {
 
   record Named(@Doc("From a write's meta, or from list-changes.") String changeId) {}
 
+  private static final String UNDO = "undo-change";
+
+  /** The tool that would take back each kind of change. */
+  private static final Map<DocumentChange.Kind, String> TWINS =
+      Map.of(
+          DocumentChange.Kind.INSERTED, "delete-document",
+          DocumentChange.Kind.UPDATED, "update-document",
+          DocumentChange.Kind.REMOVED, "create-document");
+
   private final UndoLog log;
 
   public UndoTools(UndoLog log) {
     this.log = log;
   }
 
+  /** What this caller could take back, as the tools and the access rules stand. */
+  public static UndoOffer offerTo(Call call) {
+    return (rights, kinds) -> {
+      if (!call.exposure().allows(call.caller(), UNDO)) {
+        return Optional.of(UNDO + " is not enabled for this caller");
+      }
+      if (!kinds.isEmpty()
+          && !(rights.has(Right.READ)
+              && kinds.stream().map(Undo::rightFor).allMatch(rights::has))) {
+        return Optional.of("the access rules would not let this caller put the documents back");
+      }
+      return call.exposure()
+          .deniedAmong(twins(kinds))
+          .map(twin -> "its undo would do the work of " + twin + ", which is denied");
+    };
+  }
+
+  private static List<String> twins(Set<DocumentChange.Kind> kinds) {
+    return kinds.stream().map(TWINS::get).toList();
+  }
+
   public List<Tool<?>> all() {
     return List.of(
         Tool.named("list-changes", Listing.class)
             .purpose("List your own recent writes that undo-change can take back, newest first.")
-            .reads(Category.TRANSACTION, Scope.DATABASE)
+            .reads(Category.TRANSACTION, Reach.DATABASE)
             .takes(SharedArgument.DATABASE_NAME)
+            .is(Trait.IN_RAG)
+            .pages("changes")
             .runs(this::list),
-        Tool.named("undo-change", Named.class)
+        Tool.named(UNDO, Named.class)
             .purpose(
                 "Put back the documents as they were before one of your writes, all or none. It refuses if any has changed since,"
                     + " so undo the newest first. Undoing an insert deletes, and needs a person's confirmation.")
-            .policy(
-                Category.TRANSACTION, Operation.WRITE, Risk.HIGH, Scope.DATABASE, LimitClass.BULK)
+            .policy(Category.TRANSACTION, Effect.WRITE, Risk.HIGH, Reach.DATABASE, LimitClass.BULK)
             .takes(SharedArgument.DRY_RUN, SharedArgument.MAX_CHANGES)
+            .is(Trait.IN_RAG, Trait.FINDS_OWN_DATABASE)
+            .standsFor((call, named) -> twins(undo(call, named).kinds()))
             .confirmedWhen(this::concern)
             .runs(
                 (call, named) ->
                     Json.object("status", "The change was undone.", "undone", named.changeId())
-                        .setAll(undo(call, named).run())));
+                        .setAll(undo(call, named).run().toJson())));
   }
 
   private JsonNode list(Call call, Listing listing) {
-    List<UndoLog.Change> changes = log.list(call.database());
+    List<UndoLog.Change> changes = log.list(call.caller(), call.database().rights());
     return Json.object(
         "changes",
         changes.stream().limit(listing.limit()).map(UndoLog.Change::summary).toList(),
@@ -65,26 +102,11 @@ public final class UndoTools {
 
   private Undo undo(Call call, Named named) {
     UndoLog.Change change = log.find(call.caller(), named.changeId());
-    return new Undo(log, change, call.database(change.database()));
+    return new Undo(log, change, call.database(change.database()).writer());
   }
 
   private Optional<Concern> concern(Call call, Named named) {
-    List<Right> needs = undo(call, named).needs();
-    for (Right right : needs) {
-      String tool =
-          switch (right) {
-            case INSERT -> "create-document";
-            case DELETE -> "delete-document";
-            default -> "update-document";
-          };
-      if (!call.exposure().allows(call.caller(), tool)) {
-        throw Failure.ofTool(
-            "This undo would do the work of "
-                + tool
-                + ", which you do not have. Nothing was changed.");
-      }
-    }
-    return needs.contains(Right.DELETE)
+    return undo(call, named).kinds().contains(DocumentChange.Kind.INSERTED)
         ? Optional.of(Concern.ofData("undoing an insert deletes documents"))
         : Optional.empty();
   }

@@ -6,20 +6,21 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.Names;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +43,9 @@ public final class AnalyzerTools {
       List.of(
           Tool.named("list-analyzers", Tool.NoArguments.class)
               .purpose("List the text analyzers, built-in ones included.")
-              .reads(Category.SEARCH, Scope.DATABASE)
+              .reads(Category.SEARCH, Reach.DATABASE)
               .takes(SharedArgument.DATABASE_NAME)
+              .pages("analyzers")
               .runs(
                   (call, _) ->
                       Json.object(
@@ -51,7 +53,7 @@ public final class AnalyzerTools {
                           call.database().inspect(Request.get("_api", "analyzer")).path("result"))),
           Tool.named("get-analyzer-properties", Named.class)
               .purpose("Get one analyzer's type, properties and features.")
-              .reads(Category.SEARCH, Scope.DATABASE)
+              .reads(Category.SEARCH, Reach.DATABASE)
               .takes(SharedArgument.DATABASE_NAME)
               .runs(
                   (call, named) ->
@@ -62,18 +64,13 @@ public final class AnalyzerTools {
               .purpose(
                   "Create an analyzer for views and inverted indexes to use. It cannot be changed later.")
               .policy(
-                  Category.SEARCH,
-                  Operation.WRITE,
-                  Risk.MEDIUM,
-                  Scope.DATABASE,
-                  LimitClass.STANDARD)
+                  Category.SEARCH, Effect.WRITE, Risk.MEDIUM, Reach.DATABASE, LimitClass.STANDARD)
               .takes(SharedArgument.DATABASE_NAME)
-              .additive()
+              .is(Trait.ADDITIVE)
               .runs((call, arguments) -> create(call.database(), arguments)),
           Tool.named("delete-analyzer", Named.class)
               .purpose("Drop an analyzer that no view or index uses.")
-              .policy(
-                  Category.SEARCH, Operation.WRITE, Risk.HIGH, Scope.DATABASE, LimitClass.STANDARD)
+              .policy(Category.SEARCH, Effect.WRITE, Risk.HIGH, Reach.DATABASE, LimitClass.STANDARD)
               .takes(SharedArgument.DATABASE_NAME)
               .confirmed(Concern.lasting("it drops an analyzer, and queries that use it will fail"))
               .runs((call, named) -> delete(call.database(), named)));
@@ -87,7 +84,7 @@ public final class AnalyzerTools {
             "type", arguments.analyzerType(),
             "properties", properties(arguments),
             "features", requireNonNullElse(arguments.features(), List.of()));
-    JsonNode created = database.define(List.of(), Request.post("_api", "analyzer").body(body));
+    JsonNode created = database.administer(Request.post("_api", "analyzer").body(body));
     return Json.object(
         "status",
         "Analyzer " + Json.quote(arguments.analyzerName()) + " is ready to use.",
@@ -115,7 +112,7 @@ public final class AnalyzerTools {
   private static JsonNode delete(Database database, Named named) {
     String name = Json.quote(named.analyzerName());
     try {
-      database.define(List.of(), request("DELETE", named));
+      database.administer(request("DELETE", named));
       return Json.object("status", "Analyzer " + name + " was dropped.");
     } catch (Failure e) {
       if (e.errorNumber() == ErrorNumbers.DOCUMENT_NOT_FOUND) {

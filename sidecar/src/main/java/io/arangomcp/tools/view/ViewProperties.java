@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.Names;
 import io.arangomcp.common.Json;
 import io.arangomcp.tools.Shapes;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A view's properties, under ArangoDB's names. */
@@ -52,20 +50,12 @@ record ViewProperties(ObjectNode json) {
   static ViewProperties given(@Nullable ObjectNode properties) {
     ObjectNode renamed =
         Shapes.renamed(requireNonNullElse(properties, Json.object()), ARANGO_NAMES);
-    ViewProperties given = new ViewProperties(renamed.remove(List.of("id", "globallyUniqueId")));
-    given.collections().forEach(Names::userCollection);
-    return given;
+    return new ViewProperties(renamed.remove(List.of("id", "globallyUniqueId")));
   }
 
   /** The contract's shape of a view. */
   static ObjectNode shape(JsonNode view) {
     return Shapes.renamed(view, CONTRACT_NAMES);
-  }
-
-  Stream<String> collections() {
-    return Stream.concat(
-        json.path("links").propertyStream().map(Map.Entry::getKey),
-        json.path("indexes").findValuesAsText("collection").stream());
   }
 
   ObjectNode changeable() {

@@ -4,25 +4,25 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.MissingDatabase;
-import io.arangomcp.access.Names;
+import io.arangomcp.access.rules.Names;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Concern;
-import io.arangomcp.gate.LimitClass;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Risk;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.SharedArgument;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.policy.LimitClass;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.policy.Risk;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
+import io.arangomcp.gate.tool.Tool;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Views of both kinds: {@code arangosearch} and {@code search-alias}. */
@@ -45,13 +45,14 @@ public final class ViewTools {
       List.of(
           Tool.named("list-views", Tool.NoArguments.class)
               .purpose("List the search views and their types.")
-              .reads(Category.SEARCH, Scope.DATABASE)
+              .reads(Category.SEARCH, Reach.DATABASE)
               .takes(SharedArgument.DATABASE_NAME)
+              .pages("views")
               .runs((call, _) -> list(call.database())),
           Tool.named("get-view-properties", Named.class)
               .purpose(
                   "Get a view's collections, fields and analyzers. Use it before writing a SEARCH.")
-              .reads(Category.SEARCH, Scope.DATABASE)
+              .reads(Category.SEARCH, Reach.DATABASE)
               .takes(SharedArgument.DATABASE_NAME)
               .runs(
                   (call, named) ->
@@ -60,7 +61,7 @@ public final class ViewTools {
                           ViewProperties.shape(require(call.database(), named.viewName()).json()))),
           writing(Tool.named("create-view", Create.class), Risk.MEDIUM)
               .purpose("Create a view, for ranked text search over one or more collections.")
-              .additive()
+              .is(Trait.ADDITIVE)
               .runs((call, arguments) -> create(call.database(), arguments)),
           writing(Tool.named("update-view-properties", Change.class), Risk.MEDIUM)
               .purpose(
@@ -78,7 +79,7 @@ public final class ViewTools {
   private ViewTools() {}
 
   private static <A> Tool.Builder<A> writing(Tool.Builder<A> tool, Risk risk) {
-    return tool.policy(Category.SEARCH, Operation.WRITE, risk, Scope.DATABASE, LimitClass.CONTROL)
+    return tool.policy(Category.SEARCH, Effect.WRITE, risk, Reach.DATABASE, LimitClass.CONTROL)
         .takes(SharedArgument.DATABASE_NAME);
   }
 
@@ -107,8 +108,7 @@ public final class ViewTools {
     }
     ObjectNode body =
         properties.json().put("name", arguments.viewName()).put("type", arguments.viewType());
-    JsonNode created =
-        database.define(properties.collections().toList(), Request.post("_api", "view").body(body));
+    JsonNode created = database.administer(Request.post("_api", "view").body(body));
     return Json.object(
         "status", "View " + name + " was created.", "view_info", ViewProperties.shape(created));
   }
@@ -124,8 +124,7 @@ public final class ViewTools {
       requireIndexes(before.json().path("type").asText(), properties);
     }
     JsonNode changed =
-        database.define(
-            Stream.concat(before.collections(), properties.collections()).toList(),
+        database.administer(
             Request.of(whole ? "PUT" : "PATCH", "_api", "view", arguments.viewName(), "properties")
                 .body(properties.changeable()));
     List<String> ignored = properties.ignoredBy(changed);
@@ -148,7 +147,7 @@ public final class ViewTools {
       return Json.object(
           "status", "There is no view " + Json.quote(name) + ", so nothing was changed.");
     }
-    database.define(view.get().collections().toList(), Request.delete("_api", "view", name));
+    database.administer(Request.delete("_api", "view", name));
     return Json.object("status", "View " + Json.quote(name) + " was dropped.", "success", true);
   }
 

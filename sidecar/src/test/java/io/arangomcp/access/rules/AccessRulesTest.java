@@ -171,7 +171,9 @@ class AccessRulesTest {
               json("{a: 2}"));
       assertThat(upsert.code()).isEqualTo(allowed.size() == 2 ? "" : DENIED);
     }
-    client.confirmed(EXECUTE, "aql_query", "INSERT {_key: 'g'} INTO _graphs").error(DENIED);
+    client
+        .confirmed(EXECUTE, "aql_query", "INSERT {_key: 'g'} INTO _graphs")
+        .error("aql_policy_denied");
   }
 
   @Test

@@ -2,47 +2,25 @@ package io.arangomcp.access.rules;
 
 import static io.arangomcp.access.rules.Target.HIDDEN;
 import static io.arangomcp.access.rules.Target.VISIBLE;
-import static io.arangomcp.access.rules.Target.takes;
 import static io.arangomcp.testing.RulesFixture.SECRET;
-import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Scope;
-import io.arangomcp.gate.Tool;
-import io.arangomcp.gate.arguments.Parameter;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Reach;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.testing.CatalogueClient;
-import io.arangomcp.testing.McpClient;
-import io.arangomcp.testing.RulesFixture;
-import io.arangomcp.testing.Sandbox;
-import io.arangomcp.testing.TestEmbeddings;
-import io.arangomcp.testing.TestJson;
 import io.arangomcp.testing.ToolReply;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
-/**
- * Goes through every tool there is, directly and by way of execute-operation, so that a new one is
- * held to the rules without a test of its own. If one fails here for want of a usable argument, add
- * that argument to {@link Target}.
- */
-class EveryToolUnderRulesTest {
+class EveryToolUnderRulesTest extends EveryTool {
   private static final String HIDE = "hidden_collections: [payroll, shared_patterns, drift_alerts]";
 
   /** No argument of theirs names data. Those that reach it by an id have tests of their own. */
@@ -58,44 +36,8 @@ class EveryToolUnderRulesTest {
           "get-aql-manual",
           "delete-template");
 
-  private static final Set<Scope> BEYOND_A_DATABASE =
-      Set.of(Scope.SERVER, Scope.CLUSTER, Scope.USER, Scope.EXTERNAL);
-
-  @RegisterExtension final Sandbox sandbox = new Sandbox();
-  private final RulesFixture rules = new RulesFixture(sandbox);
-  private TestEmbeddings embeddings;
-  private McpClient client;
-  private Path files;
-
-  @BeforeEach
-  void start() throws IOException {
-    rules.createData();
-    sandbox
-        .db()
-        .post(
-            "/_api/index?collection=people",
-            json("{type: 'persistent', fields: ['a'], name: 'by_a'}"))
-        .ok();
-    sandbox.run(sandbox.variables(), "memory", "init").ok();
-    sandbox
-        .db()
-        .post("/_api/document/shared_patterns", Map.of("_key", "ann", "solution_summary", SECRET))
-        .ok();
-    files = Files.createDirectory(sandbox.directory().resolve("files"));
-    Files.writeString(files.resolve(Target.FILE), "{\"_key\": \"new\"}\n");
-    embeddings = sandbox.closing(new TestEmbeddings(2));
-    client =
-        rules.start(
-            "admin",
-            "version: 1",
-            CatalogueClient.withApi(
-                sandbox,
-                embeddings.settings(
-                    "MCP_TOOLSETS", "api,files,template",
-                    "MCP_EXPORT_ROOT", "files",
-                    "MCP_SAVED_TEMPLATES_DIR", "saved",
-                    "ENABLE_JS_TRANSACTIONS", "true")));
-  }
+  private static final Set<Reach> BEYOND_A_DATABASE =
+      Set.of(Reach.SERVER, Reach.CLUSTER, Reach.USER, Reach.EXTERNAL);
 
   @Test
   void noToolIsLeftOutUnnoticed() {
@@ -104,7 +46,7 @@ class EveryToolUnderRulesTest {
         .containsAll(Stream.of(Category.values()).filter(one -> one != Category.SERVER).toList());
     assertThat(tools())
         .filteredOn(tool -> !Target.canBeAimed(tool) && !isListing(tool))
-        .filteredOn(tool -> !BEYOND_A_DATABASE.contains(tool.policy().scope()))
+        .filteredOn(tool -> !BEYOND_A_DATABASE.contains(tool.policy().reach()))
         .extracting(Tool::name)
         .isSubsetOf(UNAIMED);
   }
@@ -143,7 +85,7 @@ class EveryToolUnderRulesTest {
 
   @Test
   void noListingNamesWhatIsHidden() {
-    Predicate<Tool<?>> listing = EveryToolUnderRulesTest::isListing;
+    Predicate<Tool<?>> listing = EveryTool::isListing;
     assertThat(everythingListed(listing)).contains("payroll", "closed_view", "patterns_search");
 
     rules.change(HIDE);
@@ -192,86 +134,5 @@ class EveryToolUnderRulesTest {
               catalogue.describe(name).error("operation_denied");
               assertThat(catalogue.execute(name, "{}").isUnavailable()).as(name).isTrue();
             });
-  }
-
-  private static boolean isListing(Tool<?> tool) {
-    return tool.policy().operation() == Operation.READ
-        && tool.parameters().stream().noneMatch(Parameter::required);
-  }
-
-  private List<Tool<?>> tools() {
-    return client.toolNames().stream()
-        .<Tool<?>>map(name -> sandbox.sidecar().gate().exposure().find(name).orElseThrow())
-        .toList();
-  }
-
-  private static List<String> both(String tool) {
-    return List.of(tool, tool + " by execute-operation");
-  }
-
-  private Map<String, ToolReply> callEach(
-      Predicate<Tool<?>> chosen, Function<Tool<?>, ObjectNode> arguments) {
-    Map<String, ToolReply> replies = new TreeMap<>();
-    for (Tool<?> tool : tools().stream().filter(chosen).toList()) {
-      String name = tool.name();
-      ObjectNode direct = arguments.apply(tool);
-      ObjectNode inner = arguments.apply(tool);
-      ObjectNode wrapped = Json.object("operation", name, "arguments", inner);
-      if (takes(tool, "confirmation_token")) {
-        direct.put("confirmation_token", client.token(name, direct));
-        wrapped.put("confirmation_token", client.token(name, inner));
-      }
-      replies.put(both(name).getFirst(), client.call(name, direct));
-      replies.put(both(name).getLast(), client.call("execute-operation", wrapped));
-    }
-    assertThat(replies).isNotEmpty();
-    return replies;
-  }
-
-  private static List<String> otherThan(Map<String, ToolReply> replies, String code) {
-    return replies.entrySet().stream()
-        .filter(reply -> !reply.getValue().code().equals(code))
-        .map(reply -> reply.getKey() + ": " + reply.getValue().text() + "\n")
-        .toList();
-  }
-
-  private String everythingListed(Predicate<Tool<?>> listing) {
-    List<String> resources =
-        TestJson.each(client.result("resources/list").path("resources"), "uri");
-    return callEach(listing, _ -> Json.object()).values().toString()
-        + resources.stream().map(client::resource).toList();
-  }
-
-  private String everythingThatLeft(Map<String, ToolReply> replies) throws IOException {
-    return replies + exported() + embeddings.received();
-  }
-
-  private String exported() throws IOException {
-    StringBuilder text = new StringBuilder();
-    try (Stream<Path> paths = Files.walk(files)) {
-      for (Path file : paths.filter(Files::isRegularFile).toList()) {
-        text.append(Files.readString(file));
-      }
-    }
-    return text.toString();
-  }
-
-  private List<JsonNode> contents() {
-    Stream<JsonNode> definitions =
-        Stream.of(
-                "collection",
-                "gharial",
-                "view",
-                "view/open_view/properties",
-                "view/closed_view/properties",
-                "collection/people/properties",
-                "collection/payroll/properties",
-                "index?collection=people",
-                "index?collection=payroll")
-            .map(route -> sandbox.db().get("/_api/" + route).ok());
-    List<String> collections =
-        TestJson.each(
-            sandbox.db().get("/_api/collection?excludeSystem=true").ok().path("result"), "name");
-    return Stream.concat(definitions, collections.stream().map(sandbox::stored)).toList();
   }
 }

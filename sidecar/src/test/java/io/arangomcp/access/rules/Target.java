@@ -5,10 +5,10 @@ import static io.arangomcp.testing.TestJson.json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Parameter;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.tool.Tool;
 import java.util.Set;
 import java.util.UUID;
 
@@ -97,7 +97,7 @@ record Target(String collection, String edges, String graph, String view) {
   static boolean writes(Tool<?> tool) {
     return canBeAimed(tool)
         && !NOT_WRITING.contains(tool.name())
-        && (tool.policy().operation() != Operation.READ || takes(tool, "dry_run"));
+        && (tool.policy().effect() != Effect.READ || takes(tool, "dry_run"));
   }
 
   /** Null for a tool that has no such way. */

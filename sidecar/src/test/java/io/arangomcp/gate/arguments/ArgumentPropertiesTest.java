@@ -149,7 +149,7 @@ class ArgumentPropertiesTest {
   private static Optional<ObjectNode> accepted(ObjectNode sent) {
     try {
       ObjectNode checked = Signature.bind(SAMPLE.parameters(), sent);
-      SAMPLE.construct(checked);
+      SAMPLE.construct(checked, null);
       return Optional.of(checked);
     } catch (Failure refusal) {
       assertThat(refusal.wireCode()).isEqualTo("tool_execution_error");
@@ -174,7 +174,7 @@ class ArgumentPropertiesTest {
       }
       passed++;
       ObjectNode checked = outcome.get();
-      Sample sample = SAMPLE.construct(checked);
+      Sample sample = SAMPLE.construct(checked, null);
       assertThat(sample.text()).isEqualTo(sent.path("text").asText());
       assertThat(sample.count()).isBetween(1, 1000);
       if (sent.path("size").isNumber()) {

@@ -2,20 +2,20 @@ package io.arangomcp.operations.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.arangomcp.access.Locks;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ScriptCheckTest {
-  private static final Locks LOCKS =
-      Locks.of(List.of("rates"), List.of("orders"), List.of("stock"));
 
   private static List<Finding> findings(String function) {
-    return ScriptCheck.ofFunction(function, new DeclaredCollections(LOCKS, true)).findings();
+    return ScriptCheck.ofFunction(
+            function, new DeclaredCollections(Set.of("rates"), Set.of("orders", "stock"), true))
+        .findings();
   }
 
   private static String around(String body) {
@@ -160,7 +160,11 @@ class ScriptCheckTest {
   void readsMustBeDeclaredWhenImplicitOnesAreOff() {
     String script = around("db.rates.count(); db.orders.any(); db.users.toArray();");
 
-    assertThat(ScriptCheck.ofFunction(script, new DeclaredCollections(LOCKS, false)).findings())
+    assertThat(
+            ScriptCheck.ofFunction(
+                    script,
+                    new DeclaredCollections(Set.of("rates"), Set.of("orders", "stock"), false))
+                .findings())
         .singleElement()
         .asString()
         .contains("\"users\" is read");

@@ -4,13 +4,14 @@ import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.arangomcp.access.Locks;
+import io.arangomcp.access.channel.Locks;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.operations.AdHocScript;
 import io.arangomcp.testing.DirectAccess;
 import io.arangomcp.testing.Sandbox;
 import java.time.Duration;
+import java.util.List;
 
 /** Runs functions in a worker with a sandbox's database, and commits what they write. */
 final class AdHocScripts {
@@ -28,7 +29,9 @@ final class AdHocScripts {
   JsonNode run(Duration limit, String body, String... written) {
     String function =
         "function (params) { const {db, aql, errors} = require('@arangodb');\n" + body + "\n}";
-    Locks locks = Locks.writing(written);
+    Locks locks =
+        Locks.of(List.of(), direct.database().rights().collections(List.of(written)), List.of())
+            .withFence(true);
     return direct
         .database()
         .write(

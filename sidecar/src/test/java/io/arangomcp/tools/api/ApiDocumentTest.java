@@ -7,9 +7,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.gate.Category;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.policy.Category;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.simulator.Simulator;
 import io.arangomcp.testing.CatalogueClient;
 import io.arangomcp.testing.OwnSimulator;
@@ -115,7 +115,7 @@ class ApiDocumentTest {
     CatalogueClient admin = new CatalogueClient(sandbox.start("admin", settings));
 
     for (Route route : Route.all()) {
-      if (route.handling() == Route.Handling.RAW && route.operation() != Operation.READ) {
+      if (route.handling() == Route.Handling.RAW && route.operation() != Effect.READ) {
         ObjectNode example = (ObjectNode) admin.describe(route.id()).data().path("example");
         assertThat(reader.client().call("execute-operation", example).isUnavailable())
             .as(route.id())

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.testing.CatalogueClient;
 import io.arangomcp.testing.CommandResult;
 import io.arangomcp.testing.HttpSidecar;

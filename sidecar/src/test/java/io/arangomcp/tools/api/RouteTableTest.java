@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Exposure;
-import io.arangomcp.gate.Operation;
-import io.arangomcp.gate.Tool;
 import io.arangomcp.gate.arguments.Parameter;
+import io.arangomcp.gate.policy.Effect;
+import io.arangomcp.gate.tool.Exposure;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testkit.Recordings;
 import java.io.IOException;
@@ -81,7 +81,7 @@ class RouteTableTest {
         .allMatch(name -> exposure.find(name).isPresent());
     for (Route route : handled(Route.Handling.TWIN)) {
       Tool<?> twin = exposure.find(route.tools().getFirst()).orElseThrow();
-      assertThat(route.operation()).as(route.id()).isEqualTo(twin.policy().operation());
+      assertThat(route.operation()).as(route.id()).isEqualTo(twin.policy().effect());
       assertThat(route.confirmation()).as(route.id()).isEqualTo(words.get(twin.confirmation()));
       assertThat(route.parameters().stream().map(pair -> pair.replaceAll(".*>|\\..*", "")))
           .as(route.id())
@@ -120,7 +120,7 @@ class RouteTableTest {
                       "\\??(overwrite.*|onlyget|dropCollections?|isSystem|all|schema|silent|isRestore|skipDocumentValidation|options|\\*)"));
     }
     assertThat(handled(Route.Handling.RAW))
-        .filteredOn(route -> route.operation() == Operation.READ && !route.method().equals("GET"))
+        .filteredOn(route -> route.operation() == Effect.READ && !route.method().equals("GET"))
         .extracting(Route::id)
         .containsExactlyInAnyOrder("getDocuments", "getResponsibleShard");
     assertThat(handled(Route.Handling.RAW))

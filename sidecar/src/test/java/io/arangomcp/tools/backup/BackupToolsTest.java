@@ -27,6 +27,7 @@ class BackupToolsTest {
                 .rootPassword(sandbox.backend().rootPassword())
                 .start());
     client = sandbox.start("operator", "ARANGO_HOSTS", server.url().toString());
+    client.call("create-database", "database_name", sandbox.name()).data();
   }
 
   private String backUp() {

@@ -153,9 +153,9 @@ class OneUpsertTest {
                 "{_key: 'ann', email: 'a@x', visits: 1, list: [{y: null}], a: {_id: 0}, b: {$step_id: 0}}"));
   }
 
-  @InBothRuntimes
-  void itIsPreviewedAndUndoneAndARefusalLeavesTheTransactionOpen(ScriptRuntime runtime) {
-    start(runtime);
+  @Test
+  void itIsPreviewedAndUndoneAndARefusalLeavesTheTransactionOpen() {
+    start(ScriptRuntime.SIDECAR);
     ObjectNode visit = arguments(DOCUMENT, "{email: 'a@x'}", "{visits: 2}");
 
     // A preview has little time, and this starts the worker that it needs.
@@ -164,7 +164,8 @@ class OneUpsertTest {
     assertThat(preview.path("updated").asInt()).isEqualTo(1);
     assertUnchanged();
     ToolReply made = client.call(DOCUMENT, visit);
-    assertThat(Runtimes.dataFrom(runtime, made).at("/document/visits").asInt()).isEqualTo(2);
+    assertThat(Runtimes.dataFrom(ScriptRuntime.SIDECAR, made).at("/document/visits").asInt())
+        .isEqualTo(2);
     client.call("undo-change", "change_id", made.meta().path("change_id")).data();
     assertUnchanged();
 

@@ -108,6 +108,7 @@ class ReadDocumentsTest {
   @Test
   void pagesSayExactlyWhetherMoreExist() {
     sandbox.db().query("FOR n IN 1..1001 INSERT {n, kind: 'many'} INTO people");
+    client = sandbox.start("readonly", "MCP_REPLY_BYTES", "2000000");
     ObjectNode arguments =
         Json.object("collection_name", "people", "filters", json("{kind: 'many'}"), "limit", 1000);
 
@@ -133,7 +134,7 @@ class ReadDocumentsTest {
         client.call(
             FILTER, "collection_name", "people", "filters", json("{kind: 'large'}"), "limit", 400);
 
-    reply.error("response_size_limit_exceeded");
-    assertThat(reply.details().at("/limit/actual").asLong()).isLessThan(2_200_000);
+    assertThat(reply.data().path("documents")).hasSize(1);
+    assertThat(reply.data().path("note").asText()).contains("skip 1.");
   }
 }

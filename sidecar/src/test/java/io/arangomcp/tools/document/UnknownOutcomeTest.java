@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Client;
 import io.arangomcp.gate.Outcome;
+import io.arangomcp.gate.tool.Client;
 import io.arangomcp.simulator.Simulator;
 import io.arangomcp.simulator.faults.Fault;
 import io.arangomcp.simulator.http.Reply;
@@ -38,7 +38,7 @@ class UnknownOutcomeTest {
   }
 
   private ToolReply updateByFilter() {
-    return client.call(
+    return client.confirmed(
         "update-documents-bulk",
         "collection_name",
         "items",
@@ -57,7 +57,7 @@ class UnknownOutcomeTest {
 
   @Test
   void aLostReplyLeavesOneDocument() {
-    Fault fault = simulator.faults().on("POST", "/_api/document").always().loseReply();
+    Fault fault = simulator.faults().on("PUT", "/_api/transaction").always().loseReply();
 
     assertUnknownAndSentOnce(create(), fault);
     assertThat(sandbox.stored("items")).hasSize(2);
@@ -65,10 +65,10 @@ class UnknownOutcomeTest {
 
   @Test
   void neitherA503NorADroppedConnectionIsResent() {
-    try (Fault fault = simulator.faults().on("POST", "/_api/document").always().unavailable()) {
+    try (Fault fault = simulator.faults().on("PUT", "/_api/transaction").always().unavailable()) {
       assertUnknownAndSentOnce(create(), fault);
     }
-    try (Fault fault = simulator.faults().on("DELETE", "/_api/document").always().drop()) {
+    try (Fault fault = simulator.faults().on("PUT", "/_api/transaction").always().drop()) {
       assertUnknownAndSentOnce(
           client.confirmed(
               "delete-documents-bulk",
@@ -85,7 +85,7 @@ class UnknownOutcomeTest {
   /** Running out of time and being cancelled end the wait alike, and this needs no clock. */
   @Test
   void aWriteThatIsGivenUpWhileItsReplyIsDueIsUnknown() {
-    Fault fault = simulator.faults().on("POST", "/_api/document").always().stallReply();
+    Fault fault = simulator.faults().on("PUT", "/_api/transaction").always().stallReply();
     Client waiting = Client.silent();
     Thread.ofVirtual()
         .start(
@@ -136,7 +136,7 @@ class UnknownOutcomeTest {
 
   /** The shape is that of handleCRUDShardResponsesFast, in ArangoDB's ClusterMethods.cpp. */
   @Test
-  void documentsWhoseShardDidNotAnswerAreUnknownAmongTheOthers() {
+  void documentsWhoseShardDidNotAnswerAbortTheOthers() {
     String outcomes =
         "[{_id: 'items/b', _key: 'b', _rev: 'r'}, {error: true, errorNum: 1465}, {error: true, errorNum: 1478}]";
     Fault fault =
@@ -154,11 +154,8 @@ class UnknownOutcomeTest {
             "documents_data",
             json("[{_key: 'b'}, {}, {}]"));
 
-    assertUnknownAndSentOnce(reply, fault);
-    assertThat(reply.details().path("results"))
-        .isEqualTo(
-            json(
-                "[{_id: 'items/b', _key: 'b', _rev: 'r'}, {index: 1, outcome_unknown: true}, {index: 2, error_code: 1478}]"));
+    assertThat(reply.error("database_unreachable")).contains("1 of 3", "Nothing was changed");
+    assertThat(fault.hits()).isEqualTo(1);
     assertThat(reply.meta().has("change_id")).isFalse();
   }
 
@@ -198,7 +195,7 @@ class UnknownOutcomeTest {
   @Test
   void soIsAProxysErrorPage() {
     Reply page = new Reply(500, Map.of(), "<h1>Oops</h1>".getBytes(UTF_8));
-    Fault fault = simulator.faults().on("POST", "/_api/document").always().answer(page);
+    Fault fault = simulator.faults().on("PUT", "/_api/transaction").always().answer(page);
 
     assertUnknownAndSentOnce(create(), fault);
   }

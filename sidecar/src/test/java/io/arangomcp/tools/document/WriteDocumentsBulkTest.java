@@ -36,7 +36,9 @@ class WriteDocumentsBulkTest {
 
   private ToolReply call(String tool, String arguments) {
     ObjectNode all = ((ObjectNode) json(arguments)).put("collection_name", "items");
-    return tool.equals(DELETE) ? client.confirmed(tool, all) : client.call(tool, all);
+    return tool.equals(DELETE) || all.has("filters")
+        ? client.confirmed(tool, all)
+        : client.call(tool, all);
   }
 
   private void assertStored(String... documents) {

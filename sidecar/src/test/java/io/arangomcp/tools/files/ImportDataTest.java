@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -34,9 +35,35 @@ class ImportDataTest {
   private final ExportFolder folder = new ExportFolder(sandbox);
 
   private static ToolReply load(McpClient client, String path, Object... more) {
-    return client.call(
+    return client.confirmed(
         IMPORT,
         Json.object("path", path, "collection_name", "c").<ObjectNode>setAll(Json.object(more)));
+  }
+
+  @Test
+  void theCommandAsksBeforeItOverwrites() throws IOException {
+    sandbox.collection("kept", "{_key: 'a', n: 1}");
+    Files.writeString(sandbox.directory().resolve("rows.jsonl"), "{\"_key\": \"a\"}");
+    Map<String, String> variables = sandbox.variables("MCP_PROFILE", "developer");
+
+    CommandResult unanswered =
+        sandbox.run(
+            variables, "import", "rows.jsonl", "--collection", "kept", "--on-duplicate", "replace");
+    assertThat(unanswered.err()).contains("\"n\": 1 -> ", "--yes");
+    assertThat(sandbox.stored("kept")).isEqualTo(json("[{_key: 'a', n: 1}]"));
+
+    sandbox
+        .run(
+            variables,
+            "import",
+            "rows.jsonl",
+            "--collection",
+            "kept",
+            "--on-duplicate",
+            "replace",
+            "--yes")
+        .ok();
+    assertThat(sandbox.stored("kept")).isEqualTo(json("[{_key: 'a'}]"));
   }
 
   private static List<Integer> counts(JsonNode result) {
@@ -243,7 +270,7 @@ class ImportDataTest {
 
     sandbox.simulator().faults().on("POST", "/_api/document").after(1).loseReply();
     ToolReply stopped = load(client, "m.jsonl");
-    assertThat(stopped.error("database_unreachable"))
+    assertThat(stopped.error("partial_failure"))
         .contains("before line 1001", "No later row is stored", "skip_rows=1000");
     assertThat(counts(stopped.details())).containsExactly(1000, 0, 0, 0);
     assertThat(stored()).isEqualTo(1000);

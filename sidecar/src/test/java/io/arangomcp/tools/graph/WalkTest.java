@@ -205,6 +205,7 @@ class WalkTest {
         .db()
         .query("FOR i IN 1..1200 INSERT {_from: 'towns/island', _to: 'towns/a'} INTO roads");
 
+    client = sandbox.start("admin", "MCP_REPLY_BYTES", "2000000");
     ToolReply cut = walk("graph-traverse", "{start_vertex: 'towns/island', limit: 1100}");
     ToolReply exact = walk("graph-traverse", "{start_vertex: 'towns/island', limit: 1000}");
 

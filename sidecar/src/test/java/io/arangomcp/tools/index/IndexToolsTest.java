@@ -112,7 +112,7 @@ class IndexToolsTest {
 
     ToolReply reply = create(definition);
 
-    assertThat(reply.error("tool_error")).contains("training failed", "delete-index");
+    assertThat(reply.error("partial_failure")).contains("training failed", "delete-index");
     assertThat(reply.details().at("/index_info/trainingState").asText()).isEqualTo("unusable");
     create(definition).error("tool_error");
   }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.gate.Prompt;
-import io.arangomcp.gate.Tool;
+import io.arangomcp.gate.tool.Prompt;
+import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.RulesFixture;
 import io.arangomcp.testing.Sandbox;
@@ -34,7 +34,7 @@ class RagProfileTest {
   }
 
   @Test
-  void theProfileHasNineTools() {
+  void theProfileHasElevenTools() {
     assertThat(sandbox.start("rag").toolNames())
         .containsExactlyInAnyOrder(
             "read-aql-query",
@@ -45,7 +45,9 @@ class RagProfileTest {
             "text-search",
             "retrieve",
             "upsert-entity",
-            "upsert-relationship");
+            "upsert-relationship",
+            "list-changes",
+            "undo-change");
   }
 
   @Test

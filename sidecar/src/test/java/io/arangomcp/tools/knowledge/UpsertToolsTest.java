@@ -148,14 +148,14 @@ class UpsertToolsTest {
     assertThat(counts()).containsExactly(1, 1, 3);
   }
 
-  @InBothRuntimes
-  void aRelationshipIsAllOrNothingAndCanBeUndone(ScriptRuntime runtime) {
-    Runtimes.use(sandbox, runtime);
+  @Test
+  void aRelationshipIsAllOrNothingAndCanBeUndone() {
+    Runtimes.use(sandbox, ScriptRuntime.SIDECAR);
     uniqueIndex("wrote", "isbn");
     McpClient client = sandbox.start("admin");
     ObjectNode first = wrote("Ann", "One").set("edge_data", json("{isbn: 1}"));
     ToolReply made = client.call(RELATIONSHIP, first);
-    Runtimes.dataFrom(runtime, made);
+    Runtimes.dataFrom(ScriptRuntime.SIDECAR, made);
 
     client
         .call(RELATIONSHIP, wrote("Bob", "Two").set("edge_data", json("{isbn: 1}")))

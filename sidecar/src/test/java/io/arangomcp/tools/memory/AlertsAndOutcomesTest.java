@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.operations.ScriptRuntime;
 import io.arangomcp.testing.InBothRuntimes;
-import io.arangomcp.testing.Runtimes;
 import io.arangomcp.testing.TestIssuer;
 import io.arangomcp.testing.ToolReply;
 import java.io.IOException;
@@ -23,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class AlertsAndOutcomesTest extends MemoryWritesFixture {
   @InBothRuntimes
   void aRepeatedAlertMergesAndAnotherWithTheSameKeyDoesNot(ScriptRuntime runtime) {
-    Runtimes.use(sandbox, runtime);
+    use(runtime);
 
     assertThat(
             alert("{requirement: 'Refunds', evidence: 'none', detected_at: '2026-01-01'}")

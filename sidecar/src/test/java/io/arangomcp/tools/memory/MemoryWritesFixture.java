@@ -4,7 +4,9 @@ import static io.arangomcp.tools.memory.MemoryFixture.pattern;
 import static io.arangomcp.tools.memory.MemoryFixture.with;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.operations.ScriptRuntime;
 import io.arangomcp.testing.McpClient;
+import io.arangomcp.testing.Runtimes;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.TestEmbeddings;
 import io.arangomcp.testing.ToolReply;
@@ -22,6 +24,11 @@ abstract class MemoryWritesFixture {
   @BeforeEach
   void start() {
     client = sandbox.start("developer", endpoint.settings());
+  }
+
+  void use(ScriptRuntime runtime) {
+    Runtimes.use(sandbox, runtime);
+    start();
   }
 
   ToolReply trySave(String problem, String more) {

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class SavePatternTest extends MemoryWritesFixture {
   @InBothRuntimes
   void theFirstSaveCreatesTheStoreAndKeepsTheTextAsItWas(ScriptRuntime runtime) {
-    Runtimes.use(sandbox, runtime);
+    use(runtime);
     String text = "Cafe\u0301 \"@@x\" 🙂 at 0";
 
     ToolReply reply =
@@ -66,7 +66,7 @@ class SavePatternTest extends MemoryWritesFixture {
 
   @InBothRuntimes
   void aNearDuplicateIsStoppedUnlessItIsForcedOrReplaces(ScriptRuntime runtime) {
-    Runtimes.use(sandbox, runtime);
+    use(runtime);
     String first = key("at 0", "{importance: 9}");
     assertThat(save("at 60", "{}").path("relates_edges").asInt()).isEqualTo(1);
     assertThat(each(sandbox.stored("pattern_relates_to"), "sim")).containsExactly("0.5");
@@ -133,7 +133,7 @@ class SavePatternTest extends MemoryWritesFixture {
 
   @InBothRuntimes
   void savesAtTheSameMomentNeitherCollideNorDuplicate(ScriptRuntime runtime) {
-    Runtimes.use(sandbox, runtime);
+    use(runtime);
 
     assertThat(atOnce(_ -> pattern("at 0", "{}")))
         .filteredOn(result -> result.has("_key"))
@@ -150,9 +150,8 @@ class SavePatternTest extends MemoryWritesFixture {
     assertThat(sandbox.stored("project_registry")).hasSize(2);
   }
 
-  @InBothRuntimes
-  void aSaveIsAllOrNothingAndCanBeUndone(ScriptRuntime runtime) {
-    Runtimes.use(sandbox, runtime);
+  @Test
+  void aSaveIsAllOrNothingAndCanBeUndone() {
     String replace = "{project_id: 'new', supersedes_key: '" + key("at 0", "{}") + "'";
     List<JsonNode> before = memory.everything();
 

@@ -132,6 +132,7 @@ class VectorSearchTest {
     JsonNode second = Json.array(random.doubles(dimension, -1, 1).boxed().toList());
     sandbox.collection("wide", "{_key: 'x', v: " + first + "}", "{_key: 'y', v: " + second + "}");
     index("wide", "cosine", dimension, 1);
+    client = sandbox.start("admin", "MCP_REPLY_BYTES", "2000000");
 
     assertThat(keys(vector("{collection_name: 'wide', query_vector: " + second + "}")))
         .isEqualTo("yx");

@@ -35,7 +35,7 @@ class RunTemplateTest {
         purge: {query: 'FOR o IN orders FILTER o.city == @city REMOVE o IN orders RETURN OLD._key', expose: true,
           params: {city: {type: 'string', required: true}}},
         around: {query: 'WITH orders FOR v IN OUTBOUND @start links RETURN v', params: {start: {type: 'string'}}},
-        disguised: {query: 'RETURN CALL /* hidden */ ("LENGTH", [])'},
+        disguised: {query: 'RETURN `CALL`("LENGTH", [])'},
         typo: {query: 'FOR o IN orders RETRUN o'}}}
       """;
 

@@ -47,8 +47,8 @@ class ApplyChangesTest {
     return Json.object("changes", Stream.of(steps).map(TestJson::json).toList());
   }
 
-  @InBothRuntimes
-  void aRemovalThatNoUndoCouldPutBackSaysSo(ScriptRuntime runtime) {
+  @Test
+  void aRemovalThatNoUndoCouldPutBackSaysSo() {
     sandbox
         .db()
         .post("/_api/collection", json("{name: 'log', keyOptions: {allowUserKeys: false}}"))
@@ -57,9 +57,9 @@ class ApplyChangesTest {
     ObjectNode removal =
         changes("{action: 'remove', collection_name: 'log', document_key: %s}".formatted(key));
 
-    ToolReply reply = start(runtime).confirmed(TOOL, removal);
+    ToolReply reply = start(ScriptRuntime.SIDECAR).confirmed(TOOL, removal);
 
-    Runtimes.dataFrom(runtime, reply);
+    Runtimes.dataFrom(ScriptRuntime.SIDECAR, reply);
     assertThat(reply.meta().path("not_undoable").asText()).contains("makes its own keys");
     assertThat(reply.meta().has("change_id")).isFalse();
   }
@@ -105,11 +105,11 @@ class ApplyChangesTest {
         .containsExactly(json("{_key: 'e', _from: 'people/%s', _to: 'people/a'}".formatted(key)));
   }
 
-  @InBothRuntimes
-  void itIsPreviewedWithItsDocumentsAndUndoneExactly(ScriptRuntime runtime) {
+  @Test
+  void itIsPreviewedWithItsDocumentsAndUndoneExactly() {
     sandbox.db().patch("/_api/document/people/7", Map.of("text", "o\u0308")).ok();
     JsonNode before = sandbox.stored("people");
-    Runtimes.use(sandbox, runtime);
+    Runtimes.use(sandbox, ScriptRuntime.SIDECAR);
     McpClient client = sandbox.start("developer", "MCP_PREVIEW_SECONDS", "60");
     ObjectNode list =
         changes(
@@ -122,7 +122,7 @@ class ApplyChangesTest {
         client.call(TOOL, list.deepCopy().put("dry_run", true).put("max_changes", 3)).data();
     client.confirmed(TOOL, list.deepCopy().put("max_changes", 2)).error("max_changes_exceeded");
     ToolReply real = client.confirmed(TOOL, list);
-    Runtimes.dataFrom(runtime, real);
+    Runtimes.dataFrom(ScriptRuntime.SIDECAR, real);
     client.confirmed("undo-change", "change_id", real.meta().path("change_id")).data();
 
     assertThat(each(preview.path("sample"), "change"))
@@ -130,22 +130,6 @@ class ApplyChangesTest {
     assertThat(preview.at("/sample/0/before/n").asInt()).isEqualTo(1);
     assertThat(preview.at("/sample/0/after/n").asInt()).isEqualTo(3);
     assertThat(sandbox.stored("people")).isEqualTo(before);
-  }
-
-  @InBothRuntimes
-  void documentsTooLargeToReportAreStillWritten(ScriptRuntime runtime) {
-    sandbox.db().patch("/_api/document/people/7", Map.of("text", "é".repeat(300_000))).ok();
-
-    ToolReply reply =
-        start(runtime)
-            .call(
-                TOOL,
-                changes(
-                    "{action: 'update', collection_name: 'people', document_key: '7', document_data: {n: 2}}"));
-
-    Runtimes.dataFrom(runtime, reply);
-    assertThat(reply.meta().path("not_undoable").asText()).contains("too large");
-    assertThat(sandbox.stored("people").findValuesAsText("n")).containsExactly("2");
   }
 
   @InBothRuntimes

@@ -89,8 +89,10 @@ class UndoToolsTest {
   @Test
   void tradedUniqueValuesStayWhereTheCallerMayNotUpdateOrDelete() {
     createSeats();
-    McpClient denied = sandbox.start("developer", "MCP_DENIED_TOOLS", "update-document");
-    String swapped = swapSeats(denied);
+    StateDatabase state = StateDatabase.create(sandbox);
+    McpClient denied =
+        sandbox.start("developer", state.settings("MCP_DENIED_TOOLS", "update-document"));
+    String swapped = swapSeats(sandbox.start("developer", state.settings()));
     assertThat(denied.call(UNDO, "change_id", swapped).error("tool_error"))
         .contains("update-document");
     assertThat(sandbox.start("readonly").call(UNDO, "change_id", swapped).text())
@@ -273,14 +275,15 @@ class UndoToolsTest {
 
     assertThat(
             List.of(
-                client.confirmed("execute-aql-query", "aql_query", "INSERT {} INTO people"),
+                client.confirmed(
+                    "execute-aql-query", "aql_query", "INSERT {a: CALL('LENGTH', [])} INTO people"),
                 client.confirmed("delete-document", inPeople("{document_key_or_id: 'huge'}")),
                 stateless.call("create-document", inPeople("{document_data: {x: 1}}")),
                 sandbox.start("admin").confirmed("delete-collection", "collection_name", "spare")))
         .allMatch(reply -> !reply.isError() && !reply.meta().has("change_id"))
         .extracting(reply -> reply.meta().path("not_undoable").asText())
         .satisfiesExactly(
-            reason -> assertThat(reason).contains("query"),
+            reason -> assertThat(reason).contains("user function"),
             reason -> assertThat(reason).contains("2 MB"),
             reason -> assertThat(reason).contains("could not be saved"),
             reason -> assertThat(reason).contains("dropped"));

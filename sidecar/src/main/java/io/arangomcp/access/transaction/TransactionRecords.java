@@ -1,0 +1,239 @@
+package io.arangomcp.access.transaction;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.channel.Locks;
+import io.arangomcp.access.rules.AccessRules;
+import io.arangomcp.access.write.Changes;
+import io.arangomcp.access.write.Writer;
+import io.arangomcp.arango.ErrorNumbers;
+import io.arangomcp.common.Deadline;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.Json;
+import io.arangomcp.identity.Caller;
+import io.arangomcp.state.StateStore;
+import io.arangomcp.state.StateStore.Entry;
+import io.arangomcp.state.StateStore.Kind;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What the sidecar knows of each stream transaction: whose it is, its state, and whether a call is
+ * using it. It is kept in the state store, so replicas can share it. A record is changed only by
+ * whoever holds the transaction's turn, or by a server that is stopping.
+ */
+final class TransactionRecords {
+  static final String RUNNING = "running";
+  static final String ABORTED = "aborted";
+  static final String COMMITTED = "committed";
+
+  /** A write is under way. To the next holder of the turn, this means that it never finished. */
+  static final String WRITING = "writing";
+
+  /** A commit was sent; only ArangoDB knows what became of it. */
+  static final String COMMITTING = "committing";
+
+  /** How long the outcome of a transaction can still be asked for. */
+  private static final Duration REMEMBERED_FOR = Duration.ofMinutes(10);
+
+  /** Beyond this many for one actor, the outcomes that were settled first are forgotten early. */
+  private static final int MOST_REMEMBERED = 100;
+
+  /** How long a turn outlasts its call's deadline, for the call to tidy up in. */
+  private static final Duration TURN_GRACE = Duration.ofSeconds(5);
+
+  private final StateStore store;
+  private final AccessRules rules;
+  private final InstantSource clock;
+
+  TransactionRecords(StateStore store, AccessRules rules, InstantSource clock) {
+    this.store = store;
+    this.rules = rules;
+    this.clock = clock;
+  }
+
+  void add(String id, Writer writer, Locks locks, Duration lifetime) {
+    Instant endsAt = clock.instant().plus(lifetime);
+    ObjectNode value =
+        Json.object(
+            "database", writer.channel().database(),
+            "state", RUNNING,
+            "endsAt", endsAt.toEpochMilli(),
+            "collections", locks.toJson(),
+            "claim", writer.channel().rights().claim(List.of()),
+            "cap", writer.terms().cap());
+    store.put(
+        Kind.TRANSACTION,
+        id,
+        new Entry(writer.channel().caller().actor(), value, endsAt.plus(REMEMBERED_FOR)));
+  }
+
+  /** Keeps a busy actor's records from piling up. */
+  void forgetOldest(String actor) {
+    store.list(Kind.TRANSACTION, actor).entrySet().stream()
+        .filter(record -> Set.of(COMMITTED, ABORTED).contains(state(record.getValue())))
+        .sorted(
+            Comparator.comparingLong(
+                record -> -record.getValue().value().path("changedAt").asLong()))
+        .skip(MOST_REMEMBERED)
+        .forEach(record -> remove(record.getKey()));
+  }
+
+  void remove(String id) {
+    store.take(Kind.TRANSACTION, id);
+  }
+
+  /** Someone else's transaction looks just like one that never was. */
+  Entry owned(Caller caller, String id) {
+    return store
+        .get(Kind.TRANSACTION, id)
+        .filter(entry -> entry.owner().equals(caller.actor()))
+        .orElseThrow(
+            () ->
+                Failure.ofArango(
+                    ErrorNumbers.TRANSACTION_NOT_FOUND,
+                    404,
+                    "You have no transaction "
+                        + Json.quote(id)
+                        + ". It may have ended long ago; begin-transaction starts a new one."));
+  }
+
+  /** The database of each of the actor's open transactions, by id; those being written in too. */
+  Map<String, String> open(String actor) {
+    Map<String, String> open = new LinkedHashMap<>();
+    store
+        .list(Kind.TRANSACTION, actor)
+        .forEach(
+            (id, entry) -> {
+              if (Set.of(RUNNING, WRITING).contains(state(entry)) && mayGoOn(entry)) {
+                open.put(id, database(entry));
+              }
+            });
+    return open;
+  }
+
+  static String state(Entry entry) {
+    return entry.value().path("state").asText();
+  }
+
+  static String database(Entry entry) {
+    return entry.value().path("database").asText();
+  }
+
+  boolean isRunning(String id) {
+    return store.get(Kind.TRANSACTION, id).filter(this::isRunning).isPresent();
+  }
+
+  boolean isRunning(Entry entry) {
+    return state(entry).equals(RUNNING) && mayGoOn(entry);
+  }
+
+  private boolean mayGoOn(Entry entry) {
+    return clock.millis() < entry.value().path("endsAt").asLong() && isAllowed(entry);
+  }
+
+  private boolean isAllowed(Entry entry) {
+    return rules.rights(entry.owner(), database(entry)).honours(entry.value().path("claim"));
+  }
+
+  /** For good, so that it stays aborted if the rules change back. */
+  void endIfForbidden(String id) {
+    store
+        .get(Kind.TRANSACTION, id)
+        .filter(entry -> state(entry).equals(RUNNING) && !isAllowed(entry))
+        .ifPresent(_ -> markAborted(id, "the access rules no longer allow it"));
+  }
+
+  /** Says whether the failure shows that ArangoDB has ended a transaction that ran until now. */
+  boolean endIfGone(String id, Failure failure) {
+    boolean dropped = isGone(failure) && isRunning(id);
+    if (dropped) {
+      markAborted(id, "ArangoDB dropped it");
+    }
+    return dropped;
+  }
+
+  static boolean isGone(Failure failure) {
+    return failure.errorNumber() == ErrorNumbers.TRANSACTION_NOT_FOUND
+        || failure.errorNumber() == ErrorNumbers.TRANSACTION_ABORTED;
+  }
+
+  void markAborted(String id, String because) {
+    change(id, Json.object("state", ABORTED, "because", because));
+  }
+
+  void change(String id, ObjectNode fields) {
+    store
+        .get(Kind.TRANSACTION, id)
+        .ifPresent(
+            entry ->
+                store.put(
+                    Kind.TRANSACTION,
+                    id,
+                    new Entry(
+                        entry.owner(),
+                        entry.value().deepCopy().put("changedAt", clock.millis()).setAll(fields),
+                        entry.expiresAt())));
+  }
+
+  /** All that the transaction has changed. It is a record apart, since the other is read often. */
+  Changes changes(String id, Entry transaction) {
+    if (!transaction.value().has("lastWriteAt")) {
+      return new Changes();
+    }
+    return keptChanges(id)
+        .orElseThrow(
+            () ->
+                Failure.ofTool(
+                    "The record of what this transaction has changed is lost. Abort it, and begin again."));
+  }
+
+  Optional<Changes> keptChanges(String id) {
+    return store.get(Kind.TRANSACTION_CHANGES, id).map(saved -> Changes.restore(saved.value()));
+  }
+
+  void keepChanges(String id, Entry transaction, Changes changes) {
+    store.put(
+        Kind.TRANSACTION_CHANGES,
+        id,
+        new Entry(transaction.owner(), changes.save(), transaction.expiresAt()));
+  }
+
+  /** Those of a commit are left for the call that learns of its success. */
+  void forgetChangesUnlessCommitted(String id) {
+    if (store
+        .get(Kind.TRANSACTION, id)
+        .filter(entry -> Set.of(COMMITTING, COMMITTED).contains(state(entry)))
+        .isEmpty()) {
+      forgetChanges(id);
+    }
+  }
+
+  void forgetChanges(String id) {
+    try {
+      store.take(Kind.TRANSACTION_CHANGES, id);
+    } catch (Failure _) {
+      // The transaction has ended all the same, and the record expires by itself.
+    }
+  }
+
+  boolean tryTurn(String id, Deadline deadline) {
+    // The lease frees a transaction whose turn was held by a replica that has died.
+    Instant lease = clock.instant().plus(deadline.remaining()).plus(TURN_GRACE);
+    return store.create(Kind.TRANSACTION_TURN, id, new Entry("", Json.object(), lease));
+  }
+
+  void endTurn(String id) {
+    try {
+      store.take(Kind.TRANSACTION_TURN, id);
+    } catch (Failure _) {
+      // The call's own outcome matters more, and the turn's lease runs out by itself.
+    }
+  }
+}

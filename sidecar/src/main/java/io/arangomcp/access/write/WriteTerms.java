@@ -1,0 +1,112 @@
+package io.arangomcp.access.write;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.access.rules.Rights;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * The terms on which one call writes. The gate sets them and every {@link WriteScope} of the call
+ * keeps to them, so no tool has code for them.
+ *
+ * @param cap the most documents that may change, a transaction's earlier ones included
+ */
+public record WriteTerms(String tool, WriteMode mode, long cap, UndoOffer undo, Tally tally) {
+  public static final long NO_CAP = Long.MAX_VALUE;
+
+  /** For an operator's command, and for counters: nothing is capped, asked about or kept. */
+  public static WriteTerms unwatched() {
+    return new WriteTerms(
+        "", new WriteMode.Commit(Optional.empty()), NO_CAP, UndoOffer.SWITCHED_OFF, new Tally());
+  }
+
+  public WriteTerms in(WriteMode other) {
+    return new WriteTerms(tool, other, cap, undo, tally);
+  }
+
+  public WriteTerms atMost(long lowerCap) {
+    return new WriteTerms(tool, mode, Math.min(cap, lowerCap), undo, tally);
+  }
+
+  public Optional<Rehearsal> rehearsal() {
+    return mode instanceof WriteMode.Rehearse(Rehearsal notes)
+        ? Optional.of(notes)
+        : Optional.empty();
+  }
+
+  public Optional<Consent> consent() {
+    return mode instanceof WriteMode.Commit(Optional<Consent> consent) ? consent : Optional.empty();
+  }
+
+  /** Whether all writes must be made and counted before any is committed. */
+  public boolean countFirst() {
+    return cap != NO_CAP
+        || rehearsal().isPresent()
+        || consent().flatMap(Consent::binding).isPresent();
+  }
+
+  /** Whether anything depends on which documents are written. */
+  public boolean watchDocuments() {
+    return countFirst() || mode instanceof WriteMode.Join || !undo.equals(UndoOffer.SWITCHED_OFF);
+  }
+
+  /** Refuses if so many more documents would be too many. */
+  public void requireWithinCap(long pending) {
+    long total = pending + rehearsal().map(Rehearsal::total).orElse(tally.changes().total());
+    if (total > cap) {
+      throw Failure.ofLimit(
+          FailureCode.MAX_CHANGES_EXCEEDED,
+          "This would change %d documents or more, and at most %d may be changed. Narrow the write; dry_run shows what it matches."
+              .formatted(total, cap),
+          "changes",
+          cap,
+          total);
+    }
+  }
+
+  /** Refuses writes that were not the ones approved, or that are final and were not asked about. */
+  public void requireApproved(Rights rights, Changes pending) {
+    requireStep(pending::fingerprint);
+    if (consent().isPresent() || undo.equals(UndoOffer.SWITCHED_OFF)) {
+      return;
+    }
+    Set<DocumentChange.Kind> kinds = pending.destructiveKinds();
+    kinds.addAll(tally.changes().destructiveKinds());
+    Optional<String> obstacle =
+        pending.irreversibleAfter(tally.changes()).or(() -> undo.withheld(rights, kinds));
+    if (!kinds.isEmpty() && obstacle.isPresent()) {
+      throw new ConsentNeeded(obstacle.get());
+    }
+  }
+
+  /** Earlier documents are kept only for a caller who could ask for them back. */
+  public void committed(Rights rights, Changes changes) {
+    if (changes.total() > 0) {
+      undo.withheld(rights, changes.destructiveKinds()).ifPresent(changes::cannotBeUndone);
+    }
+    tally.add(rights.database(), changes);
+  }
+
+  void requireApproved(Loss loss, Changes pending) {
+    requireStep(() -> pending.fingerprintWith(loss));
+  }
+
+  private void requireStep(Supplier<String> fingerprint) {
+    Optional<JsonNode> approved = consent().flatMap(Consent::binding);
+    if (approved.isEmpty()) {
+      return;
+    }
+    JsonNode step = approved.get().path("steps").path(tally.approvedSteps++);
+    // A preview that stopped at a drop or truncate says nothing of what comes after.
+    if (step.isMissingNode()
+        ? !approved.get().path("stopped").asBoolean()
+        : !step.asText().equals(fingerprint.get())) {
+      throw new Failure(
+          FailureCode.CONFIRMATION_STALE,
+          "The data has changed since the preview that was approved. Repeat the call for a new approval.");
+    }
+  }
+}

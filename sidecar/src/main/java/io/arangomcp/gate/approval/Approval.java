@@ -1,0 +1,36 @@
+package io.arangomcp.gate.approval;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.access.write.Consent;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A call that waits for a person, or has been answered and not yet repeated.
+ *
+ * @param nonce tells this request from an earlier or later one with the same id
+ * @param binding that of the preview which the person is shown, if there is one
+ * @param details what its {@link Approver} filed with it
+ */
+public record Approval(
+    String id,
+    String nonce,
+    String actor,
+    String tool,
+    Instant askedAt,
+    Instant expiresAt,
+    Optional<JsonNode> binding,
+    JsonNode details,
+    Optional<Decision> decision) {
+
+  public record Decision(boolean approved, String operator, String note, Instant at) {}
+
+  public boolean isWaiting() {
+    return decision.isEmpty();
+  }
+
+  /** What lets the call run, for whoever has removed this from {@link Approvals}. */
+  public Consent consent() {
+    return new Consent(askedAt, binding);
+  }
+}

@@ -1,0 +1,67 @@
+package io.arangomcp.gate.approval;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.write.Preview;
+import io.arangomcp.common.Json;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.identity.Caller;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * A call that needs a person's confirmation, as an {@link Approver} sees it.
+ *
+ * @param server the address of the ArangoDB that it would change
+ * @param database empty for a call that concerns the whole server
+ * @param sent its arguments as they came, which is what a confirmation covers
+ * @param checked its arguments as the tool will use them
+ */
+public record ApprovalRequest(
+    Caller caller,
+    String tool,
+    String server,
+    Optional<String> database,
+    Concern concern,
+    ObjectNode sent,
+    ObjectNode checked,
+    Supplier<Preview> previewer) {
+
+  /** Completes "it needs a person's confirmation, because ...". */
+  public String reason() {
+    return concern.reason();
+  }
+
+  /** The same for two calls only if their arguments are. */
+  public String argumentsDigest() {
+    return ConfirmationTokens.digest(sent);
+  }
+
+  /** The arguments as the tool will use them, fit to show and to store: passwords are masked. */
+  public ObjectNode shownArguments() {
+    ObjectNode shown = Json.object();
+    for (String name : (Iterable<String>) sent::fieldNames) {
+      JsonNode value = checked.get(name);
+      if (value != null && !name.equals(SharedArgument.CONFIRMATION_TOKEN.wireName())) {
+        shown.set(name, name.endsWith("password") ? Json.of("(hidden)") : value);
+      }
+    }
+    return shown;
+  }
+
+  /**
+   * Runs the preview when first asked.
+   *
+   * @throws Failure if the write itself would fail, so that nobody is asked to approve it
+   */
+  public Preview preview() {
+    return previewer.get();
+  }
+
+  /** Completes "it would run ...". */
+  String place() {
+    return database.map(name -> "in database " + Json.text(Json.of(name)) + " ").orElse("")
+        + "on "
+        + server;
+  }
+}

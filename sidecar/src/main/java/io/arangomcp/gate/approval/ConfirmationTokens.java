@@ -1,0 +1,145 @@
+package io.arangomcp.gate.approval;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.gate.policy.SharedArgument;
+import java.security.MessageDigest;
+import java.time.Instant;
+import java.util.Base64;
+
+/** Mints and verifies the tokens by which an operator confirms one call. */
+public final class ConfirmationTokens {
+  public static final int LONGEST_LIFE_SECONDS = 300;
+
+  private static final int CLOCK_SKEW_SECONDS = 30;
+
+  /**
+   * Ours beside the contract's claims, which have whole seconds only: it orders a token and a write
+   * in the same second.
+   */
+  private static final String ISSUED_MILLIS = "iat_ms";
+
+  /**
+   * @param issuedBy the last instant at which it can have been minted
+   */
+  record Verified(String id, Instant issuedBy, Instant expiresAt) {}
+
+  private final String secret;
+
+  public ConfirmationTokens(String secret) {
+    this.secret = secret;
+  }
+
+  public String mint(
+      String actor, String action, ObjectNode arguments, Instant now, int lifeSeconds) {
+    return sign(
+        claims(actor, action, arguments, now.getEpochSecond(), lifeSeconds, Texts.randomId())
+            .put(ISSUED_MILLIS, now.toEpochMilli()));
+  }
+
+  static ObjectNode claims(
+      String actor,
+      String action,
+      ObjectNode arguments,
+      long issuedAt,
+      int lifeSeconds,
+      String id) {
+    return Json.object(
+        "action", action,
+        "actor", actor,
+        "exp", issuedAt + lifeSeconds,
+        "iat", issuedAt,
+        "jti", id,
+        "parameters_sha256", digest(arguments),
+        "v", 1);
+  }
+
+  String sign(ObjectNode claims) {
+    String payload = encode(CanonicalJson.of(claims).getBytes(UTF_8));
+    return payload + "." + signature(payload);
+  }
+
+  /** The arguments that a token covers: all that were sent, but the token. */
+  static String covered(ObjectNode arguments) {
+    ObjectNode copy = Json.object().setAll(arguments);
+    return CanonicalJson.of(copy.without(SharedArgument.CONFIRMATION_TOKEN.wireName()));
+  }
+
+  static String digest(ObjectNode arguments) {
+    return Texts.sha256(covered(arguments).getBytes(UTF_8));
+  }
+
+  /** Makes every check but whether the token was used before. */
+  Verified verify(String token, String actor, String action, ObjectNode arguments, Instant now) {
+    JsonNode claims = authentic(token);
+    long issuedAt = claims.path("iat").asLong();
+    long expiresAt = claims.path("exp").asLong();
+    boolean complete =
+        claims.path("iat").isIntegralNumber()
+            && claims.path("exp").isIntegralNumber()
+            && claims.path("jti").isTextual();
+    require(
+        complete
+            && claims.path("v").equals(IntNode.valueOf(1))
+            && issuedAt <= now.getEpochSecond() + CLOCK_SKEW_SECONDS,
+        FailureCode.CONFIRMATION_INVALID,
+        "is not valid");
+    require(expiresAt > now.getEpochSecond(), FailureCode.CONFIRMATION_EXPIRED, "has expired");
+    require(
+        expiresAt > issuedAt && issuedAt >= expiresAt - LONGEST_LIFE_SECONDS,
+        FailureCode.CONFIRMATION_INVALID,
+        "has a lifetime outside 1 to 300 seconds");
+    require(
+        actor.equals(claims.path("actor").textValue()),
+        FailureCode.CONFIRMATION_ACTOR_MISMATCH,
+        "is for another actor");
+    require(
+        action.equals(claims.path("action").textValue()),
+        FailureCode.CONFIRMATION_ACTION_MISMATCH,
+        "is for another tool");
+    require(
+        digest(arguments).equals(claims.path("parameters_sha256").textValue()),
+        FailureCode.CONFIRMATION_PARAMETERS_MISMATCH,
+        "is for other arguments");
+    Instant issuedBy =
+        Instant.ofEpochMilli(claims.path(ISSUED_MILLIS).asLong(issuedAt * 1000 + 999));
+    return new Verified(claims.path("jti").asText(), issuedBy, Instant.ofEpochSecond(expiresAt));
+  }
+
+  private JsonNode authentic(String token) {
+    String[] parts = token.strip().split("\\.", 2);
+    require(
+        parts.length == 2
+            && MessageDigest.isEqual(parts[1].getBytes(UTF_8), signature(parts[0]).getBytes(UTF_8)),
+        FailureCode.CONFIRMATION_INVALID,
+        "was not signed with this server's secret");
+    try {
+      return Json.parseInput(Base64.getUrlDecoder().decode(parts[0]));
+    } catch (JsonProcessingException | IllegalArgumentException e) {
+      throw new Failure(
+          FailureCode.CONFIRMATION_INVALID, "The confirmation token is unreadable.", e);
+    }
+  }
+
+  private static void require(boolean holds, FailureCode code, String otherwise) {
+    if (!holds) {
+      throw new Failure(code, "The confirmation token " + otherwise + ".");
+    }
+  }
+
+  private String signature(String payload) {
+    return Texts.hmac(secret, payload);
+  }
+
+  private static String encode(byte[] bytes) {
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+  }
+}

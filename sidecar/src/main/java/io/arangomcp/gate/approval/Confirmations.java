@@ -1,0 +1,148 @@
+package io.arangomcp.gate.approval;
+
+import io.arangomcp.access.write.Consent;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Product;
+import io.arangomcp.config.PolicySettings;
+import io.arangomcp.config.PolicySettings.ConfirmationMode;
+import io.arangomcp.config.Settings;
+import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.state.StateStore;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Optional;
+
+/**
+ * The step confirmed. When nobody can confirm a call that needs it, the call does not run.
+ *
+ * <p>The mode says who is asked. An operator's token counts in every mode, since whoever holds the
+ * secret could change the mode too.
+ */
+public final class Confirmations {
+  /** A longer command is given in the error's details only. */
+  private static final int LONGEST_QUOTED_COMMAND = 2000;
+
+  private final Optional<ConfirmationTokens> tokens;
+  private final ConfirmationMode mode;
+  private final ClientApprover inClient;
+  private final Optional<Approver> console;
+  private final StateStore store;
+  private final InstantSource clock;
+  private final Instant startedAt;
+
+  /**
+   * @param console present if this server has one
+   */
+  public Confirmations(
+      Settings settings, StateStore store, InstantSource clock, Optional<Approver> console) {
+    this.mode = settings.get(PolicySettings.CONFIRMATION_MODE);
+    this.inClient =
+        new ClientApprover(
+            new Approvals(
+                Approvals.Channel.CLIENT,
+                store,
+                clock,
+                settings.get(PolicySettings.APPROVAL_TIME)));
+    this.console = console;
+    this.tokens = settings.find(PolicySettings.CONFIRMATION_SECRET).map(ConfirmationTokens::new);
+    this.store = store;
+    this.clock = clock;
+    // A token tells its time to the millisecond.
+    this.startedAt = Instant.ofEpochMilli(clock.millis());
+  }
+
+  /**
+   * Spends the call's confirmation.
+   *
+   * @param person present if the caller's client can ask its user
+   * @param operator present if an operator makes the call, in the console
+   */
+  public Consent confirm(
+      ApprovalRequest request, Optional<Person> person, Optional<Approver> operator) {
+    if (operator.isPresent()) {
+      return operator.get().approve(request);
+    }
+    if (mode == ConfirmationMode.TOKEN || (tokens.isPresent() && tokenOf(request).isPresent())) {
+      return byToken(request);
+    }
+    return person
+        .filter(_ -> mode == ConfirmationMode.CLIENT)
+        .map(asked -> inClient.approve(request, asked))
+        .or(() -> console.map(approver -> approver.approve(request)))
+        .orElseGet(() -> byToken(request));
+  }
+
+  private static Optional<String> tokenOf(ApprovalRequest request) {
+    return SharedArgument.CONFIRMATION_TOKEN.textIn(request.checked());
+  }
+
+  private Consent byToken(ApprovalRequest request) {
+    try {
+      return new Consent(spend(request), Optional.empty());
+    } catch (Failure refusal) {
+      if (!refusal.code().name().startsWith("CONFIRMATION")) {
+        throw refusal;
+      }
+      String command =
+          "%s confirm --actor %s --action %s --arguments-json %s"
+              .formatted(
+                  Product.NAME,
+                  shellWord(request.caller().actor()),
+                  shellWord(request.tool()),
+                  shellWord(ConfirmationTokens.covered(request.sent())));
+      Failure explained =
+          refusal
+              .adding(
+                  "Nothing was run. It would run "
+                      + request.place()
+                      + ". Ask your user to have an operator run "
+                      + (command.length() > LONGEST_QUOTED_COMMAND
+                          ? "the command in confirm_command"
+                          : "this command")
+                      + ", then repeat the call unchanged with the printed token as confirmation_token"
+                      + (command.length() > LONGEST_QUOTED_COMMAND ? "." : ": " + command))
+              .with("confirm_command", command);
+      explained.details().setAll(request.concern().details());
+      throw explained;
+    }
+  }
+
+  private Instant spend(ApprovalRequest request) {
+    String actor = request.caller().actor();
+    String need =
+        (mode == ConfirmationMode.CLIENT ? "This client cannot ask its user for approval. " : "")
+            + "This call needs a person's confirmation, because "
+            + request.reason();
+    ConfirmationTokens verifier =
+        tokens.orElseThrow(
+            () ->
+                new Failure(
+                    FailureCode.CONFIRMATION_NOT_CONFIGURED,
+                    need
+                        + ", and nobody can give one until the server is restarted with MCP_CONFIRMATION_SECRET set."));
+    String token =
+        tokenOf(request)
+            .orElseThrow(() -> new Failure(FailureCode.CONFIRMATION_REQUIRED, need + "."));
+    ConfirmationTokens.Verified verified =
+        verifier.verify(token, actor, request.tool(), request.sent(), clock.instant());
+    if (!store.isShared() && verified.issuedBy().isBefore(startedAt)) {
+      throw new Failure(
+          FailureCode.CONFIRMATION_REPLAYED,
+          "The confirmation token is older than this server process, so it may have been used already.");
+    }
+    // Kept past its expiry, for a replica whose clock is behind.
+    StateStore.Entry spent =
+        new StateStore.Entry(actor, Json.object(), verified.expiresAt().plusSeconds(60));
+    if (!store.create(StateStore.Kind.SPENT_CONFIRMATION, verified.id(), spent)) {
+      throw new Failure(
+          FailureCode.CONFIRMATION_REPLAYED, "The confirmation token has been used already.");
+    }
+    return verified.issuedBy();
+  }
+
+  private static String shellWord(String text) {
+    return text.matches("[\\w][\\w.@:-]*") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+}

@@ -1,0 +1,23 @@
+package io.arangomcp.gate.policy;
+
+/** What sets a few tools apart, so that the gate need know none by name. */
+public enum Trait {
+  /** The rag profile has it, though not its category. */
+  IN_RAG,
+  /** The compact surface lists it, though not its category. */
+  IN_COMPACT,
+  /** Without it, a transaction_id is of no use. */
+  BEGINS_TRANSACTIONS,
+  /** Its arguments are a handle that brings its own database. */
+  FINDS_OWN_DATABASE,
+  /** Its writes only ever add. */
+  ADDITIVE,
+  /** It frees what callers hold, so it is never refused for rate or concurrency. */
+  ALWAYS_ADMITTED,
+  /** The details of its errors stand under {@code result}, as the contract has it for some. */
+  WRAPS_ERRORS,
+  /** Its result is vectors, which are useless in part, so only its class's limit bounds it. */
+  UNBUDGETED,
+  /** Its {@code limit} and {@code include_vectors} shape a page, and may differ from the last. */
+  SHAPES_PAGES
+}

@@ -1,0 +1,21 @@
+package io.arangomcp.gate.tool;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.gate.arguments.Parameter;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+
+/**
+ * A prepared request that a user can pick in their client.
+ *
+ * @param needs the tools without which it is not offered
+ * @param text makes the message from the checked arguments and a test of whether the caller has a
+ *     tool
+ */
+public record Prompt(
+    String name,
+    String description,
+    List<Parameter> parameters,
+    List<String> needs,
+    BiFunction<ObjectNode, Predicate<String>, String> text) {}

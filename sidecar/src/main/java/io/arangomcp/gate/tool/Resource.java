@@ -1,0 +1,59 @@
+package io.arangomcp.gate.tool;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Failure;
+import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Json;
+import java.net.URLDecoder;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Something a client reads by URI. Reading it is a call of a tool of its own, through the gate.
+ *
+ * @param uri it may hold {@code {variables}}, each one path segment, which become the tool's
+ *     arguments
+ * @param tool its name and purpose are the resource's; a text result is served as it is, any other
+ *     as JSON
+ */
+public record Resource(String uri, String mimeType, Tool<?> tool) {
+  public static Resource json(String uri, Tool<?> tool) {
+    return new Resource(uri, "application/json", tool);
+  }
+
+  public boolean isTemplate() {
+    return uri.contains("{");
+  }
+
+  /** The tool's arguments, if the address is this resource's. */
+  public Optional<ObjectNode> match(String address) {
+    List<String> wanted = List.of(uri.split("/", -1));
+    List<String> given = List.of(address.split("/", -1));
+    if (wanted.size() != given.size()) {
+      return Optional.empty();
+    }
+    ObjectNode arguments = Json.object();
+    for (int i = 0; i < wanted.size(); i++) {
+      String segment = wanted.get(i);
+      if (segment.startsWith("{") && !given.get(i).isEmpty()) {
+        arguments.put(segment.substring(1, segment.length() - 1), decode(given.get(i)));
+      } else if (!segment.equals(given.get(i))) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(arguments);
+  }
+
+  private static String decode(String segment) {
+    try {
+      return URLDecoder.decode(segment.replace("+", "%2B"), UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw new Failure(
+          FailureCode.TOOL_EXECUTION_ERROR,
+          "In a resource's URI a percent sign is written %25.",
+          e);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package io.arangomcp.gate.tool;
+
+import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.identity.Caller;
+import java.util.List;
+
+/**
+ * The caller has no tool of that name. The contract answers this with plain text, not an envelope.
+ */
+public final class UnavailableTool extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public UnavailableTool(String name, Exposure exposure, Caller caller) {
+    super(message(name, exposure, caller), null, false, false);
+  }
+
+  private static String message(String name, Exposure exposure, Caller caller) {
+    List<String> usable = exposure.toolsOf(caller).stream().map(Tool::name).toList();
+    return exposure.find(name).isPresent()
+        ? "Tool "
+            + Json.quote(name)
+            + " is not enabled for you, and nothing was run. The server's operator chooses the tools with MCP_PROFILE and MCP_TOOLSETS."
+        : "Tool "
+            + Json.quote(name)
+            + " is unknown or not enabled for you."
+            + Texts.suggestion(name, usable);
+  }
+}
