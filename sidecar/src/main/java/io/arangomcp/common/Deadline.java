@@ -73,9 +73,8 @@ public final class Deadline {
   /** Waits, as between two attempts; throws if the call ends meanwhile. */
   public void pause(Duration time) {
     try {
-      await(
-          new CompletableFuture<Boolean>()
-              .completeOnTimeout(true, time.toNanos(), TimeUnit.NANOSECONDS));
+      CompletableFuture<Boolean> over = new CompletableFuture<>();
+      await(over.completeOnTimeout(true, time.toNanos(), TimeUnit.NANOSECONDS));
     } catch (ExecutionException e) {
       throw new IllegalStateException(e);
     }

@@ -53,15 +53,9 @@ public final class Failure extends RuntimeException {
 
   public static Failure ofLimit(
       FailureCode code, String message, String dimension, long maximum, long actual) {
-    return new Failure(code, message)
-        .with(
-            "limit",
-            Json.object(
-                "code", Texts.lowerCase(code),
-                "message", message,
-                "dimension", dimension,
-                "maximum", maximum,
-                "actual", actual));
+    ObjectNode limit = Json.object("code", Texts.lowerCase(code), "message", message);
+    limit.put("dimension", dimension).put("maximum", maximum).put("actual", actual);
+    return new Failure(code, message).with("limit", limit);
   }
 
   /** Adds a field to the error's details. */

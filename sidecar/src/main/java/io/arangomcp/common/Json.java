@@ -33,6 +33,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** JSON as the whole sidecar reads and writes it. Integers keep every digit. */
@@ -40,20 +41,20 @@ public final class Json {
   /** How deeply callers may nest their input; ArangoDB itself gives up just under 200. */
   public static final int MAX_INPUT_DEPTH = 128;
 
+  /** Whatever ArangoDB has stored must be readable, or its write could not be reported. */
+  private static final StreamReadConstraints ANY_LENGTH =
+      StreamReadConstraints.builder()
+          .maxNameLength(Integer.MAX_VALUE)
+          .maxStringLength(Integer.MAX_VALUE)
+          .build();
+
   public static final ObjectMapper MAPPER =
       new ObjectMapper(
               JsonFactory.builder()
                   .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
-                  // Whatever ArangoDB has stored must be readable, or its write could not be
-                  // reported.
-                  .streamReadConstraints(
-                      StreamReadConstraints.builder()
-                          .maxNameLength(Integer.MAX_VALUE)
-                          .maxStringLength(Integer.MAX_VALUE)
-                          .build())
-                  .disable(
-                      StreamWriteFeature.AUTO_CLOSE_TARGET,
-                      StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
+                  .streamReadConstraints(ANY_LENGTH)
+                  .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                  .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
                   // The default pool is per thread, and each call has a new thread.
                   .recyclerPool(JsonRecyclerPools.newBoundedPool(16))
                   .build())
@@ -108,6 +109,18 @@ public final class Json {
   /** As {@link #object(Object...)}, leaving out the names whose value is null or missing. */
   public static ObjectNode objectWithoutNulls(@Nullable Object... namesAndValues) {
     return object(namesAndValues).removeNulls();
+  }
+
+  /** An object with the same fields, whose values it shares. */
+  public static ObjectNode shallowCopy(JsonNode object) {
+    ObjectNode copy = object();
+    object.forEachEntry(copy::set);
+    return copy;
+  }
+
+  /** The names of an object's fields, in order; none if the node is no object. */
+  public static List<String> names(JsonNode object) {
+    return object.propertyStream().map(Map.Entry::getKey).toList();
   }
 
   public static ArrayNode array() {
@@ -168,6 +181,15 @@ public final class Json {
     return INPUT.readTree(json);
   }
 
+  /** As {@link #parseInput}, but a missing node for what is not JSON. */
+  public static JsonNode parseInputOrMissing(String json) {
+    try {
+      return parseInput(json);
+    } catch (JsonProcessingException notJson) {
+      return MAPPER.missingNode();
+    }
+  }
+
   /** For input that is too large to hold, under the same bounds. */
   public static JsonParser inputParser(Reader json) throws IOException {
     return INPUT.createParser(json);
@@ -221,6 +243,11 @@ public final class Json {
 
   public static String text(JsonNode json) {
     return new String(bytes(json), UTF_8);
+  }
+
+  /** The start of a value's JSON, for a message. */
+  public static String abbreviate(JsonNode value, int length) {
+    return Texts.abbreviate(text(value), length);
   }
 
   /** A caller's text as it may stand in a message: quoted, escaped and short. */

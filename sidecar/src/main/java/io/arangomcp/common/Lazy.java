@@ -20,12 +20,10 @@ public final class Lazy<T> implements Supplier<T> {
   }
 
   private synchronized T make() {
-    T made = value;
-    if (made == null) {
-      made = factory.get();
-      value = made;
+    if (value == null) {
+      value = factory.get();
     }
-    return made;
+    return value;
   }
 
   public void ifMade(Consumer<T> action) {

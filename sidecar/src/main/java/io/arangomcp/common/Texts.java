@@ -13,6 +13,7 @@ import java.util.Base64;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -51,14 +52,16 @@ public final class Texts {
   public static String visible(String text) {
     return INVISIBLE
         .matcher(text)
-        .replaceAll(
-            found ->
-                Matcher.quoteReplacement(
-                    found
-                        .group()
-                        .chars()
-                        .mapToObj(unit -> "\\u%04x".formatted(unit))
-                        .collect(Collectors.joining())));
+        .replaceAll(found -> Matcher.quoteReplacement(escaped(found.group())));
+  }
+
+  private static String escaped(String text) {
+    return text.chars().mapToObj("\\u%04x"::formatted).collect(Collectors.joining());
+  }
+
+  /** A table of names, written with white space between them. */
+  public static List<String> words(String text) {
+    return List.of(text.strip().split("\\s+"));
   }
 
   /** The name by which an enum constant appears in settings and replies. */
@@ -108,16 +111,14 @@ public final class Texts {
     String wanted = abbreviate(typed, 100).toLowerCase(Locale.ROOT);
     Function<String, Integer> distance =
         candidate -> editDistance(wanted, candidate.toLowerCase(Locale.ROOT));
-    return candidates.stream()
-        .min(Comparator.comparing(distance))
-        .filter(
-            nearest -> {
-              // A name that is only cut short may lack half of its letters.
-              int share = nearest.toLowerCase(Locale.ROOT).contains(wanted) ? 2 : 3;
-              return distance.apply(nearest) <= Math.max(2, nearest.length() / share);
-            })
-        .map(nearest -> " Did you mean " + nearest + "?")
-        .orElse("");
+    String nearest = candidates.stream().min(Comparator.comparing(distance)).orElse(null);
+    if (nearest == null) {
+      return "";
+    }
+    // A name that is only cut short may lack half of its letters.
+    int share = nearest.toLowerCase(Locale.ROOT).contains(wanted) ? 2 : 3;
+    boolean isNear = distance.apply(nearest) <= Math.max(2, nearest.length() / share);
+    return isNear ? " Did you mean " + nearest + "?" : "";
   }
 
   /** How many characters must be added, removed or changed. */
