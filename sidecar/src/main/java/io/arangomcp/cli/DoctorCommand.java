@@ -1,6 +1,7 @@
 package io.arangomcp.cli;
 
 import io.arangomcp.access.Database;
+import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ArangoDeployment;
 import io.arangomcp.arango.TlsTrust;
 import io.arangomcp.cli.doctor.ConnectionCheck;
@@ -9,13 +10,11 @@ import io.arangomcp.cli.doctor.InspectedDatabase;
 import io.arangomcp.cli.doctor.RemoteCheck;
 import io.arangomcp.cli.doctor.Report;
 import io.arangomcp.cli.doctor.RightsCheck;
-import io.arangomcp.cli.doctor.RulesCheck;
 import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
 import io.arangomcp.operations.foxx.FoxxApi;
-import io.arangomcp.operations.foxx.OwnService;
 import io.arangomcp.telemetry.Logs;
 import java.io.IOException;
 import java.net.URI;
@@ -101,48 +100,42 @@ final class DoctorCommand implements Callable<Integer> {
   private void checkServer(Report report, Settings settings) {
     try (Sidecar sidecar = new Sidecar(settings, environment)) {
       // Each on its own, since failover would hide one that is down.
-      settings.get(ConnectionSettings.HOSTS).forEach(host -> checkHost(report, sidecar, host));
+      settings.get(ConnectionSettings.HOSTS).forEach(host -> checkHost(report, settings, host));
       if (report.hasFailed()) {
         return;
       }
-      InspectedDatabase server =
-          new InspectedDatabase(
-              sidecar.deployment.as(sidecar.login), sidecar.databases.defaultName());
-      report.attempt("rights", () -> RightsCheck.run(report, server, sidecar.exposure.profile()));
-      report.attempt("access rules", () -> RulesCheck.run(report, server, sidecar.rules));
+      InspectedDatabase server = sidecar.inspect();
+      report.attempt("rights", () -> RightsCheck.run(report, server, sidecar.profile()));
+      report.attempt("access rules", () -> sidecar.checkRules(report));
       report.attempt("version", () -> FeatureChecks.version(report, server));
-      report.attempt("Foxx", () -> checkFoxx(report, sidecar));
+      report.attempt("Foxx", () -> checkFoxx(report, sidecar, server.database()));
       report.attempt("vectors", () -> FeatureChecks.vectors(report, server));
       report.attempt("ArangoDB 4", () -> FeatureChecks.version4(report, server));
     }
   }
 
-  private static void checkHost(Report report, Sidecar sidecar, URI host) {
-    Settings only = sidecar.settings.with(ConnectionSettings.HOSTS, host.toString());
+  private static void checkHost(Report report, Settings settings, URI host) {
+    Settings only = settings.with(ConnectionSettings.HOSTS, host.toString());
     try (ArangoDeployment deployment = new ArangoDeployment(only)) {
-      InspectedDatabase server =
-          new InspectedDatabase(deployment.as(sidecar.login), sidecar.databases.defaultName());
-      ConnectionCheck.run(
-          report, host, sidecar.settings.get(ConnectionSettings.VERIFY_TLS), server);
+      ArangoClient client = deployment.as(ConnectionSettings.login(settings));
+      var server = new InspectedDatabase(client, settings.get(ConnectionSettings.DATABASE));
+      new ConnectionCheck(report, host, settings.get(ConnectionSettings.VERIFY_TLS), server).run();
     }
   }
 
-  private static void checkFoxx(Report report, Sidecar sidecar) {
-    Database database = sidecar.open(sidecar.databases.defaultName(), Duration.ofMinutes(1));
-    OwnService own = new OwnService(sidecar.namedTransactions.bundle());
+  private static void checkFoxx(Report report, Sidecar sidecar, String name) {
+    Database database = sidecar.open(name, Duration.ofMinutes(1));
     Optional<String> difference =
         database.serverCode().isAllowed() && new FoxxApi(database).whyUnavailable().isEmpty()
-            ? own.deployment().difference(database)
+            ? sidecar.ownService().deployment().difference(database)
             : Optional.empty();
-    difference.ifPresentOrElse(
-        found ->
-            report.warn(
-                "Foxx",
-                "Scripts run in the sidecar's worker, which takes more requests: " + found,
-                "Run `arangodb-mcp foxx install` as a user with rw on the database."),
-        () ->
-            report.ok(
-                "Foxx",
-                "In %s, %s.".formatted(database.name(), own.status(database, sidecar.operations))));
+    if (difference.isPresent()) {
+      report.warn(
+          "Foxx",
+          "Scripts run in the sidecar's worker, which takes more requests: " + difference.get(),
+          "Run `arangodb-mcp foxx install` as a user with rw on the database.");
+    } else {
+      report.ok("Foxx", "In %s, %s.".formatted(database.name(), sidecar.foxxStatus(database)));
+    }
   }
 }

@@ -7,12 +7,14 @@ import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
+import io.arangomcp.operations.Operations;
 import io.arangomcp.operations.check.Finding;
 import io.arangomcp.operations.check.ScriptCheck;
 import io.arangomcp.operations.foxx.FoxxApi;
 import io.arangomcp.operations.foxx.OwnService;
 import io.arangomcp.operations.named.Example;
 import io.arangomcp.operations.named.NamedTransaction;
+import io.arangomcp.operations.named.NamedTransactions;
 import io.arangomcp.operations.named.RuntimeComparison;
 import io.arangomcp.operations.named.TransactionFolder;
 import java.io.PrintStream;
@@ -21,28 +23,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Runs named transactions' examples for {@code transactions test}, and prints how each went. */
 final class ExampleTests {
   private static final Duration TIME_PER_STEP = Duration.ofMinutes(2);
 
-  private final Sidecar sidecar;
-  private final List<NamedTransaction> transactions;
+  private final BiFunction<String, Duration, Database> databases;
+  private final NamedTransactions known;
+  private final Operations operations;
   private final PrintStream out;
   private int passed;
   private int failed;
 
-  ExampleTests(Sidecar sidecar, List<NamedTransaction> transactions) {
-    this.sidecar = sidecar;
-    this.transactions = transactions;
-    this.out = sidecar.environment.out();
+  ExampleTests(
+      BiFunction<String, Duration, Database> databases,
+      NamedTransactions known,
+      Operations operations,
+      PrintStream out) {
+    this.databases = databases;
+    this.known = known;
+    this.operations = operations;
+    this.out = out;
+  }
+
+  /** Whether the examples of those named hold; with no names, the operator's own, or else ours. */
+  boolean pass(@Nullable List<String> names, String database, boolean inScratch) {
+    List<NamedTransaction> usual = known.own().isEmpty() ? known.all() : known.own();
+    List<NamedTransaction> chosen = names == null ? usual : names.stream().map(known::get).toList();
+    return inScratch ? runInScratch(chosen, database) : runIn(chosen, database);
   }
 
   /** Whether all hold in this database, which is left as it was. */
-  boolean runIn(String database) {
-    for (NamedTransaction transaction : transactions) {
-      run(transaction, database);
-    }
+  private boolean runIn(List<NamedTransaction> transactions, String database) {
+    transactions.forEach(transaction -> run(transaction, database));
     out.println(passed + " passed, " + failed + " failed");
     return failed == 0;
   }
@@ -51,14 +66,14 @@ final class ExampleTests {
    * As {@link #runIn}, in a database made for the purpose: it has the service as it is on disk, and
    * empty collections named as in the default database and in the examples.
    */
-  boolean runInScratch() {
+  private boolean runInScratch(List<NamedTransaction> transactions, String defaultDatabase) {
     Map<String, Boolean> holdsEdges = new TreeMap<>();
     transactions.stream()
         .flatMap(transaction -> transaction.examples().stream())
         .flatMap(example -> example.collections().entrySet().stream())
         .forEach(
             needed -> holdsEdges.merge(needed.getKey(), needed.getValue(), Boolean::logicalOr));
-    for (JsonNode collection : open(sidecar.databases.defaultName()).collections()) {
+    for (JsonNode collection : open(defaultDatabase).collections()) {
       if (!collection.path("isSystem").asBoolean()) {
         holdsEdges.putIfAbsent(
             collection.path("name").asText(),
@@ -76,22 +91,18 @@ final class ExampleTests {
             open(scratch).administer(create);
           });
       if (new FoxxApi(open(scratch)).whyUnavailable().isEmpty()) {
-        new OwnService(sidecar.namedTransactions.bundle()).deployment().install(open(scratch));
+        new OwnService(known.bundle()).deployment().install(open(scratch));
       }
-      return runIn(scratch);
+      return runIn(transactions, scratch);
     } finally {
       open("_system").administer(Request.delete("_api", "database", scratch));
     }
   }
 
   private void run(NamedTransaction transaction, String database) {
-    Optional<String> obstacle =
-        sidecar.operations.foxxObstacle(open(database), transaction.script());
-    out.println(
-        transaction.name()
-            + obstacle
-                .map(reason -> " (sidecar only: " + reason + ")")
-                .orElse(" (sidecar and foxx)"));
+    Optional<String> obstacle = operations.foxxObstacle(open(database), transaction.script());
+    String runtimes = obstacle.map(reason -> "sidecar only: " + reason).orElse("sidecar and foxx");
+    out.println(transaction.name() + " (" + runtimes + ")");
     List<Finding> findings =
         ScriptCheck.ofModule(transaction.script().source()).parseQueries(open(database)).findings();
     if (!findings.isEmpty()) {
@@ -118,15 +129,12 @@ final class ExampleTests {
     List<String> missing =
         example.collections().keySet().stream().filter(name -> !present.contains(name)).toList();
     if (!missing.isEmpty()) {
-      return List.of(
-          "It needs the collections "
-              + String.join(", ", missing)
-              + ". Create them, or add --scratch.");
+      String names = String.join(", ", missing);
+      return List.of("It needs the collections " + names + ". Create them, or add --scratch.");
     }
     try {
       return RuntimeComparison.faults(
-          runtime -> example.tryOut(transaction, sidecar.operations, open(database), runtime),
-          inFoxxToo);
+          runtime -> example.tryOut(transaction, operations, open(database), runtime), inFoxxToo);
     } catch (Failure e) {
       return List.of(e.getMessage());
     }
@@ -144,6 +152,6 @@ final class ExampleTests {
   }
 
   private Database open(String database) {
-    return sidecar.open(database, TIME_PER_STEP);
+    return databases.apply(database, TIME_PER_STEP);
   }
 }

@@ -74,15 +74,13 @@ abstract class FileCommand implements Callable<Integer> {
             });
     Runtime.getRuntime().addShutdownHook(onSignal);
     try (Sidecar sidecar = new Sidecar(settings, environment)) {
-      Outcome outcome = sidecar.gate.call(sidecar.localCaller(), bar, tool, arguments);
+      Outcome outcome = sidecar.call(bar, tool, arguments);
       if (outcome instanceof Outcome.Unavailable) {
+        String refusal =
+            "The profile, a denylist or the access rules do not allow %s, so nothing was done.%s";
+        boolean writes = sidecar.profile().allows(Effect.WRITE);
         throw new SettingsException(
-            "The profile, a denylist or the access rules do not allow %s, so nothing was done.%s"
-                .formatted(
-                    tool,
-                    sidecar.exposure.profile().allows(Effect.WRITE)
-                        ? ""
-                        : " An import needs --profile developer."));
+            refusal.formatted(tool, writes ? "" : " An import needs --profile developer."));
       }
       if (outcome instanceof Outcome.Failed failed) {
         Main.report(environment, failed.failure());

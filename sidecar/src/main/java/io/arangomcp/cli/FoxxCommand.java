@@ -3,6 +3,7 @@ package io.arangomcp.cli;
 import io.arangomcp.access.Database;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Product;
+import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.JsonFiles;
 import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.Settings;
@@ -144,13 +145,12 @@ final class FoxxCommand {
   int status(@Mixin Target target) {
     ServiceDeployment deployment = deployment(target, ServiceOptions.none());
     if (target.source == null) {
-      OwnService own = own();
+
       String rules =
           settings.get().find(PolicySettings.RULES_FILE).isEmpty()
               ? ""
               : "\n  the worker is used for callers whom the access rules restrict, because Foxx cannot enforce them";
-      return inEachDatabase(
-          target, (sidecar, database) -> own.status(database, sidecar.operations) + rules);
+      return inEachDatabase(target, (sidecar, database) -> sidecar.foxxStatus(database) + rules);
     }
     return inEachDatabase(
         target,
@@ -230,9 +230,9 @@ final class FoxxCommand {
   /** One database's failure does not keep the others from their turn. */
   private int inEachDatabase(Target target, BiFunction<Sidecar, Database, String> work) {
     // The access rules are for callers, and would refuse the operator's own work.
-    try (Sidecar sidecar =
-        new Sidecar(settings.get().with(PolicySettings.RULES_FILE, ""), environment)) {
-      String usual = sidecar.databases.defaultName();
+    Settings unruled = settings.get().with(PolicySettings.RULES_FILE, "");
+    try (Sidecar sidecar = new Sidecar(unruled, environment)) {
+      String usual = unruled.get(ConnectionSettings.DATABASE);
       int status = 0;
       for (String name :
           target.allDatabases

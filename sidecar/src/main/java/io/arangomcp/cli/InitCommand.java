@@ -114,7 +114,7 @@ final class InitCommand implements Runnable {
     Profile profile;
     // Whatever would stop the server is better heard now than in a client's log.
     try (Sidecar sidecar = new Sidecar(settings, environment)) {
-      profile = sidecar.exposure.profile();
+      profile = sidecar.profile();
     }
     // Spelled out, so that the environment that the client passes on cannot change them.
     variables.putIfAbsent(ConnectionSettings.HOSTS.name(), USUAL_URL);

@@ -1,8 +1,6 @@
 package io.arangomcp.cli;
 
-import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.Settings;
-import io.arangomcp.tools.memory.MemorySetup;
 import java.time.Duration;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
@@ -25,11 +23,7 @@ final class MemoryCommand {
           "Create what the store lacks, embed the patterns that have no vector, and index them. Safe to repeat.")
   int init() {
     try (Sidecar sidecar = new Sidecar(settings.get(), environment)) {
-      new MemorySetup(
-              sidecar.open(sidecar.settings.get(ConnectionSettings.DATABASE), TIME),
-              sidecar.embedder,
-              environment.out()::println)
-          .run();
+      sidecar.memorySetup(TIME).run();
     }
     return 0;
   }

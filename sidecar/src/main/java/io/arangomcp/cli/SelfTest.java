@@ -1,10 +1,11 @@
 package io.arangomcp.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.cli.doctor.FeatureChecks;
-import io.arangomcp.cli.doctor.InspectedDatabase;
 import io.arangomcp.cli.doctor.Report;
 import io.arangomcp.cli.doctor.SelfTestCalls;
 import io.arangomcp.common.Failure;
@@ -18,15 +19,12 @@ import io.arangomcp.config.PortableSettings;
 import io.arangomcp.config.ProvisionSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.gate.Outcome;
-import io.arangomcp.gate.approval.ConfirmationTokens;
 import io.arangomcp.gate.policy.Profile;
 import io.arangomcp.gate.tool.Client;
 import io.arangomcp.operations.foxx.FoxxApi;
-import io.arangomcp.operations.foxx.OwnService;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,21 +48,21 @@ final class SelfTest {
   private final String scratch;
   private final AtomicBoolean exists = new AtomicBoolean();
 
-  private SelfTest(Report report, Sidecar sidecar) {
+  private SelfTest(Report report, Sidecar sidecar, String scratch) {
     this.report = report;
     this.sidecar = sidecar;
-    this.scratch = sidecar.databases.defaultName();
+    this.scratch = scratch;
   }
 
   static void run(Report report, Settings settings, Environment outer) throws IOException {
     Path folder = Files.createTempDirectory("arangodb-mcp-self-test");
-    PrintStream noAudit =
-        new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
-    Environment environment =
-        new Environment(
-            variables(settings), folder, outer.in(), outer.out(), noAudit, outer.clock());
+    String scratch = "mcp_self_test_" + UUID.randomUUID().toString().substring(0, 8);
+    PrintStream noAudit = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
+    Map<String, String> variables = variables(settings, scratch);
+    var environment =
+        new Environment(variables, folder, outer.in(), outer.out(), noAudit, outer.clock());
     try (Sidecar sidecar = new Sidecar(environment.settings(Map.of()), environment)) {
-      new SelfTest(report, sidecar).inScratchDatabase();
+      new SelfTest(report, sidecar, scratch).inScratchDatabase();
     } finally {
       try (Stream<Path> files = Files.walk(folder)) {
         files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
@@ -72,7 +70,7 @@ final class SelfTest {
     }
   }
 
-  private static Map<String, String> variables(Settings settings) {
+  private static Map<String, String> variables(Settings settings, String scratch) {
     PortableSettings portable = PortableSettings.of(settings);
     Map<String, String> variables = new HashMap<>(portable.values());
     portable.paths().forEach((name, path) -> variables.put(name, path.toString()));
@@ -83,9 +81,7 @@ final class SelfTest {
       variables.put(ConnectionSettings.USERNAME.name(), administrator.username());
       variables.put(ConnectionSettings.PASSWORD.name(), administrator.password());
     }
-    variables.put(
-        ConnectionSettings.DATABASE.name(),
-        "mcp_self_test_" + UUID.randomUUID().toString().substring(0, 8));
+    variables.put(ConnectionSettings.DATABASE.name(), scratch);
     variables.put(PolicySettings.PROFILE.name(), "admin");
     variables.put(
         PolicySettings.TOOLSETS.name(),
@@ -110,7 +106,7 @@ final class SelfTest {
     Thread onInterrupt = new Thread(this::remove);
     Runtime.getRuntime().addShutdownHook(onInterrupt);
     try {
-      new SelfTestCalls(report, sidecar.exposure.all(), this::call, this::provide).run();
+      new SelfTestCalls(report, sidecar.gate().exposure().all(), this::call, this::provide).run();
     } finally {
       remove();
     }
@@ -120,7 +116,7 @@ final class SelfTest {
     if (!exists.getAndSet(false)) {
       return;
     }
-    sidecar.transactions.abortAll("the self-test ended");
+    sidecar.abortTransactions("the self-test ended");
     JsonNode reply = call("delete-database", Json.object("database_name", scratch));
     if (reply.has("error")) {
       report.fail(
@@ -135,16 +131,13 @@ final class SelfTest {
   private boolean provide(String feature) {
     try {
       if (feature.equals("vectors")) {
-        return FeatureChecks.hasVectorIndexes(
-            new InspectedDatabase(sidecar.deployment.as(sidecar.login), scratch));
+        return FeatureChecks.hasVectorIndexes(sidecar.inspect());
       }
       Database database = sidecar.open(scratch, Duration.ofMinutes(2));
       if (new FoxxApi(database).whyUnavailable().isPresent()) {
         return false;
       }
-      report.ok(
-          "Foxx",
-          new OwnService(sidecar.namedTransactions.bundle()).deployment().install(database));
+      report.ok("Foxx", sidecar.ownService().deployment().install(database));
       return true;
     } catch (Failure e) {
       report.fail(feature, e.getMessage(), "See the server's log.");
@@ -155,29 +148,19 @@ final class SelfTest {
   /** Confirms what the gate wants confirmed, as the person who asked for the test would. */
   private JsonNode call(String tool, ObjectNode arguments) {
     JsonNode reply = callOnce(tool, arguments);
-    if (!reply.at("/error/code").asText().equals("confirmation_required")) {
-      return reply;
-    }
-    String token =
-        new ConfirmationTokens(sidecar.settings.get(PolicySettings.CONFIRMATION_SECRET))
-            .mint(
-                sidecar.localCaller().actor(),
-                tool,
-                arguments,
-                sidecar.environment.clock().instant(),
-                120);
-    return callOnce(tool, arguments.deepCopy().put("confirmation_token", token));
+    boolean unconfirmed = reply.at("/error/code").asText().equals("confirmation_required");
+    return unconfirmed ? callOnce(tool, sidecar.confirmed(tool, arguments)) : reply;
   }
 
   private JsonNode callOnce(String tool, ObjectNode arguments) {
-    return switch (sidecar.gate.call(sidecar.localCaller(), Client.silent(), tool, arguments)) {
+    return switch (sidecar.call(Client.silent(), tool, arguments)) {
       case Outcome.Success success ->
           Json.object("data", Json.parse(success.shown().json().bytes()), "meta", success.meta());
-      case Outcome.Failed failed ->
-          Json.object(
-              "error",
-              Json.object(
-                  "code", failed.failure().wireCode(), "message", failed.failure().getMessage()));
+      case Outcome.Failed failed -> {
+        Failure why = failed.failure();
+        yield Json.object(
+            "error", Json.object("code", why.wireCode(), "message", why.getMessage()));
+      }
       case Outcome.Unavailable unavailable ->
           Json.object("error", Json.object("message", unavailable.message()));
     };

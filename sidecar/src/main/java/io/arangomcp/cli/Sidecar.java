@@ -1,5 +1,6 @@
 package io.arangomcp.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.Databases;
 import io.arangomcp.access.aql.PagedResults;
@@ -11,13 +12,14 @@ import io.arangomcp.access.write.WriteTerms;
 import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ArangoDeployment;
 import io.arangomcp.arango.FirstConnection;
-import io.arangomcp.arango.Reply;
-import io.arangomcp.arango.Request;
+import io.arangomcp.cli.doctor.InspectedDatabase;
+import io.arangomcp.cli.doctor.Report;
+import io.arangomcp.cli.doctor.RulesCheck;
 import io.arangomcp.common.Deadline;
-import io.arangomcp.common.Failure;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.Login;
+import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.StateSettings;
@@ -27,11 +29,14 @@ import io.arangomcp.gate.Admission;
 import io.arangomcp.gate.CallRecorder;
 import io.arangomcp.gate.Gate;
 import io.arangomcp.gate.Offering;
+import io.arangomcp.gate.Outcome;
 import io.arangomcp.gate.Replies;
 import io.arangomcp.gate.SafeWrites;
+import io.arangomcp.gate.approval.ConfirmationTokens;
 import io.arangomcp.gate.approval.Confirmations;
 import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.Profile;
+import io.arangomcp.gate.tool.Client;
 import io.arangomcp.gate.tool.Exposure;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.identity.Authenticator;
@@ -46,6 +51,7 @@ import io.arangomcp.telemetry.AuditLog;
 import io.arangomcp.telemetry.Telemetry;
 import io.arangomcp.tools.api.OperationTools;
 import io.arangomcp.tools.manual.Instructions;
+import io.arangomcp.tools.memory.MemorySetup;
 import io.arangomcp.tools.template.Templates;
 import io.arangomcp.tools.transaction.UndoTools;
 import io.arangomcp.transport.Dispatcher;
@@ -53,50 +59,47 @@ import io.arangomcp.transport.http.Probes;
 import io.arangomcp.transport.http.TransactionEndpoint;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** The objects behind every transport and command, wired by hand. Making one contacts nothing. */
+/**
+ * The objects behind every transport and command, wired by hand. Making one contacts nothing. A
+ * transport or a command is given what it needs ready made, and never the parts.
+ */
 public final class Sidecar implements AutoCloseable {
-  private static final Logger LOG = Logger.getLogger(Sidecar.class.getName());
-  private static final Duration UPKEEP_EVERY = Duration.ofSeconds(2);
-  private static final Duration STATUS_TIME = Duration.ofSeconds(5);
-  private static final Duration PROBE_TIME = Duration.ofSeconds(3);
 
-  final Settings settings;
-  final Environment environment;
-  final Login login;
-  final Telemetry telemetry;
-  final Admission admission;
-  final ArangoDeployment deployment;
-  final StateStore store;
-  final AccessRules rules;
-  final Databases databases;
-  final OpenTransactions transactions;
-  final PagedResults pages;
-  final UndoLog undoLog;
-  final Embedder embedder;
-  final Operations operations;
-  final NamedTransactions namedTransactions;
-  final Templates templates;
-  final Exposure exposure;
+  private static final Duration STATUS_TIME = Duration.ofSeconds(5);
+  private static final int TOKEN_SECONDS = 120;
+
+  private final Settings settings;
+  private final Environment environment;
+  private final Login login;
+  private final Telemetry telemetry;
+  private final Admission admission;
+  private final ArangoDeployment deployment;
+  private final StateStore store;
+  private final AccessRules rules;
+  private final Databases databases;
+  private final OpenTransactions transactions;
+  private final PagedResults pages;
+  private final UndoLog undoLog;
+  private final Embedder embedder;
+  private final Operations operations;
+  private final NamedTransactions namedTransactions;
+  private final Toolbox toolbox;
+  private final Exposure exposure;
 
   private final AuditLog audit;
   private final ConsoleWiring console;
-  final Gate gate;
+  private final Gate gate;
 
-  private final ScheduledExecutorService upkeep =
-      Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().name("upkeep").factory());
+  private final Readiness readiness;
+  private final Upkeep upkeep;
   private volatile @Nullable FirstConnection firstConnection;
-  private volatile boolean stopping;
 
   /**
    * @throws SettingsException if the settings do not go together
@@ -116,11 +119,22 @@ public final class Sidecar implements AutoCloseable {
     transactions = new OpenTransactions(store, rules, settings, clock);
     pages = new PagedResults(store, settings, clock);
     namedTransactions = NamedTransactions.load(settings, environment.directory());
-    templates = new Templates(settings);
+    Templates templates = new Templates(settings);
     operations = new Operations(environment.workers(), settings);
     undoLog = new UndoLog(store, settings, clock);
     embedder = new Embedder(settings, telemetry, clock);
-    exposure = new Exposure(Toolbox.tools(this), settings, rules, OperationTools::isRawOperation);
+    toolbox =
+        new Toolbox(
+            settings,
+            clock,
+            login,
+            operations,
+            transactions,
+            undoLog,
+            namedTransactions,
+            templates,
+            embedder);
+    exposure = new Exposure(toolbox.tools(), settings, rules, OperationTools::isRawOperation);
     List<String> toolNames = exposure.all().stream().map(Tool::name).toList();
     namedTransactions.requireKnownTools(toolNames);
     templates.requireKnownTools(toolNames);
@@ -137,6 +151,15 @@ public final class Sidecar implements AutoCloseable {
                 new Replies(pages, settings)),
             admission,
             new CallRecorder(telemetry, audit));
+    readiness = new Readiness(this::ownClient, databases.defaultName());
+    upkeep =
+        new Upkeep(
+            rules::reload,
+            transactions::keepAlive,
+            pages::closeExpired,
+            undoLog::trim,
+            console::sweep,
+            store::sweep);
   }
 
   private StateStore stateStore(Clock clock) {
@@ -161,6 +184,58 @@ public final class Sidecar implements AutoCloseable {
     return Caller.local(login);
   }
 
+  Profile profile() {
+    return exposure.profile();
+  }
+
+  /** Calls a tool as the local caller. */
+  Outcome call(Client client, String tool, ObjectNode arguments) {
+    return gate.call(localCaller(), client, tool, arguments);
+  }
+
+  /** The arguments, with a token by which the operator confirms that call. */
+  ObjectNode confirmed(String tool, ObjectNode arguments) {
+    var tokens = new ConfirmationTokens(settings.get(PolicySettings.CONFIRMATION_SECRET));
+    Instant now = environment.clock().instant();
+    String token = tokens.mint(localCaller().actor(), tool, arguments, now, TOKEN_SECONDS);
+    return arguments.deepCopy().put("confirmation_token", token);
+  }
+
+  boolean needsConfirmation(String namedTransaction) {
+    return namedTransactions.get(namedTransaction).needsConfirmation();
+  }
+
+  void abortTransactions(String reason) {
+    transactions.abortAll(reason);
+  }
+
+  OwnService ownService() {
+    return new OwnService(namedTransactions.bundle());
+  }
+
+  /** Where scripts run in this database, and why. */
+  String foxxStatus(Database database) {
+    return ownService().status(database, operations);
+  }
+
+  /** The default database, for checks that no access rule may narrow. */
+  InspectedDatabase inspect() {
+    return new InspectedDatabase(ownClient(), databases.defaultName());
+  }
+
+  void checkRules(Report report) {
+    RulesCheck.run(report, inspect(), rules);
+  }
+
+  ExampleTests exampleTests() {
+    return new ExampleTests(this::open, namedTransactions, operations, environment.out());
+  }
+
+  MemorySetup memorySetup(Duration time) {
+    return new MemorySetup(
+        open(databases.defaultName(), time), embedder, environment.out()::println);
+  }
+
   /**
    * What a server answers MCP with.
    *
@@ -168,12 +243,9 @@ public final class Sidecar implements AutoCloseable {
    */
   Dispatcher dispatcher() {
     console.requireSound();
+    String instructions = Instructions.of(exposure, databases.defaultName());
     Offering offering =
-        new Offering(
-            gate,
-            Toolbox.resources(this),
-            Toolbox.prompts(),
-            Instructions.of(exposure, databases.defaultName()));
+        new Offering(gate, toolbox.resources(readiness), Toolbox.prompts(), instructions);
     return new Dispatcher(offering, settings, telemetry);
   }
 
@@ -193,16 +265,9 @@ public final class Sidecar implements AutoCloseable {
   }
 
   private Installation installation(Caller viewer) {
-    Supplier<String> foxxStatus =
-        () ->
-            new OwnService(namedTransactions.bundle())
-                .status(
-                    databases.open(
-                        viewer,
-                        databases.defaultName(),
-                        Deadline.in(STATUS_TIME),
-                        WriteTerms.unwatched()),
-                    operations);
+    String name = databases.defaultName();
+    Supplier<Database> viewed =
+        () -> databases.open(viewer, name, Deadline.in(STATUS_TIME), WriteTerms.unwatched());
     return new Installation(
         settings,
         environment.clock(),
@@ -212,18 +277,20 @@ public final class Sidecar implements AutoCloseable {
         audit,
         viewer,
         this::readyVersion,
-        foxxStatus,
+        () -> foxxStatus(viewed.get()),
         address -> ClientExamples.of(settings, environment, address));
   }
 
   /** Starts what a server does in the background. */
   void start() {
-    FirstConnection connection = new FirstConnection(() -> deployment.as(login), settings);
+    FirstConnection connection = new FirstConnection(this::ownClient, settings);
     firstConnection = connection;
     connection.start();
-    var _ =
-        upkeep.scheduleWithFixedDelay(
-            this::keepUp, UPKEEP_EVERY.toMillis(), UPKEEP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+    upkeep.start();
+  }
+
+  private ArangoClient ownClient() {
+    return deployment.as(login);
   }
 
   private ArangoClient client(Caller caller, Deadline deadline) {
@@ -236,61 +303,21 @@ public final class Sidecar implements AutoCloseable {
 
   /** One round of the work that no call asks for. */
   public void keepUp() {
-    for (Runnable chore :
-        List.<Runnable>of(
-            rules::reload,
-            transactions::keepAlive,
-            pages::closeExpired,
-            undoLog::trim,
-            console::sweep,
-            store::sweep)) {
-      try {
-        chore.run();
-      } catch (RuntimeException e) {
-        LOG.log(
-            e instanceof Failure ? Level.FINE : Level.WARNING,
-            "Upkeep failed, and will be tried again.",
-            e);
-      }
-    }
+    upkeep.run();
   }
 
   /** ArangoDB's version, if calls can be served. The write that creates the database is one. */
-  Optional<String> readyVersion() {
-    return versionIfAnswering(exposure.profile().allows(Effect.WRITE));
+  private Optional<String> readyVersion() {
+    return readiness.version(profile().allows(Effect.WRITE));
   }
 
-  /** ArangoDB's version, if the default database answers and the sidecar is not stopping. */
-  Optional<String> versionIfAnswering(boolean mayBeMissing) {
-    if (stopping) {
-      return Optional.empty();
-    }
-    try {
-      Deadline deadline = Deadline.in(PROBE_TIME);
-      ArangoClient client = deployment.as(login);
-      Reply found =
-          client.send(
-              databases.defaultName(), Request.get("_api", "database", "current"), deadline);
-      boolean toBeCreated = mayBeMissing && found.lacksDatabase();
-      if (!toBeCreated) {
-        found.orThrow();
-      }
-      String database = toBeCreated ? "_system" : databases.defaultName();
-      return Optional.of(
-          client.json(database, Request.get("_api", "version"), deadline).path("version").asText());
-    } catch (Failure e) {
-      return Optional.empty();
-    }
-  }
-
-  /** Turns readiness off. */
   void beginStopping() {
-    stopping = true;
+    readiness.turnOff();
   }
 
   @Override
   public void close() {
-    upkeep.shutdownNow();
+    upkeep.close();
     console.close();
     Optional.ofNullable(firstConnection).ifPresent(FirstConnection::close);
     // Behind HTTP, another replica can take over what callers hold open.

@@ -1,10 +1,17 @@
 package io.arangomcp.cli;
 
+import io.arangomcp.access.journal.UndoLog;
+import io.arangomcp.access.transaction.OpenTransactions;
 import io.arangomcp.config.LimitSettings;
+import io.arangomcp.config.Login;
+import io.arangomcp.config.Settings;
+import io.arangomcp.embedding.Embedder;
 import io.arangomcp.gate.tool.Prompt;
 import io.arangomcp.gate.tool.Resource;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.AdHocTransactions;
+import io.arangomcp.operations.Operations;
+import io.arangomcp.operations.named.NamedTransactions;
 import io.arangomcp.tools.api.ApiDocument;
 import io.arangomcp.tools.api.OperationTools;
 import io.arangomcp.tools.aql.CompareAqlQueries;
@@ -53,6 +60,7 @@ import io.arangomcp.tools.search.VectorSearch;
 import io.arangomcp.tools.template.ListTemplates;
 import io.arangomcp.tools.template.RunTemplate;
 import io.arangomcp.tools.template.SaveTemplate;
+import io.arangomcp.tools.template.Templates;
 import io.arangomcp.tools.transaction.ApplyChanges;
 import io.arangomcp.tools.transaction.NamedTransactionTools;
 import io.arangomcp.tools.transaction.ScriptTools;
@@ -61,15 +69,23 @@ import io.arangomcp.tools.transaction.UndoTools;
 import io.arangomcp.tools.view.AnalyzerTools;
 import io.arangomcp.tools.view.ViewTools;
 import io.arangomcp.transport.Versions;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Every tool, resource and prompt, in the order that clients list them. */
-final class Toolbox {
-  private Toolbox() {}
-
-  static List<Tool<?>> tools(Sidecar sidecar) {
+record Toolbox(
+    Settings settings,
+    Clock clock,
+    Login login,
+    Operations operations,
+    OpenTransactions transactions,
+    UndoLog undoLog,
+    NamedTransactions namedTransactions,
+    Templates templates,
+    Embedder embedder) {
+  List<Tool<?>> tools() {
     List<Tool<?>> tools = new ArrayList<>();
 
     tools.add(ReadAqlQuery.TOOL);
@@ -80,7 +96,7 @@ final class Toolbox {
     tools.add(CompareAqlQueries.TOOL);
     tools.add(SuggestIndexes.TOOL);
 
-    tools.add(DescribeSchema.tool(sidecar.operations));
+    tools.add(DescribeSchema.tool(operations));
 
     tools.add(GetAqlManual.TOOL);
 
@@ -90,8 +106,7 @@ final class Toolbox {
 
     tools.addAll(List.of(ReadDocuments.ONE, ReadDocuments.MATCHING));
     tools.addAll(List.of(WriteDocument.CREATE, WriteDocument.UPDATE, WriteDocument.REPLACE));
-    ChangeRunner changes =
-        new ChangeRunner(sidecar.operations, sidecar.settings.get(LimitSettings.SCAN_DOCUMENTS));
+    ChangeRunner changes = new ChangeRunner(operations, settings.get(LimitSettings.SCAN_DOCUMENTS));
     tools.addAll(List.of(UpsertDocument.tool(changes), WriteDocument.DELETE));
     tools.addAll(
         List.of(WriteDocumentsBulk.CREATE, WriteDocumentsBulk.UPDATE, WriteDocumentsBulk.DELETE));
@@ -103,12 +118,11 @@ final class Toolbox {
     tools.addAll(UserTools.ALL);
     tools.addAll(PermissionTools.ALL);
 
-    tools.addAll(new StreamTransactionTools(sidecar.transactions).all());
+    tools.addAll(new StreamTransactionTools(transactions).all());
     tools.add(ApplyChanges.tool(changes));
-    tools.addAll(new UndoTools(sidecar.undoLog).all());
-    tools.addAll(new NamedTransactionTools(sidecar.namedTransactions, sidecar.operations).all());
-    tools.addAll(
-        new ScriptTools(new AdHocTransactions(sidecar.operations, sidecar.settings)).all());
+    tools.addAll(new UndoTools(undoLog).all());
+    tools.addAll(new NamedTransactionTools(namedTransactions, operations).all());
+    tools.addAll(new ScriptTools(new AdHocTransactions(operations, settings)).all());
 
     tools.add(GraphTools.LIST);
     tools.add(GraphTools.PROPERTIES);
@@ -122,39 +136,35 @@ final class Toolbox {
 
     tools.addAll(ViewTools.ALL);
     tools.addAll(AnalyzerTools.ALL);
-    FileRoot files = new FileRoot(sidecar.settings, sidecar.login);
-    tools.add(ExportData.tool(files, sidecar.settings));
-    tools.add(ImportData.tool(files, sidecar.settings));
+    FileRoot files = new FileRoot(settings, login);
+    tools.add(ExportData.tool(files, settings));
+    tools.add(ImportData.tool(files, settings));
     tools.addAll(List.of(VectorSearch.TOOL, HybridSearch.TOOL));
-    tools.addAll(new EmbeddingTools(sidecar.embedder).all());
+    tools.addAll(new EmbeddingTools(embedder).all());
 
-    tools.addAll(
-        new MemoryTools(sidecar.embedder, sidecar.operations, sidecar.environment.clock()).all());
+    tools.addAll(new MemoryTools(embedder, operations, clock).all());
 
-    tools.addAll(new RetrievalTools(sidecar.operations, sidecar.embedder, sidecar.settings).all());
+    tools.addAll(new RetrievalTools(operations, embedder, settings).all());
     tools.addAll(new UpsertTools(changes).all());
 
     tools.add(ListFoxxServices.TOOL);
-    tools.add(ListTemplates.tool(sidecar.templates));
-    tools.addAll(new RunTemplate(sidecar.templates).all());
-    tools.addAll(new SaveTemplate(sidecar.templates).all());
+    tools.add(ListTemplates.tool(templates));
+    tools.addAll(new RunTemplate(templates).all());
+    tools.addAll(new SaveTemplate(templates).all());
 
     tools.addAll(
-        OperationTools.all(
-            sidecar.templates,
-            sidecar.namedTransactions,
-            new ApiDocument(sidecar.settings, sidecar.environment.clock())));
+        OperationTools.all(templates, namedTransactions, new ApiDocument(settings, clock)));
 
     return tools;
   }
 
-  static List<Resource> resources(Sidecar sidecar) {
+  List<Resource> resources(Readiness readiness) {
     return List.of(
         ServerResources.PROFILE,
         ListCollections.RESOURCE,
-        DescribeSchema.resource(sidecar.operations),
+        DescribeSchema.resource(operations),
         ServerResources.status(
-            sidecar.settings, Versions.MODERN, () -> sidecar.versionIfAnswering(false).isPresent()),
+            settings, Versions.MODERN, () -> readiness.version(false).isPresent()),
         GetAqlManual.RESOURCE);
   }
 

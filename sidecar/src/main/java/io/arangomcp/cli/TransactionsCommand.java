@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.JsonFiles;
 import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.Settings;
@@ -11,7 +12,6 @@ import io.arangomcp.config.SettingsException;
 import io.arangomcp.config.WorkerSettings;
 import io.arangomcp.gate.Outcome;
 import io.arangomcp.gate.ResultFormat;
-import io.arangomcp.gate.approval.ConfirmationTokens;
 import io.arangomcp.gate.tool.Client;
 import io.arangomcp.operations.check.ScriptCheck;
 import io.arangomcp.operations.named.NamedTransaction;
@@ -37,7 +37,6 @@ import picocli.CommandLine.Parameters;
 final class TransactionsCommand {
   private static final int BAD_USAGE = 2;
   private static final String TOOL = "run-named-transaction";
-  private static final int TOKEN_SECONDS = 120;
 
   private final Environment environment;
   private final Supplier<Settings> settings;
@@ -140,16 +139,10 @@ final class TransactionsCommand {
               description =
                   "Use a temporary database with empty collections and the service as it is on disk.")
           boolean scratch) {
-    try (Sidecar sidecar =
-        new Sidecar(settings.get().with(PolicySettings.RULES_FILE, ""), environment)) {
-      NamedTransactions known = sidecar.namedTransactions;
-      List<NamedTransaction> usual = known.own().isEmpty() ? known.all() : known.own();
-      ExampleTests tests =
-          new ExampleTests(
-              sidecar, names == null ? usual : names.stream().map(known::get).toList());
-      return (scratch ? tests.runInScratch() : tests.runIn(sidecar.databases.defaultName()))
-          ? 0
-          : 1;
+    Settings unruled = settings.get().with(PolicySettings.RULES_FILE, "");
+    try (Sidecar sidecar = new Sidecar(unruled, environment)) {
+      String database = unruled.get(ConnectionSettings.DATABASE);
+      return sidecar.exampleTests().pass(names, database, scratch) ? 0 : 1;
     }
   }
 
@@ -169,18 +162,10 @@ final class TransactionsCommand {
           boolean confirmed) {
     ObjectNode arguments = Json.object("name", name, "params", parameters(params, paramsFile));
     try (Sidecar sidecar = new Sidecar(settings.get(), environment)) {
-      if (confirmed && sidecar.namedTransactions.get(name).needsConfirmation()) {
-        String token =
-            new ConfirmationTokens(sidecar.settings.get(PolicySettings.CONFIRMATION_SECRET))
-                .mint(
-                    sidecar.localCaller().actor(),
-                    TOOL,
-                    arguments,
-                    environment.clock().instant(),
-                    TOKEN_SECONDS);
-        arguments.put("confirmation_token", token);
+      if (confirmed && sidecar.needsConfirmation(name)) {
+        arguments = sidecar.confirmed(TOOL, arguments);
       }
-      Outcome outcome = sidecar.gate.call(sidecar.localCaller(), Client.silent(), TOOL, arguments);
+      Outcome outcome = sidecar.call(Client.silent(), TOOL, arguments);
       if (outcome instanceof Outcome.Unavailable) {
         throw new SettingsException(
             "The profile or the access rules do not allow "

@@ -9,17 +9,16 @@ import io.arangomcp.config.Login;
 import java.net.URI;
 
 /** Connection, TLS and login, on one host. */
-public final class ConnectionCheck {
-  private ConnectionCheck() {}
-
-  public static void run(Report report, URI host, boolean verifiesTls, InspectedDatabase server) {
+public record ConnectionCheck(
+    Report report, URI host, boolean verifiesTls, InspectedDatabase server) {
+  public void run() {
     try {
       server.get("_api", "database", "current");
     } catch (Failure e) {
-      explain(report, host, verifiesTls, server, e);
+      explain(e);
       return;
     }
-    reached(report, host, verifiesTls);
+    reached();
     Login login = server.client().login();
     if (login instanceof Login.Password user && user.password().isEmpty()) {
       report.warn(
@@ -33,21 +32,20 @@ public final class ConnectionCheck {
     }
   }
 
-  private static void explain(
-      Report report, URI host, boolean verifiesTls, InspectedDatabase server, Failure failure) {
+  private void explain(Failure failure) {
     if (failure.code() == FailureCode.DATABASE_TLS_FAILED) {
       report.fail(
           "TLS",
           failure.getMessage(),
           "Use a name that is in the certificate, or http:// if the port has no TLS.");
     } else if (failure.errorNumber() == ErrorNumbers.DATABASE_NOT_FOUND) {
-      reached(report, host, verifiesTls);
+      reached();
       report.fail(
           "database",
-          "There is no database " + Json.quote(server.database()) + "." + nearestDatabase(server),
+          "There is no database " + Json.quote(server.database()) + "." + nearestDatabase(),
           "Correct ARANGO_DEFAULT_DB_NAME, or create it with `arangodb-mcp provision`. Otherwise the first write creates it.");
     } else if (failure.code() == FailureCode.DATABASE_LOGIN_FAILED || failure.httpStatus() == 403) {
-      reached(report, host, verifiesTls);
+      reached();
       report.fail(
           "login",
           "ArangoDB refused %s for database %s."
@@ -62,7 +60,7 @@ public final class ConnectionCheck {
     }
   }
 
-  private static String nearestDatabase(InspectedDatabase server) {
+  private String nearestDatabase() {
     try {
       return Texts.suggestion(server.database(), server.in("_system").databaseNames());
     } catch (Failure noList) {
@@ -70,7 +68,7 @@ public final class ConnectionCheck {
     }
   }
 
-  private static void reached(Report report, URI host, boolean verifiesTls) {
+  private void reached() {
     report.ok("connection", host + " answers.");
     if (host.getScheme().equals("https") && verifiesTls) {
       report.ok("TLS", "The certificate and its name are verified.");
