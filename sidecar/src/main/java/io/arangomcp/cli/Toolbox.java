@@ -15,22 +15,16 @@ import io.arangomcp.operations.named.NamedTransactions;
 import io.arangomcp.tools.api.ApiDocument;
 import io.arangomcp.tools.api.OperationTools;
 import io.arangomcp.tools.aql.CompareAqlQueries;
-import io.arangomcp.tools.aql.ExecuteAqlQuery;
-import io.arangomcp.tools.aql.ProfileAqlQuery;
 import io.arangomcp.tools.aql.QueryInspection;
-import io.arangomcp.tools.aql.ReadAqlQuery;
+import io.arangomcp.tools.aql.QueryTools;
 import io.arangomcp.tools.aql.SuggestIndexes;
 import io.arangomcp.tools.backup.BackupTools;
 import io.arangomcp.tools.cluster.ClusterTools;
 import io.arangomcp.tools.collection.CollectionSchemas;
-import io.arangomcp.tools.collection.CreateCollection;
-import io.arangomcp.tools.collection.DeleteCollection;
-import io.arangomcp.tools.collection.GetCollectionProperties;
-import io.arangomcp.tools.collection.ListCollections;
+import io.arangomcp.tools.collection.CollectionTools;
 import io.arangomcp.tools.database.DatabaseTools;
 import io.arangomcp.tools.document.ChangeRunner;
 import io.arangomcp.tools.document.ReadDocuments;
-import io.arangomcp.tools.document.UpsertDocument;
 import io.arangomcp.tools.document.WriteDocument;
 import io.arangomcp.tools.document.WriteDocumentsBulk;
 import io.arangomcp.tools.files.ExportData;
@@ -39,12 +33,10 @@ import io.arangomcp.tools.files.ImportData;
 import io.arangomcp.tools.graph.CreateEdge;
 import io.arangomcp.tools.graph.CreateGraph;
 import io.arangomcp.tools.graph.GraphTools;
-import io.arangomcp.tools.graph.PathTools;
 import io.arangomcp.tools.graph.TraversalTools;
 import io.arangomcp.tools.identity.PermissionTools;
 import io.arangomcp.tools.identity.UserTools;
-import io.arangomcp.tools.index.CreateIndex;
-import io.arangomcp.tools.index.Indexes;
+import io.arangomcp.tools.index.IndexTools;
 import io.arangomcp.tools.knowledge.KnowledgePrompts;
 import io.arangomcp.tools.knowledge.RetrievalTools;
 import io.arangomcp.tools.knowledge.UpsertTools;
@@ -55,7 +47,6 @@ import io.arangomcp.tools.manual.WorkflowPrompts;
 import io.arangomcp.tools.memory.MemoryTools;
 import io.arangomcp.tools.schema.DescribeSchema;
 import io.arangomcp.tools.search.EmbeddingTools;
-import io.arangomcp.tools.search.HybridSearch;
 import io.arangomcp.tools.search.VectorSearch;
 import io.arangomcp.tools.template.ListTemplates;
 import io.arangomcp.tools.template.RunTemplate;
@@ -88,30 +79,27 @@ record Toolbox(
   List<Tool<?>> tools() {
     List<Tool<?>> tools = new ArrayList<>();
 
-    tools.add(ReadAqlQuery.TOOL);
-    tools.add(ExecuteAqlQuery.TOOL);
-    tools.add(QueryInspection.EXPLAIN);
-    tools.add(QueryInspection.VALIDATE);
-    tools.add(ProfileAqlQuery.TOOL);
+    tools.add(QueryTools.READ);
+    tools.add(QueryTools.EXECUTE);
+    tools.addAll(QueryInspection.ALL);
+    tools.add(QueryTools.PROFILE);
     tools.add(CompareAqlQueries.TOOL);
     tools.add(SuggestIndexes.TOOL);
 
-    tools.add(DescribeSchema.tool(operations));
+    tools.add(new DescribeSchema(operations).tool());
 
     tools.add(GetAqlManual.TOOL);
 
-    tools.addAll(List.of(ListCollections.TOOL, GetCollectionProperties.TOOL));
-    tools.addAll(List.of(CreateCollection.TOOL, DeleteCollection.TOOL));
-    tools.addAll(List.of(CollectionSchemas.VALIDATE, CollectionSchemas.SET));
+    tools.addAll(CollectionTools.ALL);
+    tools.addAll(CollectionSchemas.ALL);
 
-    tools.addAll(List.of(ReadDocuments.ONE, ReadDocuments.MATCHING));
+    tools.addAll(ReadDocuments.ALL);
     tools.addAll(List.of(WriteDocument.CREATE, WriteDocument.UPDATE, WriteDocument.REPLACE));
     ChangeRunner changes = new ChangeRunner(operations, settings.get(LimitSettings.SCAN_DOCUMENTS));
-    tools.addAll(List.of(UpsertDocument.tool(changes), WriteDocument.DELETE));
-    tools.addAll(
-        List.of(WriteDocumentsBulk.CREATE, WriteDocumentsBulk.UPDATE, WriteDocumentsBulk.DELETE));
+    tools.addAll(List.of(WriteDocument.upsertTool(changes), WriteDocument.DELETE));
+    tools.addAll(WriteDocumentsBulk.ALL);
 
-    tools.addAll(List.of(Indexes.LIST, CreateIndex.TOOL, Indexes.DELETE));
+    tools.addAll(IndexTools.ALL);
     tools.addAll(DatabaseTools.ALL);
     tools.addAll(ClusterTools.ALL);
     tools.addAll(BackupTools.ALL);
@@ -129,17 +117,14 @@ record Toolbox(
     tools.add(CreateGraph.TOOL);
     tools.add(GraphTools.DELETE);
     tools.add(CreateEdge.TOOL);
-    tools.add(TraversalTools.NEIGHBORS);
-    tools.add(TraversalTools.TRAVERSE);
-    tools.add(PathTools.SHORTEST);
-    tools.add(PathTools.SEVERAL);
+    tools.addAll(TraversalTools.ALL);
 
     tools.addAll(ViewTools.ALL);
     tools.addAll(AnalyzerTools.ALL);
     FileRoot files = new FileRoot(settings, login);
     tools.add(ExportData.tool(files, settings));
     tools.add(ImportData.tool(files, settings));
-    tools.addAll(List.of(VectorSearch.TOOL, HybridSearch.TOOL));
+    tools.addAll(VectorSearch.ALL);
     tools.addAll(new EmbeddingTools(embedder).all());
 
     tools.addAll(new MemoryTools(embedder, operations, clock).all());
@@ -161,8 +146,8 @@ record Toolbox(
   List<Resource> resources(Readiness readiness) {
     return List.of(
         ServerResources.PROFILE,
-        ListCollections.RESOURCE,
-        DescribeSchema.resource(operations),
+        CollectionTools.RESOURCE,
+        new DescribeSchema(operations).resource(),
         ServerResources.status(
             settings, Versions.MODERN, () -> readiness.version(false).isPresent()),
         GetAqlManual.RESOURCE);

@@ -66,16 +66,12 @@ public final class DescriptionRanking {
     static Indexed of(Description description) {
       // A prefix such as "template:" says what kind of thing it is, not what it does.
       String name = description.name().substring(description.name().indexOf(':') + 1);
+      String verb = description.summary().split(" ", 2)[0];
+      Optional<Action> action = RequestIntent.actionOf(name).or(() -> RequestIntent.actionOf(verb));
+      Optional<String> plural =
+          EnglishWords.of(name).reversed().stream().findFirst().filter(last -> last.endsWith("s"));
       Indexed indexed =
-          new Indexed(
-              new ArrayList<>(),
-              new HashMap<>(),
-              new HashSet<>(),
-              RequestIntent.actionOf(name)
-                  .or(() -> RequestIntent.actionOf(description.summary().split(" ", 2)[0])),
-              EnglishWords.of(name).reversed().stream()
-                  .findFirst()
-                  .filter(last -> last.endsWith("s")));
+          new Indexed(new ArrayList<>(), new HashMap<>(), new HashSet<>(), action, plural);
       indexed.phrases.add(indexed.add(name, NAME));
       description.phrases().forEach(phrase -> indexed.phrases.add(indexed.add(phrase, PHRASE)));
       // Where there are no phrases, as for an operator's template, the summary has to be one.
@@ -140,14 +136,11 @@ public final class DescriptionRanking {
     List<Description> descriptions = given.stream().map(describe).toList();
     DescriptionRanking ranking =
         new DescriptionRanking(descriptions.stream().map(INDEXED::get).toList(), request);
-    double[] scores =
-        IntStream.range(0, given.size())
-            .mapToDouble(
-                i ->
-                    descriptions.get(i).name().equalsIgnoreCase(request.strip())
-                        ? Double.POSITIVE_INFINITY
-                        : ranking.score(ranking.all.get(i)))
-            .toArray();
+    double[] scores = new double[given.size()];
+    for (int i = 0; i < scores.length; i++) {
+      boolean isNamed = descriptions.get(i).name().equalsIgnoreCase(request.strip());
+      scores[i] = isNamed ? Double.POSITIVE_INFINITY : ranking.score(ranking.all.get(i));
+    }
     return IntStream.range(0, given.size())
         .filter(i -> scores[i] > Double.NEGATIVE_INFINITY)
         .boxed()

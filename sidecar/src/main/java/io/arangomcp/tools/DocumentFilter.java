@@ -1,5 +1,7 @@
 package io.arangomcp.tools;
 
+import static io.arangomcp.tools.Checks.require;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
@@ -10,8 +12,6 @@ import io.arangomcp.common.Json;
 import io.arangomcp.operations.ExactJson;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * DocumentFilter filter = DocumentFilter.of("doc", arguments.filters());
- * Query query = filter.bind(Query.of("FOR doc IN @@collection " + filter.clause() + " RETURN doc"));
+ * Query query = Query.of("FOR doc IN @@collection " + filter.clause() + " RETURN doc", filter.bindVars());
  * }</pre>
  *
  * @param condition the AQL expression; empty for an empty filter
@@ -42,6 +42,10 @@ public record DocumentFilter(String condition, ObjectNode bindVars) {
       refuseOperators(field, value);
       boolean numberForKey = field.equals("_key") && value.isIntegralNumber();
       return new Equality(FieldPath.parse(field), numberForKey ? Json.of(value.asText()) : value);
+    }
+
+    private ObjectNode forOperation() {
+      return Json.object("path", field.forOperation(), "value", ExactJson.text(value));
     }
 
     /** As in AQL, 1 equals 1.0. */
@@ -70,35 +74,23 @@ public record DocumentFilter(String condition, ObjectNode bindVars) {
 
   /** The filter as an operation takes it: a {@code path} and a {@code value} for each field. */
   public static List<ObjectNode> forOperation(@Nullable ObjectNode filters) {
-    return equalities(filters).stream()
-        .map(
-            each ->
-                Json.object(
-                    "path", each.field().forOperation(), "value", ExactJson.text(each.value())))
-        .toList();
+    return equalities(filters).stream().map(Equality::forOperation).toList();
   }
 
   public static List<Equality> equalities(@Nullable ObjectNode filters) {
     if (filters == null) {
       return List.of();
     }
-    if (filters.size() > MOST_FIELDS) {
-      throw Failure.ofTool("A filter has at most " + MOST_FIELDS + " fields.");
-    }
-    return filters
-        .propertyStream()
-        .map(each -> Equality.of(each.getKey(), each.getValue()))
-        .toList();
+    require(filters.size() <= MOST_FIELDS, "A filter has at most " + MOST_FIELDS + " fields.");
+    return filters.propertyStream().map(by -> Equality.of(by.getKey(), by.getValue())).toList();
   }
 
-  /** As {@link #of}, where leaving the filter empty must not mean every document. */
-  public static DocumentFilter required(String variable, String argument, ObjectNode filters) {
-    if (filters.isEmpty()) {
-      throw Failure.ofTool(
-          argument
-              + " is empty, which would match every document. Nothing was run; give at least one field and its value.");
-    }
-    return of(variable, filters);
+  /** A filter on {@code doc}, where leaving it empty must not mean every document. */
+  public static DocumentFilter required(ObjectNode filters) {
+    require(
+        !filters.isEmpty(),
+        "filters is empty, which would match every document. Nothing was run; give at least one field and its value.");
+    return of("doc", filters);
   }
 
   /**
@@ -113,9 +105,8 @@ public record DocumentFilter(String condition, ObjectNode bindVars) {
 
   private static void addLeaves(ObjectNode filters, String field, JsonNode value) {
     refuseOperators(field, value);
-    if (value.isObject()
-        && !value.isEmpty()
-        && value.propertyStream().noneMatch(inner -> inner.getKey().startsWith("$"))) {
+    List<String> names = Json.names(value);
+    if (!names.isEmpty() && names.stream().noneMatch(name -> name.startsWith("$"))) {
       value.forEachEntry(
           (name, inner) -> addLeaves(filters, field + "." + FieldPath.escaped(name), inner));
     } else if (filters.replace(field, value) != null) {
@@ -128,12 +119,6 @@ public record DocumentFilter(String condition, ObjectNode bindVars) {
     return bindVars.isEmpty() ? "" : "FILTER " + condition;
   }
 
-  /** The query with this filter's bind variables added. */
-  public Query bind(Query query) {
-    ObjectNode all = Json.object().setAll(query.bindVars());
-    return new Query(query.text(), all.setAll(bindVars), query.options(), query.runtime());
-  }
-
   /**
    * The {@code _key} and {@code _rev} of the first matches of a filter on {@code doc}. With the
    * revision, a write fails if its document has changed since.
@@ -143,26 +128,16 @@ public record DocumentFilter(String condition, ObjectNode bindVars) {
         "FOR doc IN @@collection %s LIMIT @limit RETURN {_key: doc._key, _rev: doc._rev}"
             .formatted(clause());
     Query query = Query.of(text, bindVars).bind("@collection", collection).bind("limit", most);
-    return database
-        .aql()
-        .check(query)
-        .read(most)
-        .rows()
-        .valueStream()
-        .map(ObjectNode.class::cast)
-        .toList();
+    return Shapes.each(Stored.rows(database, query, most), ObjectNode.class::cast);
   }
 
   private static void refuseOperators(String field, JsonNode value) {
-    Optional<String> operator =
-        Stream.concat(Stream.of(field), value.propertyStream().map(Map.Entry::getKey))
-            .filter(OPERATORS::contains)
-            .findFirst();
-    if (operator.isPresent()) {
-      throw Failure.ofTool(
-          "A filter only compares for equality, so "
-              + operator.get()
-              + " has no meaning in it. Nothing was run; use AQL for other comparisons.");
+    for (String name : Stream.concat(Stream.of(field), Json.names(value).stream()).toList()) {
+      if (OPERATORS.contains(name)) {
+        throw Failure.ofTool(
+            "A filter only compares for equality, so %s has no meaning in it. Nothing was run; use AQL for other comparisons."
+                .formatted(name));
+      }
     }
   }
 }

@@ -84,13 +84,13 @@ final class EnglishWords {
 
   private static Map<String, Set<String>> readSynonyms() {
     Map<String, Set<String>> synonyms = new HashMap<>();
-    lines("synonyms")
-        .map(line -> Stream.of(line.split(" ")).flatMap(word -> stems(word).stream()).toList())
-        .forEach(
-            group ->
-                group.forEach(
-                    stem ->
-                        synonyms.computeIfAbsent(stem, _ -> new LinkedHashSet<>()).addAll(group)));
+    for (String line : lines("synonyms").toList()) {
+      List<String> group =
+          Stream.of(line.split(" ")).flatMap(word -> stems(word).stream()).toList();
+      for (String stem : group) {
+        synonyms.computeIfAbsent(stem, _ -> new LinkedHashSet<>()).addAll(group);
+      }
+    }
     return synonyms;
   }
 }

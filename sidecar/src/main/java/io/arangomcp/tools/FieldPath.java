@@ -1,5 +1,7 @@
 package io.arangomcp.tools;
 
+import static io.arangomcp.tools.Checks.require;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
@@ -36,9 +38,8 @@ public record FieldPath(List<String> names) {
           Json.quote(text)
               + " is not a field path: a dot stands between two names. Put a backslash before a dot that is part of a name.");
     }
-    if (names.size() > Json.MAX_INPUT_DEPTH) {
-      throw Failure.ofTool("A field path has at most " + Json.MAX_INPUT_DEPTH + " names.");
-    }
+    int most = Json.MAX_INPUT_DEPTH;
+    require(names.size() <= most, "A field path has at most " + most + " names.");
     return new FieldPath(List.copyOf(names));
   }
 

@@ -48,29 +48,23 @@ final class RequestIntent {
 
   /** Verbs are not stemmed, since "saved queries" asks to save nothing. */
   static Optional<Action> actionOf(String sentence) {
-    return CLAUSE_END
-        .splitAsStream(sentence.strip())
-        .map(clause -> EnglishWords.of(POLITE_OPENING.matcher(clause).replaceFirst("")))
-        .flatMap(
-            words ->
-                !words.isEmpty() && QUESTION_WORDS.contains(words.getFirst())
-                    ? Stream.of(Action.ASK)
-                    : words.stream()
-                        .limit(LEADING_WORDS)
-                        .filter(VERBS::containsKey)
-                        .map(VERBS::get))
-        .findFirst();
+    return CLAUSE_END.splitAsStream(sentence.strip()).flatMap(RequestIntent::actions).findFirst();
+  }
+
+  private static Stream<Action> actions(String clause) {
+    List<String> words = EnglishWords.of(POLITE_OPENING.matcher(clause).replaceFirst(""));
+    return !words.isEmpty() && QUESTION_WORDS.contains(words.getFirst())
+        ? Stream.of(Action.ASK)
+        : words.stream().limit(LEADING_WORDS).filter(VERBS::containsKey).map(VERBS::get);
   }
 
   /** The stem of the first thing that is named. In "database users" that is the second word. */
   static Optional<String> thingOf(String sentence) {
-    List<String> named =
-        EnglishWords.of(sentence).stream()
-            .map(EnglishWords::stem)
-            .dropWhile(stem -> !THINGS.contains(stem))
-            .takeWhile(THINGS::contains)
-            .toList();
-    return named.reversed().stream().findFirst();
+    return EnglishWords.of(sentence).stream()
+        .map(EnglishWords::stem)
+        .dropWhile(stem -> !THINGS.contains(stem))
+        .takeWhile(THINGS::contains)
+        .reduce((_, later) -> later);
   }
 
   private static Stream<String> listed(String sort) {

@@ -1,17 +1,29 @@
 package io.arangomcp.tools;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.MissingCollection;
+import io.arangomcp.access.aql.Query;
 import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import java.util.List;
 
-/** What tools often read about one collection. */
+/** What tools often read about collections. */
 public final class Stored {
   private Stored() {}
+
+  /** In order, system ones included. */
+  public static List<String> collectionNames(Database database) {
+    return database.collections().stream().map(found -> found.path("name").asText()).toList();
+  }
+
+  /** The first rows of a query that only reads. */
+  public static ArrayNode rows(Database database, Query query, int most) {
+    return database.aql().check(query).read(most).rows();
+  }
 
   public static JsonNode document(Database database, CollectionName collection, String key) {
     JsonNode document = database.documents(collection, List.of(key)).getFirst().document();
@@ -24,16 +36,18 @@ public final class Stored {
   }
 
   public static JsonNode indexes(Database database, CollectionName collection) {
+    return MissingCollection.checking(database, collection, () -> indexesOf(database, collection));
+  }
+
+  /** For a name that ArangoDB gave. */
+  public static JsonNode indexesOf(Database database, CharSequence collection) {
     Request request = Request.get("_api", "index").parameter("collection", collection);
-    return MissingCollection.checking(database, collection, () -> database.inspect(request))
-        .path("indexes");
+    return database.inspect(request).path("indexes");
   }
 
   /** Reads one of the routes below a collection, such as {@code properties}. */
   public static JsonNode about(Database database, CollectionName collection, String route) {
-    return MissingCollection.checking(
-        database,
-        collection,
-        () -> database.inspect(Request.get("_api", "collection", collection, route)));
+    Request request = Request.get("_api", "collection", collection, route);
+    return MissingCollection.checking(database, collection, () -> database.inspect(request));
   }
 }

@@ -102,8 +102,7 @@ public final class UnknownFields {
     Query search = Query.of(text, bindVars).bind("most", share);
     long largest = 0;
     for (CollectionName collection : collections) {
-      JsonNode size =
-          database.aql().check(search.bind("@collection", collection)).read(1).rows().path(0);
+      JsonNode size = Stored.rows(database, search.bind("@collection", collection), 1).path(0);
       if (size.isNull()) {
         return Optional.empty();
       }
@@ -134,20 +133,14 @@ public final class UnknownFields {
             FOR name IN ATTRIBUTES(holders[depth]) RETURN DISTINCT {depth, name}\
         """
             .formatted(holders);
-    return database
-        .aql()
-        .check(Query.of(text, bindVars))
-        .read(NAMES_SAMPLED)
-        .rows()
-        .valueStream()
-        .flatMap(
-            stored -> {
-              int depth = stored.path("depth").asInt();
-              List<String> spelt = new ArrayList<>(names);
-              spelt.set(depth, stored.path("name").asText());
-              return Stream.of(spelt, spelt.subList(0, depth + 1));
-            })
-        .filter(spelt -> !spelt.equals(names))
-        .map(spelt -> new FieldPath(spelt).toString());
+    List<List<String>> spellings = new ArrayList<>();
+    for (JsonNode stored : Stored.rows(database, Query.of(text, bindVars), NAMES_SAMPLED)) {
+      int depth = stored.path("depth").asInt();
+      List<String> spelt = new ArrayList<>(names);
+      spelt.set(depth, stored.path("name").asText());
+      spellings.addAll(List.of(spelt, spelt.subList(0, depth + 1)));
+    }
+    spellings.removeIf(names::equals);
+    return spellings.stream().map(spelt -> new FieldPath(spelt).toString());
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.rules.Right;
+import io.arangomcp.common.Json;
 import io.arangomcp.common.Lazy;
 import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Parameter;
@@ -27,6 +28,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -184,6 +186,33 @@ public final class Tool<A> {
       return policy(category, Effect.READ, Risk.LOW, reach, LimitClass.STANDARD);
     }
 
+    /** As {@link #reads}, in the database that the caller chooses. */
+    public Builder<A> inspects(Category category, Reach reach) {
+      return reads(category, reach).takes(SharedArgument.DATABASE_NAME);
+    }
+
+    /** As {@link #inspects}, with a query's limits. */
+    public Builder<A> queries(Category category, Reach reach) {
+      return inspects(category, reach)
+          .policy(category, Effect.READ, Risk.LOW, reach, LimitClass.QUERY);
+    }
+
+    /** The policy of a write, in the database that the caller chooses. */
+    public Builder<A> writes(Category category, Risk risk, Reach reach, LimitClass limits) {
+      return policy(category, Effect.WRITE, risk, reach, limits)
+          .takes(SharedArgument.DATABASE_NAME);
+    }
+
+    /** The policy of an operator's action, sent to the database that the caller chooses. */
+    public Builder<A> administers(Category category, Risk risk, Reach reach) {
+      return policy(category, Effect.ADMIN, risk, reach, LimitClass.CONTROL)
+          .takes(SharedArgument.DATABASE_NAME);
+    }
+
+    public Builder<A> joinsTransactions() {
+      return takes(SharedArgument.TRANSACTION_ID);
+    }
+
     public Builder<A> takes(SharedArgument... arguments) {
       shared.addAll(List.of(arguments));
       return this;
@@ -214,6 +243,11 @@ public final class Tool<A> {
       confirmation = Confirmation.CONDITIONAL;
       concern = finder;
       return takes(SharedArgument.CONFIRMATION_TOKEN);
+    }
+
+    /** A call with such arguments needs a person's confirmation. */
+    public Builder<A> confirmedIf(Predicate<A> applies, Concern then) {
+      return confirmedWhen((_, given) -> Optional.of(then).filter(_ -> applies.test(given)));
     }
 
     /** Refuses, by throwing, what can never run, before anyone is asked to confirm it. */
@@ -267,6 +301,11 @@ public final class Tool<A> {
     public Tool<A> runs(BiFunction<Call, A, JsonNode> body) {
       action = body;
       return new Tool<>(this);
+    }
+
+    /** As {@link #runs}, for {@code data} that has this one field. */
+    public Tool<A> answers(String field, BiFunction<Call, A, Object> value) {
+      return runs((call, given) -> Json.object(field, value.apply(call, given)));
     }
 
     /**

@@ -1,8 +1,12 @@
 package io.arangomcp.tools.aql;
 
+import static io.arangomcp.tools.aql.PlanExpressions.type;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import io.arangomcp.tools.Shapes;
 import io.arangomcp.tools.aql.PlanExpressions.Comparison;
 import io.arangomcp.tools.aql.PlanExpressions.Narrowing;
 import java.util.ArrayList;
@@ -23,16 +27,12 @@ final class CollectionLoop {
   private static final Set<String> LOOPS = Set.of("EnumerateCollectionNode", "IndexNode");
 
   /** Nodes that a filter or sort can be moved across. */
-  private static final Set<String> TRANSPARENT =
-      Set.of(
-          "CalculationNode",
-          "FilterNode",
-          "SortNode",
-          "MaterializeNode",
-          "RemoteNode",
-          "GatherNode",
-          "ScatterNode",
-          "DistributeNode");
+  private static final List<String> TRANSPARENT =
+      Texts.words(
+          """
+          CalculationNode FilterNode SortNode MaterializeNode RemoteNode GatherNode ScatterNode
+          DistributeNode
+          """);
 
   private final PlanExpressions expressions;
   private final JsonNode node;
@@ -58,14 +58,11 @@ final class CollectionLoop {
     conditions.addAll(expressions.conjuncts(node.path("filter")));
     // A sort that the present index serves has left the plan, and a better index must serve it too.
     sortFields =
-        node.path("sortElements")
-            .valueStream()
-            .map(key -> String.join(".", Json.strings(key.path("path"))))
-            .toList();
+        Shapes.each(
+            node.path("sortElements"), key -> String.join(".", Json.strings(key.path("path"))));
     boolean outermost = isOutermost(nodes.subList(0, position));
-    for (JsonNode later :
-        sameLevel(
-            nodes.subList(position + 1, nodes.size()), "SubqueryStartNode", "SubqueryEndNode")) {
+    List<JsonNode> after = nodes.subList(position + 1, nodes.size());
+    for (JsonNode later : sameLevel(after, "SubqueryStartNode", "SubqueryEndNode")) {
       if (type(later).equals("FilterNode")) {
         conditions.addAll(expressions.conjuncts(expressions.of(later.path("inVariable"))));
       } else if (type(later).equals("SortNode") && outermost) {
@@ -78,12 +75,10 @@ final class CollectionLoop {
 
   private void noteOutputs(JsonNode later) {
     if (!later.has("expression") || PlanExpressions.uses(later.path("expression"), unknown)) {
-      later.forEachEntry(
-          (name, variable) -> {
-            if (name.endsWith("utVariable")) {
-              unknown.add(variable.path("id").asInt());
-            }
-          });
+      later
+          .propertyStream()
+          .filter(field -> field.getKey().endsWith("utVariable"))
+          .forEach(field -> unknown.add(field.getValue().path("id").asInt()));
     }
   }
 
@@ -116,8 +111,7 @@ final class CollectionLoop {
     List<String> fields =
         keys.valueStream()
             .filter(key -> key.path("ascending").equals(keys.at("/0/ascending")))
-            .flatMap(
-                key -> expressions.field(expressions.of(key.path("inVariable")), document).stream())
+            .flatMap(key -> fieldIn(key.path("inVariable")).stream())
             .filter(field -> !PlanExpressions.isExpanded(field))
             .toList();
     return fields.size() == keys.size() ? fields : List.of();
@@ -133,9 +127,11 @@ final class CollectionLoop {
 
   /** What the variable holds, as AQL, if that is a field of this loop's document. */
   Optional<String> spell(JsonNode variable) {
-    return expressions
-        .field(expressions.of(variable), document)
-        .map(field -> node.at("/outVariable/name").asText() + "." + field);
+    return fieldIn(variable).map(field -> node.at("/outVariable/name").asText() + "." + field);
+  }
+
+  private Optional<String> fieldIn(JsonNode variable) {
+    return expressions.field(expressions.of(variable), document);
   }
 
   ObjectNode describe() {
@@ -209,9 +205,5 @@ final class CollectionLoop {
   private static boolean isLoop(JsonNode node) {
     return type(node).startsWith("Enumerate")
         || Set.of("IndexNode", "TraversalNode", "ShortestPathNode").contains(type(node));
-  }
-
-  private static String type(JsonNode node) {
-    return node.path("type").asText();
   }
 }

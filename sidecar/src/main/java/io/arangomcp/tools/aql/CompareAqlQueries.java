@@ -1,5 +1,8 @@
 package io.arangomcp.tools.aql;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
@@ -12,23 +15,22 @@ import io.arangomcp.common.Texts;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Signature;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.Tool;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Says whether read-only queries give the same rows and, of those that do, which is fastest. */
@@ -60,8 +62,8 @@ public final class CompareAqlQueries {
       Tool.named("compare-aql-queries", Arguments.class)
           .purpose(
               "Run read-only queries several times, and learn whether they give the same rows and which is fastest. Use it to check a rewrite.")
-          .policy(Category.AQL, Effect.WRITE, Risk.MEDIUM, Reach.DATABASE, LimitClass.QUERY)
-          .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
+          .writes(Category.AQL, Risk.MEDIUM, Reach.DATABASE, LimitClass.QUERY)
+          .joinsTransactions()
           .is(Trait.ADDITIVE)
           .runs((call, arguments) -> compare(call.database().readOnly(), arguments));
 
@@ -81,7 +83,7 @@ public final class CompareAqlQueries {
         Query query =
             Query.of(entry.aqlQuery(), entry.bindVars())
                 .runningAtMost(Collections.min(List.of(runtime, share)));
-        contenders.add(new Contender(database, label, query));
+        contenders.add(Contender.afterFirstRun(database, label, query));
       } catch (Failure e) {
         reports.put(label, failed(label, e));
       }
@@ -155,53 +157,36 @@ public final class CompareAqlQueries {
   }
 
   private static ObjectNode verdict(List<Contender> contenders) {
-    Map<String, List<Contender>> bySignature =
+    Collection<List<Contender>> groups =
         contenders.stream()
-            .collect(
-                Collectors.groupingBy(
-                    Contender::signature, LinkedHashMap::new, Collectors.toList()));
-    List<List<Contender>> groups = List.copyOf(bySignature.values());
-    return Json.object(
-        "functionally_equivalent",
-        groups.size() == 1 && contenders.size() >= 2,
+            .collect(groupingBy(Contender::signature, LinkedHashMap::new, toList()))
+            .values();
+    Optional<List<Contender>> largest =
+        groups.stream().max(Comparator.comparingInt(List::size)).filter(group -> group.size() >= 2);
+    String warning =
+        "The queries give different rows, so only those within one group can replace each other.";
+    ObjectNode verdict =
+        Json.object("functionally_equivalent", groups.size() == 1 && contenders.size() >= 2);
+    verdict.set(
         "equivalence_groups",
-        groups.stream().map(CompareAqlQueries::sortedLabels).toList(),
-        "equivalence_method",
-        METHOD,
-        "fastest_equivalent",
-        groups.stream()
-            .max(Comparator.comparingInt(List::size))
-            .filter(group -> group.size() >= 2)
-            .map(CompareAqlQueries::fastest)
-            .orElse(null),
-        "not_equivalent_warning",
-        groups.size() > 1
-            ? "The queries give different rows, so only those within one group can replace each other."
-            : null);
+        Json.array(groups.stream().map(CompareAqlQueries::sortedLabels).toList()));
+    verdict.put("equivalence_method", METHOD);
+    verdict.set("fastest_equivalent", largest.map(CompareAqlQueries::fastest).orElse(null));
+    return verdict.put("not_equivalent_warning", groups.size() > 1 ? warning : null);
   }
 
   private static ObjectNode fastest(List<Contender> group) {
-    List<Contender> ranked =
-        group.stream()
-            .sorted(Comparator.comparingDouble(contender -> contender.serverTimes().median()))
-            .toList();
-    Contender best = ranked.getFirst();
-    List<Contender> level =
-        ranked.stream()
-            .skip(1)
-            .filter(other -> !best.serverTimes().clearlyBeats(other.serverTimes()))
-            .toList();
-    return best.medians()
-        .setAll(
-            Json.object(
-                "equivalent_group", sortedLabels(group),
-                "within_noise", !level.isEmpty(),
-                "note",
-                    level.isEmpty()
-                        ? "Its slowest run beat the fastest run of each other query."
-                        : "Its lead over "
-                            + String.join(", ", sortedLabels(level))
-                            + " is within noise, so speed is no reason to prefer it."));
+    List<Contender> level = new ArrayList<>(group);
+    level.sort(Comparator.comparingDouble(contender -> contender.serverTimes().median()));
+    Contender best = level.removeFirst();
+    level.removeIf(other -> best.serverTimes().clearlyBeats(other.serverTimes()));
+    String note =
+        level.isEmpty()
+            ? "Its slowest run beat the fastest run of each other query."
+            : "Its lead over %s is within noise, so speed is no reason to prefer it."
+                .formatted(String.join(", ", sortedLabels(level)));
+    ObjectNode fastest = best.medians().set("equivalent_group", Json.array(sortedLabels(group)));
+    return fastest.put("within_noise", !level.isEmpty()).put("note", note);
   }
 
   private static List<String> sortedLabels(List<Contender> group) {

@@ -9,20 +9,17 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A query in a comparison: the rows that it gives, and its runs so far. */
-final class Contender {
+record Contender(
+    String label,
+    Query query,
+    String signature,
+    ObjectNode figures,
+    List<Double> serverSeconds,
+    List<Double> wallClockSeconds) {
   private static final int BATCH_ROWS = 1000;
 
-  private final String label;
-  private final Query query;
-  private final String signature;
-  private final ObjectNode figures;
-  private final List<Double> serverSeconds = new ArrayList<>();
-  private final List<Double> wallClockSeconds = new ArrayList<>();
-
   /** Runs the query for the first time, if it only reads. No row is kept. */
-  Contender(Database database, String label, Query query) {
-    this.label = label;
-    this.query = query;
+  static Contender afterFirstRun(Database database, String label, Query query) {
 
     ProfiledRun first = ProfiledRun.of(database, query, ProfiledRun.STAGES_AND_PLAN, BATCH_ROWS);
     RowMultiset rows = new RowMultiset();
@@ -33,9 +30,11 @@ final class Contender {
     } else {
       first.result().rows().forEach(rows::add);
     }
-    signature = rows.signature();
-    figures = first.figures();
-    note(first);
+    Contender contender =
+        new Contender(
+            label, query, rows.signature(), first.figures(), new ArrayList<>(), new ArrayList<>());
+    contender.note(first);
+    return contender;
   }
 
   void runAgain(Database database) {
@@ -45,14 +44,6 @@ final class Contender {
   private void note(ProfiledRun run) {
     serverSeconds.add(run.serverSeconds());
     wallClockSeconds.add(run.wallClockSeconds());
-  }
-
-  String label() {
-    return label;
-  }
-
-  String signature() {
-    return signature;
   }
 
   double firstRunSeconds() {
@@ -76,18 +67,8 @@ final class Contender {
   }
 
   ObjectNode report() {
-    return Json.object(
-            "label",
-            label,
-            "profiled",
-            true,
-            "classification",
-            "read",
-            "result_signature",
-            signature,
-            "run_seconds",
-            serverTimes().seconds())
-        .<ObjectNode>setAll(figures)
-        .setAll(medians());
+    ObjectNode report = Json.object("label", label, "profiled", true, "classification", "read");
+    report.put("result_signature", signature).set("run_seconds", Json.of(serverTimes().seconds()));
+    return report.<ObjectNode>setAll(figures).setAll(medians());
   }
 }

@@ -24,10 +24,11 @@ final class PlanExpressions {
   private final Map<Integer, JsonNode> calculations = new HashMap<>();
 
   PlanExpressions(List<JsonNode> nodes) {
-    nodes.stream()
-        .filter(node -> node.path("type").asText().equals("CalculationNode"))
-        .forEach(
-            node -> calculations.put(node.at("/outVariable/id").asInt(), node.path("expression")));
+    for (JsonNode node : nodes) {
+      if (is(node, "CalculationNode")) {
+        calculations.put(node.at("/outVariable/id").asInt(), node.path("expression"));
+      }
+    }
   }
 
   /** The expression that a node's input variable holds. */
@@ -64,8 +65,7 @@ final class PlanExpressions {
     if (!node.has("type") || !seen.add(node)) {
       return;
     }
-    boolean wrapsOne =
-        node.path("type").asText().startsWith("n-ary") && node.path("subNodes").size() == 1;
+    boolean wrapsOne = type(node).startsWith("n-ary") && node.path("subNodes").size() == 1;
     if (wrapsOne || is(node, "logical " + operator) || is(node, "n-ary " + operator)) {
       node.path("subNodes").forEach(part -> collect(part, operator, seen, operands));
     } else {
@@ -86,7 +86,7 @@ final class PlanExpressions {
         field(left, document).filter(name -> !isExpanded(name) && !uses(right, unknown));
     Optional<String> onRight = field(right, document).filter(_ -> !uses(left, unknown));
     Optional<String> either = onLeft.or(() -> onRight.filter(name -> !isExpanded(name)));
-    return switch (condition.path("type").asText()) {
+    return switch (type(condition)) {
       case "compare ==" -> either.map(name -> new Comparison(name, Narrowing.ONE_VALUE));
       case "compare <", "compare <=", "compare >", "compare >=" ->
           either.map(name -> new Comparison(name, Narrowing.RANGE));
@@ -113,7 +113,7 @@ final class PlanExpressions {
   private Optional<String> path(JsonNode expression, int variable) {
     JsonNode node = resolved(expression);
     String name = node.path("name").asText();
-    return switch (node.path("type").asText()) {
+    return switch (type(node)) {
       case "reference" -> Optional.of("").filter(_ -> node.path("id").asInt() == variable);
       // An index definition has no way to quote a dot or a bracket in a name.
       case "attribute access" ->
@@ -132,12 +132,10 @@ final class PlanExpressions {
       return Optional.empty();
     }
     JsonNode iterator = node.at("/subNodes/0/subNodes");
+    Optional<String> element = path(node.at("/subNodes/1"), iterator.at("/0/id").asInt());
     return path(iterator.path(1), variable)
         .filter(array -> !array.isEmpty())
-        .flatMap(
-            array ->
-                path(node.at("/subNodes/1"), iterator.at("/0/id").asInt())
-                    .map(element -> array + "[*]" + element));
+        .flatMap(array -> element.map(inner -> array + "[*]" + inner));
   }
 
   static boolean uses(JsonNode expression, Set<Integer> variables) {
@@ -145,7 +143,11 @@ final class PlanExpressions {
         || expression.path("subNodes").valueStream().anyMatch(part -> uses(part, variables));
   }
 
-  private static boolean is(JsonNode node, String type) {
-    return node.path("type").asText().equals(type);
+  static String type(JsonNode node) {
+    return node.path("type").asText();
+  }
+
+  static boolean is(JsonNode node, String type) {
+    return type(node).equals(type);
   }
 }

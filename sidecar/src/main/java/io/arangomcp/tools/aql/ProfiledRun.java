@@ -7,6 +7,9 @@ import io.arangomcp.access.aql.CheckedQuery;
 import io.arangomcp.access.aql.Query;
 import io.arangomcp.access.aql.QueryResult;
 import io.arangomcp.common.Json;
+import io.arangomcp.tools.Shapes;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** One run of a read-only query, with what ArangoDB measured. */
@@ -31,13 +34,13 @@ record ProfiledRun(QueryResult result, double wallClockSeconds) {
   ObjectNode figures() {
     JsonNode statistics = result.extra().path("stats");
     JsonNode plan = result.extra().path("plan");
+    Stream<ObjectNode> indexes = plan.path("nodes").valueStream().flatMap(ProfiledRun::indexes);
     return Json.object(
         "result_count", result.count(),
         "server_elapsed_seconds", serverSeconds(),
         "wall_clock_seconds", wallClockSeconds,
         "peak_memory_bytes", statistics.path("peakMemoryUsage"),
-        "indexes_used",
-            plan.path("nodes").valueStream().flatMap(ProfiledRun::indexes).distinct().toList(),
+        "indexes_used", indexes.distinct().toList(),
         "optimizer_rules_applied", Json.strings(plan.path("rules")),
         "scan_statistics",
             Json.object(
@@ -49,26 +52,21 @@ record ProfiledRun(QueryResult result, double wallClockSeconds) {
 
   private static Stream<ObjectNode> indexes(JsonNode node) {
     // A join has an entry for each of its collections; any other node is its own only entry.
-    Stream<JsonNode> entries =
-        node.has("indexInfos") ? node.path("indexInfos").valueStream() : Stream.of(node);
-    return entries.flatMap(
-        entry ->
-            Stream.of(entry.path("index"), entry.path("indexes"))
-                .flatMap(holder -> holder.findParents("fields").stream())
-                .filter(index -> index.has("type"))
-                .map(
-                    index ->
-                        Json.object(
-                            "collection", collection(entry),
-                            "name", index.path("name"),
-                            "type", index.path("type"),
-                            "fields", index.path("fields"),
-                            "access_node", node.path("type"))));
+    List<ObjectNode> used = new ArrayList<>();
+    for (JsonNode entry : node.has("indexInfos") ? node.path("indexInfos") : List.of(node)) {
+      Stream.of(entry.path("index"), entry.path("indexes"))
+          .flatMap(holder -> holder.findParents("fields").stream())
+          .filter(index -> index.has("type"))
+          .forEach(index -> used.add(describe(index, entry).set("access_node", node.get("type"))));
+    }
+    return used.stream();
   }
 
   /** A traversal's plan does not say which of its edge collections an index belongs to. */
-  private static JsonNode collection(JsonNode entry) {
+  private static ObjectNode describe(JsonNode index, JsonNode entry) {
     JsonNode edges = entry.path("edgeCollections");
-    return edges.valueStream().distinct().count() == 1 ? edges.path(0) : entry.path("collection");
+    boolean isOne = edges.valueStream().distinct().count() == 1;
+    return Json.object("collection", isOne ? edges.path(0) : entry.path("collection"))
+        .setAll(Shapes.only(index, "name", "type", "fields"));
   }
 }

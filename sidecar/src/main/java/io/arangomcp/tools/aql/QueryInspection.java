@@ -11,11 +11,7 @@ import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
-import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
-import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
 import java.util.List;
@@ -26,28 +22,26 @@ import org.jspecify.annotations.Nullable;
 public final class QueryInspection {
   record Explain(
       String aqlQuery,
-      @Doc("Values for @name; collections for @@name go under \"@name\".")
-          @Nullable ObjectNode bindVars,
+      @Doc(QueryTools.BIND_VARS) @Nullable ObjectNode bindVars,
       @Doc("Give every candidate plan, not just the best.") @Default("false") boolean allPlans,
       @Doc("Most plans to consider.") @Range(min = 1) @Nullable Integer maxPlans) {}
 
   record Validate(String aqlQuery) {}
 
-  public static final Tool<?> EXPLAIN =
-      Tool.named("explain-aql-query", Explain.class)
-          .purpose(
-              "Get a query's plan, with its indexes and estimated cost, without running it. Use it before a query that may be slow.")
-          .policy(Category.AQL, Effect.READ, Risk.LOW, Reach.DATABASE, LimitClass.QUERY)
-          .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
-          .runs((call, arguments) -> explain(call.database(), arguments));
-
-  public static final Tool<?> VALIDATE =
-      Tool.named("validate-aql-query", Validate.class)
-          .purpose(
-              "Check a query's syntax without running it, and list its collections and bind variables.")
-          .reads(Category.AQL, Reach.SERVER)
-          .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
-          .runs((call, arguments) -> validate(call.database(), arguments.aqlQuery()));
+  public static final List<Tool<?>> ALL =
+      List.of(
+          Tool.named("explain-aql-query", Explain.class)
+              .purpose(
+                  "Get a query's plan, with its indexes and estimated cost, without running it. Use it before a query that may be slow.")
+              .queries(Category.AQL, Reach.DATABASE)
+              .joinsTransactions()
+              .runs((call, arguments) -> explain(call.database(), arguments)),
+          Tool.named("validate-aql-query", Validate.class)
+              .purpose(
+                  "Check a query's syntax without running it, and list its collections and bind variables.")
+              .inspects(Category.AQL, Reach.SERVER)
+              .joinsTransactions()
+              .runs((call, arguments) -> validate(call.database(), arguments.aqlQuery())));
 
   private QueryInspection() {}
 

@@ -1,19 +1,19 @@
 package io.arangomcp.tools.aql;
 
+import static io.arangomcp.tools.aql.PlanExpressions.is;
+import static io.arangomcp.tools.aql.PlanExpressions.type;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.aql.Query;
-import io.arangomcp.arango.Request;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
-import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
-import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.tool.Tool;
+import io.arangomcp.tools.Shapes;
+import io.arangomcp.tools.Stored;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -30,18 +30,14 @@ public final class SuggestIndexes {
           "-late-document-materialization",
           "-batch-materialize-documents");
 
-  record Arguments(
-      String aqlQuery,
-      @Doc("Values for @name; collections for @@name go under \"@name\".")
-          @Nullable ObjectNode bindVars) {}
+  record Arguments(String aqlQuery, @Doc(QueryTools.BIND_VARS) @Nullable ObjectNode bindVars) {}
 
   public static final Tool<?> TOOL =
       Tool.named("suggest-indexes", Arguments.class)
           .purpose(
               "Name a query's full scans and sorts, and propose indexes in the form that create-index takes. Nothing is run or created.")
-          .policy(Category.MAINTENANCE, Effect.READ, Risk.LOW, Reach.DATABASE, LimitClass.QUERY)
-          .takes(SharedArgument.DATABASE_NAME)
-          .standsFor(QueryInspection.EXPLAIN.name())
+          .queries(Category.MAINTENANCE, Reach.DATABASE)
+          .standsFor("explain-aql-query")
           .runs((call, arguments) -> suggest(call.database(), arguments));
 
   private SuggestIndexes() {}
@@ -54,7 +50,8 @@ public final class SuggestIndexes {
     List<CollectionLoop> loops = CollectionLoop.in(nodes);
     List<ObjectNode> scans =
         loops.stream().filter(CollectionLoop::isFullScan).map(CollectionLoop::describe).toList();
-    List<ObjectNode> sorts = sorts(nodes, loops);
+    List<ObjectNode> sorts =
+        nodes.stream().filter(node -> is(node, "SortNode")).map(node -> sort(node, loops)).toList();
     List<ObjectNode> suggestions =
         loops.stream().flatMap(loop -> suggestions(database, loop)).distinct().toList();
     return Json.object(
@@ -65,20 +62,11 @@ public final class SuggestIndexes {
         "note", note(scans.isEmpty() && sorts.isEmpty(), suggestions.isEmpty()));
   }
 
-  private static List<ObjectNode> sorts(List<JsonNode> nodes, List<CollectionLoop> loops) {
-    return nodes.stream()
-        .filter(node -> node.path("type").asText().equals("SortNode"))
-        .map(
-            sort ->
-                Json.object(
-                    "by",
-                        sort.path("elements")
-                            .valueStream()
-                            .map(key -> sortKey(key, loops))
-                            .toList(),
-                    "node_id", sort.path("id"),
-                    "estimated_rows", sort.path("estimatedNrItems")))
-        .toList();
+  private static ObjectNode sort(JsonNode node, List<CollectionLoop> loops) {
+    return Json.object(
+        "by", Shapes.each(node.path("elements"), key -> sortKey(key, loops)),
+        "node_id", node.path("id"),
+        "estimated_rows", node.path("estimatedNrItems"));
   }
 
   private static String sortKey(JsonNode key, List<CollectionLoop> loops) {
@@ -95,23 +83,17 @@ public final class SuggestIndexes {
   private static Stream<ObjectNode> suggestions(Database database, CollectionLoop loop) {
     return loop.wantedIndexes().stream()
         .filter(fields -> !exists(database, loop.collection(), fields))
-        .map(
-            fields ->
-                Json.object(
-                    "collection_name", loop.collection(),
-                    "index_definition",
-                        Json.object("type", "persistent", "fields", fields, "inBackground", true)));
+        .map(fields -> Json.object("type", "persistent", "fields", fields, "inBackground", true))
+        .map(index -> Json.object("collection_name", loop.collection(), "index_definition", index));
   }
 
   private static boolean exists(Database database, String collection, List<String> fields) {
-    return database
-        .inspect(Request.get("_api", "index").parameter("collection", collection))
-        .path("indexes")
+    return Stored.indexesOf(database, collection)
         .valueStream()
-        .filter(index -> Set.of("primary", "persistent").contains(index.path("type").asText()))
+        .filter(index -> Set.of("primary", "persistent").contains(type(index)))
         .filter(index -> !index.path("sparse").asBoolean())
-        .anyMatch(
-            index -> Collections.indexOfSubList(Json.strings(index.path("fields")), fields) == 0);
+        .map(index -> Json.strings(index.path("fields")))
+        .anyMatch(indexed -> Collections.indexOfSubList(indexed, fields) == 0);
   }
 
   private static String note(boolean noScanOrSort, boolean noSuggestion) {

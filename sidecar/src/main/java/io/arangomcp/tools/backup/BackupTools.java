@@ -1,5 +1,7 @@
 package io.arangomcp.tools.backup;
 
+import static io.arangomcp.tools.Shapes.status;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.rules.Names;
@@ -10,17 +12,13 @@ import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
-import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +26,11 @@ import org.jspecify.annotations.Nullable;
 /** Hot backups, each of which holds the whole deployment. */
 public final class BackupTools {
   private static final Map<String, String> SHAPE =
-      Map.of(
-          "id", "backup_id",
-          "potentiallyInconsistent", "potentially_inconsistent",
-          "sizeInBytes", "size_in_bytes",
-          "nrDBServers", "dbserver_count",
-          "nrFiles", "file_count",
-          "nrPiecesPresent", "pieces_present");
+      Shapes.names(
+          """
+          id=backup_id potentiallyInconsistent sizeInBytes nrDBServers=dbserver_count
+          nrFiles=file_count nrPiecesPresent=pieces_present
+          """);
 
   /** Both are HTTP statuses that ArangoDB gives as error numbers for a route that it lacks. */
   private static final Set<Integer> NO_SUCH_ROUTE = Set.of(404, 501);
@@ -54,74 +50,49 @@ public final class BackupTools {
     }
   }
 
-  private static final Tool<?> CREATE =
-      declare("create-backup", Creation.class, Risk.HIGH)
-          .purpose("Take a hot backup of the whole deployment. Writes pause briefly.")
-          .confirmedWhen(
-              (_, arguments) ->
-                  Boolean.TRUE.equals(arguments.force())
-                      ? Optional.of(
-                          Concern.lasting("force aborts other clients' running transactions"))
-                      : Optional.empty())
-          .runs(BackupTools::create);
-
-  private static final Tool<?> LIST =
-      Tool.named("list-backups", Listing.class)
-          .purpose("List the hot backups on the server, with their times and sizes.")
-          .reads(Category.BACKUP, Reach.CLUSTER)
-          .takes(SharedArgument.DATABASE_NAME)
-          .pages("backups")
-          .runs(BackupTools::list);
-
-  private static final Tool<?> RESTORE =
-      declare("restore-backup", Chosen.class, Risk.CRITICAL)
-          .purpose(
-              "Put every database back as a hot backup has it. Everything written since is lost, and ArangoDB restarts.")
-          .confirmed(
-              Concern.lasting("it discards everything written to any database since the backup"))
-          .runs(
-              (call, chosen) ->
-                  Json.object(
-                      "status",
-                      "Backup "
-                          + Json.quote(chosen.backupId())
-                          + " was restored. ArangoDB restarts, so calls may fail for a moment.",
-                      "result",
-                      change(call, "restore", Json.object("id", chosen.backupId()))));
-
-  private static final Tool<?> DELETE =
-      declare("delete-backup", Chosen.class, Risk.HIGH)
-          .purpose("Delete a hot backup from the server.")
-          .confirmed(Concern.lasting("it deletes a backup"))
-          .runs(BackupTools::delete);
-
-  public static final List<Tool<?>> ALL = List.of(CREATE, LIST, RESTORE, DELETE);
+  public static final List<Tool<?>> ALL =
+      List.of(
+          Tool.named("create-backup", Creation.class)
+              .purpose("Take a hot backup of the whole deployment. Writes pause briefly.")
+              .administers(Category.BACKUP, Risk.HIGH, Reach.CLUSTER)
+              .confirmedIf(
+                  given -> Boolean.TRUE.equals(given.force()),
+                  Concern.lasting("force aborts other clients' running transactions"))
+              .runs(BackupTools::create),
+          Tool.named("list-backups", Listing.class)
+              .purpose("List the hot backups on the server, with their times and sizes.")
+              .inspects(Category.BACKUP, Reach.CLUSTER)
+              .pages("backups")
+              .answers("backups", BackupTools::list),
+          Tool.named("restore-backup", Chosen.class)
+              .purpose(
+                  "Put every database back as a hot backup has it. Everything written since is lost, and ArangoDB restarts.")
+              .administers(Category.BACKUP, Risk.CRITICAL, Reach.CLUSTER)
+              .confirmed(
+                  Concern.lasting(
+                      "it discards everything written to any database since the backup"))
+              .runs(BackupTools::restore),
+          Tool.named("delete-backup", Chosen.class)
+              .purpose("Delete a hot backup from the server.")
+              .administers(Category.BACKUP, Risk.HIGH, Reach.CLUSTER)
+              .confirmed(Concern.lasting("it deletes a backup"))
+              .runs(BackupTools::delete));
 
   private BackupTools() {}
 
-  private static <A extends Record> Tool.Builder<A> declare(
-      String name, Class<A> arguments, Risk risk) {
-    return Tool.named(name, arguments)
-        .policy(Category.BACKUP, Effect.ADMIN, risk, Reach.CLUSTER, LimitClass.CONTROL)
-        .takes(SharedArgument.DATABASE_NAME);
-  }
-
   private static JsonNode create(Call call, Creation arguments) {
-    JsonNode backup =
-        change(
-            call,
-            "create",
-            Json.objectWithoutNulls(
-                "label", arguments.label(),
-                "allowInconsistent", arguments.allowInconsistent(),
-                "force", arguments.force(),
-                "timeout", arguments.timeout()));
+    ObjectNode body =
+        Json.objectWithoutNulls(
+            "label", arguments.label(),
+            "allowInconsistent", arguments.allowInconsistent(),
+            "force", arguments.force(),
+            "timeout", arguments.timeout());
+    JsonNode backup = change(call, "create", body);
     String warning =
         backup.path("potentiallyInconsistent").asBoolean()
             ? " Writes could not be paused, so it may be inconsistent."
             : "";
-    return Json.object(
-        "status", "The backup was created." + warning, "backup", Shapes.renamed(backup, SHAPE));
+    return status("The backup was created." + warning).set("backup", Shapes.renamed(backup, SHAPE));
   }
 
   private static JsonNode list(Call call, Listing arguments) {
@@ -130,12 +101,19 @@ public final class BackupTools {
     JsonNode found = result(() -> call.database().inspect(request));
     ObjectNode backups = Json.object();
     found.path("list").forEachEntry((id, backup) -> backups.set(id, Shapes.renamed(backup, SHAPE)));
-    return Json.object("backups", Json.object("server", found.path("server"), "list", backups));
+    return Json.object("server", found.path("server"), "list", backups);
+  }
+
+  private static JsonNode restore(Call call, Chosen chosen) {
+    JsonNode result = change(call, "restore", Json.object("id", chosen.backupId()));
+    String restored = "Backup " + Json.quote(chosen.backupId()) + " was restored.";
+    return status(restored + " ArangoDB restarts, so calls may fail for a moment.")
+        .set("result", Json.of(result));
   }
 
   private static JsonNode delete(Call call, Chosen chosen) {
     change(call, "delete", Json.object("id", chosen.backupId()));
-    return Json.object("status", "Backup " + Json.quote(chosen.backupId()) + " was deleted.");
+    return status("Backup " + Json.quote(chosen.backupId()) + " was deleted.");
   }
 
   private static JsonNode change(Call call, String command, ObjectNode body) {

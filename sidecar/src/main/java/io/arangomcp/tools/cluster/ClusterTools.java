@@ -1,29 +1,25 @@
 package io.arangomcp.tools.cluster;
 
+import static io.arangomcp.tools.Checks.require;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.arango.Request;
-import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
-import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
 import io.arangomcp.tools.Stored;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The state of a cluster, and the two things that an operator does to it. */
@@ -54,102 +50,55 @@ public final class ClusterTools {
 
   record Sharded(CollectionName collectionName) {}
 
-  private static final Tool<?> HEALTH =
-      reading("cluster-health", Tool.NoArguments.class)
-          .purpose("Get the status of every server in the cluster.")
-          .runs(
-              (call, _) ->
-                  Json.object("health", read(call, Request.get("_admin", "cluster", "health"))));
-
-  private static final Tool<?> ROLE =
-      reading("cluster-server-role", Tool.NoArguments.class)
-          .purpose("Tell a single server (SINGLE) from a cluster (COORDINATOR).")
-          .runs((call, _) -> Json.object("role", role(call.database())));
-
-  private static final Tool<?> COUNT =
-      reading("cluster-server-count", Tool.NoArguments.class)
-          .purpose("Get the cluster's target numbers of coordinators and DB-Servers.")
-          .runs(
-              (call, _) ->
-                  Json.object(
-                      "server_count",
-                      read(call, Request.get("_admin", "cluster", "numberOfServers"))));
-
-  private static final Tool<?> ENDPOINTS =
-      reading("cluster-endpoints", Tool.NoArguments.class)
-          .purpose("List the addresses of the cluster's coordinators.")
-          .runs(
-              (call, _) ->
-                  Json.object(
-                      "endpoints",
-                      read(call, Request.get("_api", "cluster", "endpoints"))
-                          .path("endpoints")
-                          .findValues("endpoint")));
-
-  private static final Tool<?> STATISTICS =
-      reading("cluster-server-statistics", Server.class)
-          .purpose("Get one cluster server's CPU, memory and request figures.")
-          .runs((call, arguments) -> statistics(call, arguments.serverId()));
-
-  private static final Tool<?> IMBALANCE =
-      reading("cluster-calculate-imbalance", Tool.NoArguments.class)
-          .purpose("Measure how evenly the cluster's shards and leaders are spread.")
-          .runs(
-              (call, _) ->
-                  Json.object(
-                      "imbalance",
-                      read(call, Request.get("_admin", "cluster", "rebalance")).path("result")));
-
-  private static final Tool<?> SHARDS =
-      Tool.named("collection-shard-distribution", Sharded.class)
-          .purpose(
-              "Get how a collection is sharded, and which servers hold each shard, leader first.")
-          .reads(Category.CLUSTER, Reach.COLLECTION)
-          .takes(SharedArgument.DATABASE_NAME)
-          .runs(
-              (call, arguments) ->
-                  Json.object(
-                      "shard_distribution", shards(call.database(), arguments.collectionName())));
-
-  private static final Tool<?> REBALANCE =
-      changing("cluster-rebalance", Rebalancing.class, Risk.HIGH)
-          .purpose(
-              "Plan and start shard moves that even out the cluster. The moves go on after the call; cluster-calculate-imbalance shows what is left.")
-          .confirmed(Concern.lasting("it moves shards between servers"))
-          .runs(
-              (call, arguments) ->
-                  Json.object(
-                      "rebalance_result",
-                      change(call, "rebalance", arguments.body()).path("result")));
-
-  private static final Tool<?> MAINTENANCE =
-      changing("cluster-toggle-maintenance", Maintenance.class, Risk.CRITICAL)
-          .purpose(
-              "Switch the cluster's maintenance mode. While it is on, for an hour at most, failed servers are not replaced.")
-          .confirmed(Concern.lasting("it switches the cluster's automatic failover"))
-          .runs(
-              (call, arguments) ->
-                  Json.object(
-                      "maintenance",
-                      change(call, "maintenance", TextNode.valueOf(arguments.mode()))));
-
   public static final List<Tool<?>> ALL =
       List.of(
-          HEALTH, ROLE, COUNT, ENDPOINTS, STATISTICS, IMBALANCE, SHARDS, REBALANCE, MAINTENANCE);
+          reading("cluster-health", Tool.NoArguments.class)
+              .purpose("Get the status of every server in the cluster.")
+              .answers("health", (call, _) -> read(call, "_admin", "health")),
+          reading("cluster-server-role", Tool.NoArguments.class)
+              .purpose("Tell a single server (SINGLE) from a cluster (COORDINATOR).")
+              .answers("role", (call, _) -> role(call.database())),
+          reading("cluster-server-count", Tool.NoArguments.class)
+              .purpose("Get the cluster's target numbers of coordinators and DB-Servers.")
+              .answers("server_count", (call, _) -> read(call, "_admin", "numberOfServers")),
+          reading("cluster-endpoints", Tool.NoArguments.class)
+              .purpose("List the addresses of the cluster's coordinators.")
+              .answers(
+                  "endpoints",
+                  (call, _) ->
+                      read(call, "_api", "endpoints").path("endpoints").findValues("endpoint")),
+          reading("cluster-server-statistics", Server.class)
+              .purpose("Get one cluster server's CPU, memory and request figures.")
+              .answers("statistics", (call, arguments) -> statistics(call, arguments.serverId())),
+          reading("cluster-calculate-imbalance", Tool.NoArguments.class)
+              .purpose("Measure how evenly the cluster's shards and leaders are spread.")
+              .answers("imbalance", (call, _) -> read(call, "_admin", "rebalance").path("result")),
+          Tool.named("collection-shard-distribution", Sharded.class)
+              .purpose(
+                  "Get how a collection is sharded, and which servers hold each shard, leader first.")
+              .inspects(Category.CLUSTER, Reach.COLLECTION)
+              .answers(
+                  "shard_distribution", (call, of) -> shards(call.database(), of.collectionName())),
+          Tool.named("cluster-rebalance", Rebalancing.class)
+              .purpose(
+                  "Plan and start shard moves that even out the cluster. The moves go on after the call; cluster-calculate-imbalance shows what is left.")
+              .administers(Category.CLUSTER, Risk.HIGH, Reach.CLUSTER)
+              .confirmed(Concern.lasting("it moves shards between servers"))
+              .answers(
+                  "rebalance_result",
+                  (call, given) -> change(call, "rebalance", given.body()).path("result")),
+          Tool.named("cluster-toggle-maintenance", Maintenance.class)
+              .purpose(
+                  "Switch the cluster's maintenance mode. While it is on, for an hour at most, failed servers are not replaced.")
+              .administers(Category.CLUSTER, Risk.CRITICAL, Reach.CLUSTER)
+              .confirmed(Concern.lasting("it switches the cluster's automatic failover"))
+              .answers(
+                  "maintenance", (call, to) -> change(call, "maintenance", Json.of(to.mode()))));
 
   private ClusterTools() {}
 
   private static <A extends Record> Tool.Builder<A> reading(String name, Class<A> arguments) {
-    return Tool.named(name, arguments)
-        .reads(Category.CLUSTER, Reach.CLUSTER)
-        .takes(SharedArgument.DATABASE_NAME);
-  }
-
-  private static <A extends Record> Tool.Builder<A> changing(
-      String name, Class<A> arguments, Risk risk) {
-    return Tool.named(name, arguments)
-        .policy(Category.CLUSTER, Effect.ADMIN, risk, Reach.CLUSTER, LimitClass.CONTROL)
-        .takes(SharedArgument.DATABASE_NAME);
+    return Tool.named(name, arguments).inspects(Category.CLUSTER, Reach.CLUSTER);
   }
 
   private static String role(Database database) {
@@ -158,48 +107,37 @@ public final class ClusterTools {
 
   /** A single server refuses each cluster route in a different way, and none of them plainly. */
   private static Database cluster(Call call) {
-    if (role(call.database()).equals("SINGLE")) {
-      throw Failure.ofTool(
-          "This ArangoDB is a single server, not a cluster, so this tool has nothing to work on.");
-    }
+    require(
+        !role(call.database()).equals("SINGLE"),
+        "This ArangoDB is a single server, not a cluster, so this tool has nothing to work on.");
     return call.database();
   }
 
-  private static JsonNode read(Call call, Request request) {
-    return Shapes.renamed(cluster(call).inspect(request), Map.of());
+  private static JsonNode read(Call call, String api, String route) {
+    return Shapes.withoutHttpStatus(cluster(call).inspect(Request.get(api, "cluster", route)));
   }
 
   private static JsonNode change(Call call, String route, JsonNode body) {
-    return Shapes.renamed(
-        cluster(call).administer(Request.put("_admin", "cluster", route).body(body)), Map.of());
+    return Shapes.withoutHttpStatus(
+        cluster(call).administer(Request.put("_admin", "cluster", route).body(body)));
   }
 
   private static JsonNode statistics(Call call, String server) {
     Database database = cluster(call);
-    if (database.server().version().atLeast(4, 0, 0)) {
-      throw Failure.ofTool(
-          "ArangoDB 4 has no server statistics. Its figures are Prometheus metrics, at /_admin/metrics?serverId=; cluster-health gives each server's status.");
-    }
-    JsonNode statistics =
-        database.inspect(
-            Request.get("_admin", "cluster", "nodeStatistics").parameter("ServerID", server));
-    return Json.object("statistics", Shapes.renamed(statistics, Map.of()));
+    require(
+        !database.server().version().atLeast(4, 0, 0),
+        "ArangoDB 4 has no server statistics. Its figures are Prometheus metrics, at /_admin/metrics?serverId=; cluster-health gives each server's status.");
+    Request request = Request.get("_admin", "cluster", "nodeStatistics");
+    return Shapes.withoutHttpStatus(database.inspect(request.parameter("ServerID", server)));
   }
 
   private static JsonNode shards(Database database, CollectionName collection) {
     JsonNode properties = Stored.about(database, collection, "properties");
     ObjectNode distribution =
         Json.object("collection", collection, "isSmart", properties.path("isSmart").asBoolean());
-    for (String name :
-        List.of(
-            "numberOfShards",
-            "shardKeys",
-            "replicationFactor",
-            "writeConcern",
-            "shardingStrategy",
-            "status")) {
-      distribution.set(name, Json.of(properties.path(name)));
-    }
+    distribution.setAll(
+        Shapes.only(properties, "numberOfShards", "shardKeys", "replicationFactor"));
+    distribution.setAll(Shapes.only(properties, "writeConcern", "shardingStrategy", "status"));
     if (role(database).equals("SINGLE")) {
       return distribution;
     }

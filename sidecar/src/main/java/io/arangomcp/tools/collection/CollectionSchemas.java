@@ -3,6 +3,7 @@ package io.arangomcp.tools.collection;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.aql.Query;
@@ -45,37 +46,38 @@ public final class CollectionSchemas {
   record Candidate(
       CollectionName collectionName, @Doc("The whole document.") ObjectNode documentData) {}
 
-  public static final Tool<?> SET =
-      Tool.named("set-collection-schema", Change.class)
-          .purpose(
-              "Set, change or remove the JSON Schema that a collection's documents must meet. Stored documents are not checked.")
-          .policy(
-              Category.MAINTENANCE, Effect.ADMIN, Risk.HIGH, Reach.COLLECTION, LimitClass.STANDARD)
-          .takes(SharedArgument.DATABASE_NAME)
-          .checks((call, change) -> SchemaRule.requireEnforceable(change.schema(), call.deadline()))
-          .confirmed(Concern.lasting("it changes which documents every client may write"))
-          .runs((call, change) -> set(call.database(), change));
-
-  public static final Tool<?> VALIDATE =
-      Tool.named("validate-document", Candidate.class)
-          .purpose(
-              "Check a document against its collection's schema and name the fields that fail. Nothing is written.")
-          .reads(Category.MAINTENANCE, Reach.COLLECTION)
-          .takes(SharedArgument.DATABASE_NAME)
-          .runs((call, candidate) -> validate(call.database(), candidate));
+  public static final List<Tool<?>> ALL =
+      List.of(
+          Tool.named("validate-document", Candidate.class)
+              .purpose(
+                  "Check a document against its collection's schema and name the fields that fail. Nothing is written.")
+              .inspects(Category.MAINTENANCE, Reach.COLLECTION)
+              .runs((call, candidate) -> validate(call.database(), candidate)),
+          Tool.named("set-collection-schema", Change.class)
+              .purpose(
+                  "Set, change or remove the JSON Schema that a collection's documents must meet. Stored documents are not checked.")
+              .policy(
+                  Category.MAINTENANCE,
+                  Effect.ADMIN,
+                  Risk.HIGH,
+                  Reach.COLLECTION,
+                  LimitClass.STANDARD)
+              .takes(SharedArgument.DATABASE_NAME)
+              .checks(
+                  (call, change) -> SchemaRule.requireEnforceable(change.schema(), call.deadline()))
+              .confirmed(Concern.lasting("it changes which documents every client may write"))
+              .runs((call, change) -> set(call.database(), change)));
 
   private CollectionSchemas() {}
 
   /** ArangoDB's {@code schema} property; null for a schema that asks nothing. */
   static @Nullable ObjectNode property(
       @Nullable ObjectNode rule, String level, @Nullable String message) {
+    String told =
+        requireNonNullElse(message, "The document does not meet the collection's schema.");
     return rule == null || rule.isEmpty()
         ? null
-        : Json.object(
-            "rule", rule,
-            "level", level,
-            "message",
-                requireNonNullElse(message, "The document does not meet the collection's schema."));
+        : Json.object("rule", rule, "level", level, "message", told);
   }
 
   private static JsonNode set(Database database, Change change) {
@@ -84,15 +86,11 @@ public final class CollectionSchemas {
     Request request =
         Request.put("_api", "collection", name, "properties").body(Json.object("schema", schema));
     JsonNode properties = database.administer(request);
-    return Json.object(
-        "status",
+    String status =
         schema == null
             ? "The collection has no schema now."
-            : "The schema is set. Documents that are stored already were not checked.",
-        "collection",
-        name,
-        "schema",
-        properties.path("schema"));
+            : "The schema is set. Documents that are stored already were not checked.";
+    return Json.object("status", status, "collection", name, "schema", properties.path("schema"));
   }
 
   private static JsonNode validate(Database database, Candidate candidate) {
@@ -108,7 +106,7 @@ public final class CollectionSchemas {
             .bind("document", document)
             .bind("schema", Json.object("rule", schema.path("rule")));
     result.set("level", schema.path("level"));
-    if (database.aql().check(verdict).read(1).rows().path(0).asBoolean()) {
+    if (Stored.rows(database, verdict, 1).path(0).asBoolean()) {
       return result;
     }
     List<Violation> violations =
@@ -121,10 +119,8 @@ public final class CollectionSchemas {
       result.put(
           "note", "These are the first %d of %d errors.".formatted(MOST_ERRORS, violations.size()));
     }
-    return result
-        .put("valid", false)
-        .set(
-            "errors",
-            Json.array(violations.stream().limit(MOST_ERRORS).map(Violation::toJson).toList()));
+    ArrayNode errors = result.put("valid", false).putArray("errors");
+    violations.stream().limit(MOST_ERRORS).map(Violation::toJson).forEach(errors::add);
+    return result;
   }
 }

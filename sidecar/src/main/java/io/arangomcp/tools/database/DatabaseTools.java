@@ -1,11 +1,14 @@
 package io.arangomcp.tools.database;
 
+import static io.arangomcp.tools.Checks.require;
+import static io.arangomcp.tools.Checks.unless;
+import static io.arangomcp.tools.Shapes.status;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.rules.Names;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
-import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.policy.Category;
@@ -13,7 +16,6 @@ import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
@@ -24,11 +26,7 @@ import java.util.Map;
 public final class DatabaseTools {
   private static final String SYSTEM = "_system";
   private static final Map<String, String> INFO =
-      Map.of(
-          "isSystem", "system",
-          "replicationFactor", "replication_factor",
-          "writeConcern", "write_concern",
-          "replicationVersion", "replication_version");
+      Shapes.names("isSystem=system replicationFactor writeConcern replicationVersion");
 
   record Named(String databaseName) {
     Named {
@@ -36,37 +34,30 @@ public final class DatabaseTools {
     }
   }
 
-  private static final Tool<?> LIST =
-      Tool.named("list-databases", Tool.NoArguments.class)
-          .purpose("List the databases that you can use.")
-          .reads(Category.DATABASE, Reach.SERVER)
-          .pages("databases")
-          .is(Trait.IN_RAG)
-          .runs((call, _) -> Json.object("databases", call.database().server().databaseNames()));
-
-  private static final Tool<?> GET_INFO =
-      Tool.named("get-database-info", Tool.NoArguments.class)
-          .purpose("Get a database's name, id and cluster defaults.")
-          .reads(Category.DATABASE, Reach.DATABASE)
-          .takes(SharedArgument.DATABASE_NAME)
-          .runs((call, _) -> info(call.database()));
-
-  private static final Tool<?> CREATE =
-      Tool.named("create-database", Named.class)
-          .purpose("Create an empty database. If it exists already, it is left as it is.")
-          .policy(Category.DATABASE, Effect.ADMIN, Risk.HIGH, Reach.SERVER, LimitClass.CONTROL)
-          .is(Trait.ADDITIVE)
-          .runs((call, arguments) -> create(call.database(SYSTEM), arguments.databaseName()));
-
-  private static final Tool<?> DELETE =
-      Tool.named("delete-database", Named.class)
-          .purpose("Drop a database with everything in it. This cannot be undone.")
-          .policy(Category.DATABASE, Effect.ADMIN, Risk.CRITICAL, Reach.SERVER, LimitClass.CONTROL)
-          .checks((_, arguments) -> refuseSystem(arguments.databaseName()))
-          .confirmed(Concern.lasting("it drops a database with everything in it"))
-          .runs((call, arguments) -> drop(call.database(SYSTEM), arguments.databaseName()));
-
-  public static final List<Tool<?>> ALL = List.of(LIST, GET_INFO, CREATE, DELETE);
+  public static final List<Tool<?>> ALL =
+      List.of(
+          Tool.named("list-databases", Tool.NoArguments.class)
+              .purpose("List the databases that you can use.")
+              .reads(Category.DATABASE, Reach.SERVER)
+              .pages("databases")
+              .is(Trait.IN_RAG)
+              .answers("databases", (call, _) -> call.database().server().databaseNames()),
+          Tool.named("get-database-info", Tool.NoArguments.class)
+              .purpose("Get a database's name, id and cluster defaults.")
+              .inspects(Category.DATABASE, Reach.DATABASE)
+              .runs((call, _) -> info(call.database())),
+          Tool.named("create-database", Named.class)
+              .purpose("Create an empty database. If it exists already, it is left as it is.")
+              .policy(Category.DATABASE, Effect.ADMIN, Risk.HIGH, Reach.SERVER, LimitClass.CONTROL)
+              .is(Trait.ADDITIVE)
+              .runs((call, arguments) -> create(call.database(SYSTEM), arguments.databaseName())),
+          Tool.named("delete-database", Named.class)
+              .purpose("Drop a database with everything in it. This cannot be undone.")
+              .policy(
+                  Category.DATABASE, Effect.ADMIN, Risk.CRITICAL, Reach.SERVER, LimitClass.CONTROL)
+              .checks((_, arguments) -> refuseSystem(arguments.databaseName()))
+              .confirmed(Concern.lasting("it drops a database with everything in it"))
+              .runs((call, arguments) -> drop(call.database(SYSTEM), arguments.databaseName())));
 
   private DatabaseTools() {}
 
@@ -78,35 +69,23 @@ public final class DatabaseTools {
 
   private static JsonNode create(Database system, String name) {
     String subject = "Database " + Json.quote(name);
-    JsonNode exists = Json.object("status", subject + " exists already, and was left as it is.");
-    if (name.equals(SYSTEM)) {
-      return exists;
+    Request request = Request.post("_api", "database").body(Json.object("name", name));
+    if (name.equals(SYSTEM)
+        || unless(() -> system.administer(request), ErrorNumbers.DUPLICATE_NAME).isEmpty()) {
+      return status(subject + " exists already, and was left as it is.");
     }
-    try {
-      system.administer(Request.post("_api", "database").body(Json.object("name", name)));
-      return Json.object("status", subject + " was created.", "success", true);
-    } catch (Failure e) {
-      if (e.errorNumber() != ErrorNumbers.DUPLICATE_NAME) {
-        throw e;
-      }
-      return exists;
-    }
+    return status(subject + " was created.").put("success", true);
   }
 
   private static void refuseSystem(String name) {
-    if (name.equals(SYSTEM)) {
-      throw Failure.ofTool("The database _system can never be dropped.");
-    }
+    require(!name.equals(SYSTEM), "The database _system can never be dropped.");
   }
 
   private static JsonNode drop(Database system, String name) {
-    try {
-      system.administer(Request.delete("_api", "database", name));
-    } catch (Failure e) {
-      throw e.errorNumber() == ErrorNumbers.DATABASE_NOT_FOUND
-          ? Failure.ofTool("There is no database " + Json.quote(name) + ". Nothing was changed.")
-          : e;
-    }
+    Request request = Request.delete("_api", "database", name);
+    require(
+        unless(() -> system.administer(request), ErrorNumbers.DATABASE_NOT_FOUND).isPresent(),
+        "There is no database " + Json.quote(name) + ". Nothing was changed.");
     return Json.object("status", "Database " + Json.quote(name) + " was dropped.", "success", true);
   }
 }

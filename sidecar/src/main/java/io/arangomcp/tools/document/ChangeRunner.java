@@ -12,6 +12,7 @@ import io.arangomcp.config.LimitSettings;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.operations.BuiltIn;
 import io.arangomcp.operations.Operations;
+import io.arangomcp.tools.Shapes;
 import io.arangomcp.tools.Stored;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,6 +55,11 @@ public record ChangeRunner(Operations operations, int mostScanned) {
    *     Origin#DOCUMENT}
    */
   public record Done(String action, boolean unchanged, ObjectNode document) {
+    private static Done of(JsonNode step) {
+      boolean unchanged = step.path("unchanged").asBoolean();
+      return new Done(step.path("action").asText(), unchanged, step.withObjectProperty("document"));
+    }
+
     /** Of an upsert. */
     public String outcome() {
       return action.equals("insert") ? "created" : unchanged ? "unchanged" : "updated";
@@ -64,11 +70,13 @@ public record ChangeRunner(Operations operations, int mostScanned) {
   private record Index(List<List<String>> fields, boolean unique, boolean sparse) {
     static Index of(JsonNode index) {
       return new Index(
-          Json.strings(index.path("fields")).stream()
-              .map(field -> List.of(field.split("\\.", -1)))
-              .toList(),
+          Shapes.each(index.path("fields"), field -> List.of(field.asText().split("\\.", -1))),
           index.path("unique").asBoolean(),
           index.path("sparse").asBoolean());
+    }
+
+    boolean serves(Set<List<String>> searched) {
+      return searched.containsAll(sparse ? fields : fields.subList(0, 1));
     }
   }
 
@@ -135,16 +143,7 @@ public record ChangeRunner(Operations operations, int mostScanned) {
     if (result.has("refused")) {
       throw Failure.ofTool(result.path("refused").asText()).adding("Nothing was changed.");
     }
-    return result
-        .path("results")
-        .valueStream()
-        .map(
-            step ->
-                new Done(
-                    step.path("action").asText(),
-                    step.path("unchanged").asBoolean(),
-                    step.withObjectProperty("document")))
-        .toList();
+    return Shapes.each(result.path("results"), Done::of);
   }
 
   /** Refuses an upsert that has no index at all, if its collection is large. */
@@ -156,21 +155,15 @@ public record ChangeRunner(Operations operations, int mostScanned) {
             .valueStream()
             .filter(index -> LOOKUP_INDEXES.contains(index.path("type").asText()))
             .map(Index::of)
-            .filter(
-                index ->
-                    searched.containsAll(
-                        index.sparse() ? index.fields() : index.fields().subList(0, 1)))
+            .filter(index -> index.serves(searched))
             .toList();
     if (usable.isEmpty()) {
       long count = Stored.about(database, collection, "count").path("count").asLong();
+      String setting = LimitSettings.SCAN_DOCUMENTS.name();
       if (count > mostScanned) {
         throw Failure.ofTool(
             "No index of %s covers the search fields, and it has %d documents: more than the %d (%s) that an upsert reads while other writers wait. Nothing was changed; add a unique index on those fields, or search by _key."
-                .formatted(
-                    Json.quote(collection),
-                    count,
-                    mostScanned,
-                    LimitSettings.SCAN_DOCUMENTS.name()));
+                .formatted(Json.quote(collection), count, mostScanned, setting));
       }
     }
     return usable.stream()

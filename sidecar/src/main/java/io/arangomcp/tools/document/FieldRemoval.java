@@ -12,6 +12,7 @@ import io.arangomcp.access.write.WriteScope;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.tools.FieldPath;
+import io.arangomcp.tools.Stored;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * document is asked first which of the fields it has. No patch reaches into an array.
  */
 record FieldRemoval(List<FieldPath> fields) {
+  private static final String ARGUMENT = "remove_fields";
   private static final String IN_ARRAY = "array";
 
   /** Refuses what cannot be removed by an update with these patches. */
@@ -36,19 +38,14 @@ record FieldRemoval(List<FieldPath> fields) {
     }
     for (String text : removeFields) {
       FieldPath field = FieldPath.parse(text);
-      if (field.isSystem()) {
-        throw Keys.refusal("remove_fields", "names " + text + ", which ArangoDB keeps itself");
-      }
-      if (patches.stream().anyMatch(patch -> !field.isFreeIn(patch))) {
-        throw Keys.refusal(
-            "remove_fields", "names " + Json.quote(text) + ", which the update also sets");
-      }
+      Keys.require(!field.isSystem(), ARGUMENT, "names " + text + ", which ArangoDB keeps itself");
+      boolean isFree = patches.stream().allMatch(field::isFreeIn);
+      Keys.require(isFree, ARGUMENT, "names " + Json.quote(text) + ", which the update also sets");
     }
-    if (patches.stream().anyMatch(FieldRemoval::holdsNull)) {
-      throw Keys.refusal(
-          "remove_fields",
-          "cannot go with null values, because ArangoDB would remove those fields too; store the nulls in a call of their own");
-    }
+    Keys.require(
+        patches.stream().noneMatch(FieldRemoval::holdsNull),
+        ARGUMENT,
+        "cannot go with null values, because ArangoDB would remove those fields too; store the nulls in a call of their own");
     // Inner fields come first, so that the null for a field around them has the last word.
     return new FieldRemoval(
         removeFields.stream()
@@ -57,38 +54,24 @@ record FieldRemoval(List<FieldPath> fields) {
             .toList());
   }
 
-  boolean isEmpty() {
-    return fields.isEmpty();
-  }
-
   /**
    * Updates by the patches, each of which has its {@code _key}. Unless it is empty, the scope must
    * have a transaction.
    */
   List<Written> update(WriteScope scope, CollectionName collection, List<ObjectNode> patches) {
-    if (isEmpty() || patches.isEmpty()) {
+    if (fields.isEmpty() || patches.isEmpty()) {
       return scope.update(collection, patches, DocumentOptions.DEFAULT);
     }
     Map<String, JsonNode> presence = presence(new Database(scope.writer()), collection, patches);
-    List<ObjectNode> removing =
-        patches.stream()
-            .map(
-                patch ->
-                    withNulls(
-                        patch, presence.getOrDefault(patch.path("_key").asText(), Json.array())))
-            .toList();
+    List<ObjectNode> removing = patches.stream().map(patch -> withNulls(patch, presence)).toList();
     return scope.update(collection, removing, DocumentOptions.DEFAULT.merging(false, true));
   }
 
   /** By key, whether the stored document has each of the fields, or an array on the way to it. */
   private Map<String, JsonNode> presence(
       Database database, CollectionName collection, List<ObjectNode> patches) {
-    ObjectNode bindVars =
-        Json.object(
-            "@collection",
-            collection,
-            "keys",
-            patches.stream().map(patch -> patch.path("_key")).toList());
+    List<JsonNode> keys = patches.stream().map(patch -> patch.path("_key")).toList();
+    ObjectNode bindVars = Json.object("@collection", collection, "keys", keys);
     List<String> tests = new ArrayList<>();
     for (FieldPath field : fields) {
       String name = "field" + tests.size();
@@ -102,20 +85,15 @@ record FieldRemoval(List<FieldPath> fields) {
               .formatted(around, IN_ARRAY, field.parent().aql("doc", name, bindVars), name));
     }
     String text =
-        "FOR doc IN @@collection FILTER doc._key IN @keys RETURN [doc._key, ["
-            + String.join(", ", tests)
-            + "]]";
+        "FOR doc IN @@collection FILTER doc._key IN @keys RETURN [doc._key, " + tests + "]";
     Map<String, JsonNode> presence = new HashMap<>();
-    database
-        .aql()
-        .check(Query.of(text, bindVars))
-        .read(patches.size())
-        .rows()
+    Stored.rows(database, Query.of(text, bindVars), patches.size())
         .forEach(row -> presence.put(row.path(0).asText(), row.path(1)));
     return presence;
   }
 
-  private ObjectNode withNulls(ObjectNode patch, JsonNode present) {
+  private ObjectNode withNulls(ObjectNode patch, Map<String, JsonNode> presence) {
+    JsonNode present = presence.getOrDefault(patch.path("_key").asText(), Json.array());
     ObjectNode removing = patch.deepCopy();
     for (int i = 0; i < fields.size(); i++) {
       FieldPath field = fields.get(i);

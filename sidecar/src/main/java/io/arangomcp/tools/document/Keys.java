@@ -30,9 +30,8 @@ public final class Keys {
     JsonNode key = given.path("_key");
     JsonNode id = given.path("_id");
     if (given.hasNonNull("_key")) {
-      if (!key.isTextual() && !key.isIntegralNumber() && !key.isPojo()) {
-        throw refusal(argument, "has a _key that is not text");
-      }
+      boolean isKey = key.isTextual() || key.isIntegralNumber() || key.isPojo();
+      require(isKey, argument, "has a _key that is not text");
       // A POJO is a ChangeStep.reference.
       document.set("_key", key.isPojo() ? key : Json.of(key.asText()));
     }
@@ -41,9 +40,8 @@ public final class Keys {
         throw refusal(argument, "has an _id that is not in collection " + Json.quote(collection));
       }
       String keyInId = collection.key(id.asText());
-      if (document.has("_key") && !key.asText().equals(keyInId)) {
-        throw refusal(argument, "has a _key and an _id that name different documents");
-      }
+      boolean agree = !document.has("_key") || key.asText().equals(keyInId);
+      require(agree, argument, "has a _key and an _id that name different documents");
       document.put("_key", keyInId);
     }
     return document;
@@ -51,13 +49,10 @@ public final class Keys {
 
   static ObjectNode required(CollectionName collection, String argument, ObjectNode given) {
     ObjectNode document = optional(collection, argument, given);
-    if (!document.has("_key")) {
-      throw refusal(argument, "needs a _key or an _id to name its document");
-    }
+    require(document.has("_key"), argument, "needs a _key or an _id to name its document");
     // ArangoDB would skip the check of a revision that is not text.
-    if (document.hasNonNull("_rev") && !document.path("_rev").isTextual()) {
-      throw refusal(argument, "has a _rev that is not text");
-    }
+    boolean isUsable = !document.hasNonNull("_rev") || document.path("_rev").isTextual();
+    require(isUsable, argument, "has a _rev that is not text");
     return document;
   }
 
@@ -73,6 +68,12 @@ public final class Keys {
       throw Failure.ofArguments("A _rev is text, as a read gave it.");
     }
     return given.stream().findFirst().map(JsonNode::asText).orElse(null);
+  }
+
+  public static void require(boolean condition, String argument, String problem) {
+    if (!condition) {
+      throw refusal(argument, problem);
+    }
   }
 
   public static Failure refusal(String argument, String problem) {

@@ -28,13 +28,12 @@ public final class Patches {
       String name = field.getKey();
       FieldPath path = name.contains(".") ? FieldPath.parse(name) : new FieldPath(List.of(name));
       if (path.names().size() > 1) {
+        String nested = Texts.abbreviate(Json.text(path.set(Json.object(), field.getValue())), 200);
+        String dotted = FieldPath.escaped(String.join(".", path.names()));
         throw Keys.refusal(
             argument,
             "has %s, which could mean two things. Write %s for the nested field, or %s for a name with a dot in it"
-                .formatted(
-                    Json.quote(name),
-                    Texts.abbreviate(Json.text(path.set(Json.object(), field.getValue())), 200),
-                    Json.quote(FieldPath.escaped(String.join(".", path.names())))));
+                .formatted(Json.quote(name), nested, Json.quote(dotted)));
       }
       path.set(patch, field.getValue());
     }
@@ -43,18 +42,16 @@ public final class Patches {
 
   /** For a whole new document too, which an operator would take the place of. */
   public static ObjectNode withoutOperators(String argument, ObjectNode given) {
-    Stream.concat(Stream.of(given), given.valueStream())
-        .flatMap(JsonNode::propertyStream)
-        .map(Map.Entry::getKey)
-        .filter(OPERATOR.asMatchPredicate())
-        .findFirst()
-        .ifPresent(
-            operator -> {
-              throw Keys.refusal(
-                  argument,
-                  "has %s, which ArangoDB would store as a field. Give the new values themselves, as in {\"age\": 31}; update-document takes remove_fields, and AQL computes a value from the old one"
-                      .formatted(operator));
-            });
+    for (JsonNode level : Stream.concat(Stream.of(given), given.valueStream()).toList()) {
+      for (Map.Entry<String, JsonNode> field : level.properties()) {
+        if (OPERATOR.matcher(field.getKey()).matches()) {
+          throw Keys.refusal(
+              argument,
+              "has %s, which ArangoDB would store as a field. Give the new values themselves, as in {\"age\": 31}; update-document takes remove_fields, and AQL computes a value from the old one"
+                  .formatted(field.getKey()));
+        }
+      }
+    }
     return given;
   }
 }

@@ -12,11 +12,7 @@ import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
-import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
-import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
@@ -41,46 +37,34 @@ public final class ReadDocuments {
       @Default("100") @Range(min = 1, max = 1000) int limit,
       @Default("0") @Range(min = 0) long skip) {}
 
-  public static final Tool<?> ONE =
-      Tool.named("read-document", ByKey.class)
-          .purpose("Get one whole document by its key or id.")
-          .reads(Category.DOCUMENT, Reach.COLLECTION)
-          .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
-          .is(Trait.IN_RAG)
-          .runs((call, arguments) -> one(call.database(), arguments));
-
-  public static final Tool<?> MATCHING =
-      Tool.named("read-documents-with-filter", ByFilter.class)
-          .purpose(
-              "Get whole documents whose fields equal given values. For ranges, sorting or chosen fields, use read-aql-query.")
-          .policy(Category.DOCUMENT, Effect.READ, Risk.LOW, Reach.COLLECTION, LimitClass.QUERY)
-          .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
-          .runs(
-              (call, arguments) ->
-                  UnknownFields.noting(
-                      matching(call, arguments),
-                      call.database(),
-                      () -> List.of(arguments.collectionName()),
-                      arguments.filters()));
+  public static final List<Tool<?>> ALL =
+      List.of(
+          Tool.named("read-document", ByKey.class)
+              .purpose("Get one whole document by its key or id.")
+              .inspects(Category.DOCUMENT, Reach.COLLECTION)
+              .joinsTransactions()
+              .is(Trait.IN_RAG)
+              .answers("document", (call, arguments) -> one(call.database(), arguments)),
+          Tool.named("read-documents-with-filter", ByFilter.class)
+              .purpose(
+                  "Get whole documents whose fields equal given values. For ranges, sorting or chosen fields, use read-aql-query.")
+              .queries(Category.DOCUMENT, Reach.COLLECTION)
+              .joinsTransactions()
+              .runs(ReadDocuments::matching));
 
   private ReadDocuments() {}
 
   private static JsonNode one(Database database, ByKey arguments) {
     CollectionName collection = arguments.collectionName();
-    String key = collection.key(arguments.documentKeyOrId());
-    return Json.object("document", Stored.document(database, collection, key));
+    return Stored.document(database, collection, collection.key(arguments.documentKeyOrId()));
   }
 
   private static ObjectNode matching(Call call, ByFilter arguments) {
-    DocumentFilter filter = DocumentFilter.required("doc", "filters", arguments.filters());
+    DocumentFilter filter = DocumentFilter.required(arguments.filters());
     // One more than is wanted shows whether any are left. Without an order, pages could overlap.
+    String page = " SORT doc._key LIMIT @skip, @limit RETURN doc";
     Query query =
-        filter
-            .bind(
-                Query.of(
-                    "FOR doc IN @@collection "
-                        + filter.clause()
-                        + " SORT doc._key LIMIT @skip, @limit RETURN doc"))
+        Query.of("FOR doc IN @@collection " + filter.clause() + page, filter.bindVars())
             .bind("@collection", arguments.collectionName())
             .bind("skip", arguments.skip())
             .bind("limit", arguments.limit() + 1);
@@ -90,13 +74,14 @@ public final class ReadDocuments {
       documents = call.view().fill(Json.object(), unshown, rows, arguments.limit(), true);
     }
     boolean hasMore = !unshown.isEmpty();
+    long next = arguments.skip() + documents.size();
     String note =
         hasMore
-            ? "More documents match: repeat with skip "
-                + (arguments.skip() + documents.size())
-                + "."
+            ? "More documents match: repeat with skip " + next + "."
             : "No further documents match.";
-    return Json.object(
-        "documents", documents, "count", documents.size(), "has_more", hasMore, "note", note);
+    ObjectNode data = Json.object("documents", documents, "count", documents.size());
+    data.put("has_more", hasMore).put("note", note);
+    return UnknownFields.noting(
+        data, call.database(), () -> List.of(arguments.collectionName()), arguments.filters());
   }
 }

@@ -12,7 +12,6 @@ import io.arangomcp.tools.DocumentFilter.Equality;
 import io.arangomcp.tools.FieldPath;
 import io.arangomcp.tools.UnknownFields;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -61,12 +60,11 @@ public final class Upsert implements ChangeStep {
             ? data
             : Patches.checked("update_data", Keys.optional(collection, "update_data", update));
     this.revision = Keys.takeRevision(search, data, patch);
-    if (search.isEmpty()) {
-      throw Keys.refusal(searchArgument, "is empty; give the fields that identify the document");
-    }
-    if (search.has("_key") && data.has("_key") && !search.path("_key").equals(data.path("_key"))) {
-      throw Keys.refusal(searchArgument, "and the data contradict each other about the _key");
-    }
+    Keys.require(
+        !search.isEmpty(), searchArgument, "is empty; give the fields that identify the document");
+    boolean agree =
+        !search.has("_key") || !data.has("_key") || search.get("_key").equals(data.get("_key"));
+    Keys.require(agree, searchArgument, "and the data contradict each other about the _key");
   }
 
   @Override
@@ -102,7 +100,7 @@ public final class Upsert implements ChangeStep {
 
   /** Equal for upserts that search one collection by the same fields. */
   List<Object> form() {
-    return List.of(collection, searched(), search.propertyStream().map(Map.Entry::getKey).toList());
+    return List.of(collection, searched(), Json.names(search));
   }
 
   /**
@@ -114,10 +112,11 @@ public final class Upsert implements ChangeStep {
       FieldPath field = equality.field();
       boolean isNull = equality.value().isNull();
       boolean mayBeSlip = field.isFreeIn(data) && field.toString().length() >= SHORTEST_MISSPELLING;
+      if (!isNull && !mayBeSlip) {
+        continue;
+      }
       Optional<UnknownFields.Unknown> unknown =
-          isNull || mayBeSlip
-              ? UnknownFields.inWrite(database, collection, equality)
-              : Optional.empty();
+          UnknownFields.inWrite(database, collection, equality);
       if (unknown.isPresent() && mayBeSlip && !unknown.get().suggestion().isEmpty()) {
         throw unknown.get().refusal("correct it, or give a new field in the document's data too");
       }

@@ -2,20 +2,20 @@ package io.arangomcp.tools.document;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.Database;
 import io.arangomcp.access.channel.Locks;
 import io.arangomcp.access.channel.Written;
 import io.arangomcp.access.rules.CollectionName;
+import io.arangomcp.access.rules.Right;
 import io.arangomcp.access.write.DocumentOptions;
 import io.arangomcp.access.write.WriteScope;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
@@ -32,9 +32,7 @@ public final class WriteDocument {
       @Doc("The document. Without a _key it gets one; an edge needs _from and _to.")
           ObjectNode documentData) {
     Creation {
-      if (documentData.isEmpty()) {
-        throw Keys.refusal(DATA, "is empty");
-      }
+      Keys.require(!documentData.isEmpty(), DATA, "is empty");
       documentData = Keys.optional(collectionName, DATA, documentData);
     }
   }
@@ -69,11 +67,38 @@ public final class WriteDocument {
     }
   }
 
+  record Upserting(
+      CollectionName collectionName,
+      @Doc("{field: value} that at most one document matches; \"a.b\" is a nested field.")
+          ObjectNode searchFields,
+      @Doc(
+              "Inserted with the search fields if nothing matches. With _rev, only that revision is changed.")
+          ObjectNode documentData,
+      @Doc("Merged into the match. Omit to merge document_data.")
+          @Nullable ObjectNode updateData) {}
+
+  /** Writes these items, each of which names its document. */
+  interface Writer {
+    List<Written> write(WriteScope scope, CollectionName collection, List<ObjectNode> items);
+  }
+
+  static final Writer INSERTING =
+      (scope, collection, items) -> scope.insert(collection, items, DocumentOptions.DEFAULT);
+  private static final Writer REPLACING =
+      (scope, collection, items) -> scope.replace(collection, items, DocumentOptions.DEFAULT);
+  static final Writer REMOVING =
+      (scope, collection, items) -> {
+        items.forEach(item -> item.retain("_key", "_rev"));
+        return scope.remove(collection, items, DocumentOptions.DEFAULT);
+      };
+
   public static final Tool<?> CREATE =
       declare("create-document", Creation.class, Risk.MEDIUM)
           .purpose("Insert one new document. It fails if the key is taken.")
           .is(Trait.ADDITIVE)
-          .runs(WriteDocument::create);
+          .runs(
+              (call, given) ->
+                  write(call, given.collectionName(), given.documentData(), "created", INSERTING));
 
   public static final Tool<?> UPDATE =
       declare("update-document", Update.class, Risk.MEDIUM)
@@ -84,7 +109,9 @@ public final class WriteDocument {
       declare("replace-document", Replacement.class, Risk.HIGH)
           .purpose(
               "Overwrite one document; fields that are not given are lost. To keep them, use update-document.")
-          .runs(WriteDocument::replace);
+          .runs(
+              (call, given) ->
+                  write(call, given.collectionName(), given.documentData(), "replaced", REPLACING));
 
   public static final Tool<?> DELETE =
       declare("delete-document", Deletion.class, Risk.HIGH)
@@ -94,62 +121,53 @@ public final class WriteDocument {
 
   private WriteDocument() {}
 
-  static <A extends Record> Tool.Builder<A> declare(String name, Class<A> arguments, Risk risk) {
-    return Tool.named(name, arguments)
-        .policy(Category.DOCUMENT, Effect.WRITE, risk, Reach.COLLECTION, LimitClass.STANDARD)
-        .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID);
+  public static Tool<?> upsertTool(ChangeRunner runner) {
+    return declare("upsert-document", Upserting.class, Risk.MEDIUM)
+        .purpose(
+            "Update the document that matches search_fields, or insert one if none does. Safe to repeat, and to run concurrently.")
+        .checks((call, _) -> call.database().rights().require(Right.INSERT, Right.UPDATE))
+        .runs((call, given) -> upsert(runner, call, given));
   }
 
-  private static JsonNode create(Call call, Creation given) {
-    return write(call, given.collectionName(), given.documentData(), "created", WriteScope::insert);
+  static <A extends Record> Tool.Builder<A> declare(String name, Class<A> arguments, Risk risk) {
+    return Tool.named(name, arguments)
+        .writes(Category.DOCUMENT, risk, Reach.COLLECTION, LimitClass.STANDARD)
+        .joinsTransactions();
   }
 
   private static JsonNode update(Call call, Update given) {
     FieldRemoval removal = FieldRemoval.of(given.removeFields(), List.of(given.documentData()));
-    return write(
-        call,
-        given.collectionName(),
-        given.documentData(),
-        "updated",
-        (scope, collection, patch, _) -> removal.update(scope, collection, patch));
-  }
-
-  private static JsonNode replace(Call call, Replacement given) {
-    return write(
-        call, given.collectionName(), given.documentData(), "replaced", WriteScope::replace);
+    return write(call, given.collectionName(), given.documentData(), "updated", removal::update);
   }
 
   private static JsonNode delete(Call call, Deletion given) {
-    return write(
-        call,
-        given.collectionName(),
-        Json.object("_key", given.documentKeyOrId()),
-        "deleted",
-        WriteScope::remove);
+    ObjectNode selector = Json.object("_key", given.documentKeyOrId());
+    return write(call, given.collectionName(), selector, "deleted", REMOVING);
   }
 
   private static JsonNode write(
-      Call call, CollectionName collection, ObjectNode item, String done, ScopeWrite write) {
+      Call call, CollectionName collection, ObjectNode item, String done, Writer writer) {
+    Database database = call.database();
     Function<WriteScope, Written> work =
-        scope ->
-            write
-                .apply(scope, collection, List.of(item), DocumentOptions.DEFAULT)
-                .getFirst()
-                .orThrow();
+        scope -> writer.write(scope, collection, List.of(item)).getFirst().orThrow();
     // Without a revision to keep to, the write is as good after another writer's as before it.
     Written written =
-        call.database()
-            .retrying(
-                _ -> !item.has("_rev"),
-                () -> call.database().write(Locks.writing(collection), work));
+        database.retrying(
+            _ -> !item.has("_rev"), () -> database.write(Locks.writing(collection), work));
     return Json.object("status", "The document was " + done + ".", "metadata", written.metadata());
   }
 
-  private interface ScopeWrite {
-    List<Written> apply(
-        WriteScope scope,
-        CollectionName collection,
-        List<ObjectNode> items,
-        DocumentOptions options);
+  private static JsonNode upsert(ChangeRunner runner, Call call, Upserting given) {
+    Upsert.Given search = new Upsert.Given("search_fields", given.searchFields());
+    Upsert.Given data = new Upsert.Given(DATA, given.documentData());
+    Upsert upsert = new Upsert(given.collectionName(), search, data, given.updateData());
+    return runner.run(
+        call, ChangeRunner.Origin.DOCUMENT, List.of(upsert), done -> upserted(done.getFirst()));
+  }
+
+  private static ObjectNode upserted(ChangeRunner.Done done) {
+    boolean inserted = done.action().equals("insert");
+    String status = "The document was " + (inserted ? "inserted" : done.outcome()) + ".";
+    return Json.object("status", status, "was_insert", inserted, "document", done.document());
   }
 }

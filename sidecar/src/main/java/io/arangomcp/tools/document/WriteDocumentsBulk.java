@@ -1,5 +1,8 @@
 package io.arangomcp.tools.document;
 
+import static io.arangomcp.tools.Checks.require;
+import static io.arangomcp.tools.document.WriteDocument.INSERTING;
+import static io.arangomcp.tools.document.WriteDocument.REMOVING;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,15 +12,14 @@ import io.arangomcp.access.Database;
 import io.arangomcp.access.channel.Locks;
 import io.arangomcp.access.channel.Written;
 import io.arangomcp.access.rules.CollectionName;
-import io.arangomcp.access.write.DocumentOptions;
 import io.arangomcp.access.write.WriteScope;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
 import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
@@ -26,9 +28,12 @@ import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.DocumentFilter;
 import io.arangomcp.tools.UnknownFields;
+import io.arangomcp.tools.UnknownFields.Unknown;
+import io.arangomcp.tools.document.WriteDocument.Writer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +47,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WriteDocumentsBulk {
   private static final String LIST = "documents_data";
-
-  /** Writes these items, each of which names its document. */
-  private interface Writer extends BiFunction<WriteScope, List<ObjectNode>, List<Written>> {}
 
   record Creation(
       CollectionName collectionName,
@@ -68,18 +70,18 @@ public final class WriteDocumentsBulk {
       documentsData = listOrFilter(collectionName, documentsData, filters);
       documentsData = documentsData == null ? null : items(documentsData, Patches::checked);
       updateData = updateData == null ? null : Patches.checked("update_data", updateData);
-      if (documentsData != null && updateData != null && !updateData.isEmpty()) {
-        throw Keys.refusal(
-            "update_data", "goes with filters; in documents_data each item holds its own fields");
-      }
-      if (documentsData == null
-          && (updateData == null || updateData.isEmpty())
-          && (removeFields == null || removeFields.isEmpty())) {
-        throw Keys.refusal("filters", "needs update_data or remove_fields to say what to change");
-      }
-      if (updateData != null && Stream.of("_key", "_id", "_rev").anyMatch(updateData::has)) {
-        throw Keys.refusal("update_data", "cannot set _key, _id or _rev");
-      }
+      ObjectNode patch = requireNonNullElse(updateData, Json.object());
+      Keys.require(
+          documentsData == null || patch.isEmpty(),
+          "update_data",
+          "goes with filters; in documents_data each item holds its own fields");
+      boolean changes = !patch.isEmpty() || (removeFields != null && !removeFields.isEmpty());
+      Keys.require(
+          documentsData != null || changes,
+          "filters",
+          "needs update_data or remove_fields to say what to change");
+      boolean namesNone = Stream.of("_key", "_id", "_rev").noneMatch(patch::has);
+      Keys.require(namesNone, "update_data", "cannot set _key, _id or _rev");
     }
   }
 
@@ -95,148 +97,111 @@ public final class WriteDocumentsBulk {
     }
   }
 
-  public static final Tool<?> CREATE =
-      declare("create-documents-bulk", Creation.class, Risk.HIGH)
-          .purpose(
-              "Insert many documents. Each succeeds or fails alone, and the reply gives each outcome in order.")
-          .is(Trait.ADDITIVE)
-          .runs(WriteDocumentsBulk::create);
-
-  public static final Tool<?> UPDATE =
-      declare("update-documents-bulk", Update.class, Risk.HIGH)
-          .purpose(
-              "Set or remove fields in many documents: a list of patches, each succeeding or failing alone, or every match of filters, all or nothing, with a person's confirmation.")
-          .checks(
-              (call, given) -> requireKnownFields(call, given.collectionName(), given.filters()))
-          .confirmedWhen(
-              (_, arguments) ->
-                  Optional.of(Concern.ofData("it overwrites every document that the filters match"))
-                      .filter(_ -> arguments.documentsData() == null))
-          .runs(WriteDocumentsBulk::update);
-
-  public static final Tool<?> DELETE =
-      declare("delete-documents-bulk", Deletion.class, Risk.CRITICAL)
-          .purpose(
-              "Delete many documents: a list, each succeeding or failing alone, or every match of filters, all or nothing.")
-          .checks(
-              (call, given) -> requireKnownFields(call, given.collectionName(), given.filters()))
-          .confirmed(Concern.ofData("it deletes documents"))
-          .runs(WriteDocumentsBulk::delete);
+  public static final List<Tool<?>> ALL =
+      List.of(
+          declare("create-documents-bulk", Creation.class, Risk.HIGH)
+              .purpose(
+                  "Insert many documents. Each succeeds or fails alone, and the reply gives each outcome in order.")
+              .is(Trait.ADDITIVE)
+              .runs(WriteDocumentsBulk::create),
+          declare("update-documents-bulk", Update.class, Risk.HIGH)
+              .purpose(
+                  "Set or remove fields in many documents: a list of patches, each succeeding or failing alone, or every match of filters, all or nothing, with a person's confirmation.")
+              .checks(
+                  (call, given) ->
+                      requireKnownFields(call, given.collectionName(), given.filters()))
+              .confirmedIf(
+                  given -> given.documentsData() == null,
+                  Concern.ofData("it overwrites every document that the filters match"))
+              .runs(WriteDocumentsBulk::update),
+          declare("delete-documents-bulk", Deletion.class, Risk.CRITICAL)
+              .purpose(
+                  "Delete many documents: a list, each succeeding or failing alone, or every match of filters, all or nothing.")
+              .checks(
+                  (call, given) ->
+                      requireKnownFields(call, given.collectionName(), given.filters()))
+              .confirmed(Concern.ofData("it deletes documents"))
+              .runs(WriteDocumentsBulk::delete));
 
   private WriteDocumentsBulk() {}
 
   private static <A extends Record> Tool.Builder<A> declare(
       String name, Class<A> arguments, Risk risk) {
     return WriteDocument.declare(name, arguments, risk)
-        .policy(Category.DOCUMENT, Effect.WRITE, risk, Reach.COLLECTION, LimitClass.BULK);
+        .writes(Category.DOCUMENT, risk, Reach.COLLECTION, LimitClass.BULK);
   }
 
-  private static JsonNode create(Call call, Creation arguments) {
-    CollectionName collection = arguments.collectionName();
-    return byList(
-        call,
-        collection,
-        arguments.documentsData(),
-        "created",
-        (scope, documents) -> scope.insert(collection, documents, DocumentOptions.DEFAULT));
+  private static JsonNode create(Call call, Creation given) {
+    return byList(call, given.collectionName(), given.documentsData(), "created", INSERTING);
   }
 
-  private static JsonNode update(Call call, Update arguments) {
-    CollectionName collection = arguments.collectionName();
-    List<ObjectNode> patches = arguments.documentsData();
+  private static JsonNode update(Call call, Update given) {
+    List<ObjectNode> patches = given.documentsData();
     if (patches != null) {
-      FieldRemoval removal = FieldRemoval.of(arguments.removeFields(), patches);
-      return byList(
-          call,
-          collection,
-          patches,
-          "updated",
-          (scope, items) -> removal.update(scope, collection, items));
+      FieldRemoval removal = FieldRemoval.of(given.removeFields(), patches);
+      return byList(call, given.collectionName(), patches, "updated", removal::update);
     }
-    ObjectNode patch = requireNonNullElse(arguments.updateData(), Json.object());
-    FieldRemoval removal = FieldRemoval.of(arguments.removeFields(), List.of(patch));
+    ObjectNode patch = requireNonNullElse(given.updateData(), Json.object());
+    FieldRemoval removal = FieldRemoval.of(given.removeFields(), List.of(patch));
+    Writer update =
+        (scope, collection, matches) -> {
+          matches.forEach(match -> match.setAll(patch));
+          return removal.update(scope, collection, matches);
+        };
     return byFilter(
-        call,
-        collection,
-        requireNonNull(arguments.filters()),
-        "updated",
-        (scope, matches) ->
-            removal.update(
-                scope,
-                collection,
-                matches.stream().<ObjectNode>map(match -> match.setAll(patch)).toList()));
+        call, given.collectionName(), requireNonNull(given.filters()), "updated", update);
   }
 
-  private static JsonNode delete(Call call, Deletion arguments) {
-    CollectionName collection = arguments.collectionName();
-    Writer remove =
-        (scope, items) ->
-            scope.remove(
-                collection,
-                items.stream().map(item -> item.retain("_key", "_rev")).toList(),
-                DocumentOptions.DEFAULT);
-    List<ObjectNode> selectors = arguments.documentsData();
-    return selectors == null
-        ? byFilter(call, collection, requireNonNull(arguments.filters()), "deleted", remove)
-        : byList(call, collection, selectors, "deleted", remove);
+  private static JsonNode delete(Call call, Deletion given) {
+    CollectionName collection = given.collectionName();
+    return given.documentsData() == null
+        ? byFilter(call, collection, requireNonNull(given.filters()), "deleted", REMOVING)
+        : byList(call, collection, given.documentsData(), "deleted", REMOVING);
   }
 
   private static JsonNode byList(
       Call call, CollectionName collection, List<ObjectNode> items, String done, Writer writer) {
-
-    Database database = call.database();
-    return database
-        .write(
-            Locks.writing(collection),
-            scope -> {
-              BulkOutcome outcome = new BulkOutcome(items, writer.apply(scope, items), done);
-              return database.writer().isInTransaction() ? outcome.allOrNothing() : outcome;
-            })
-        .result();
+    Function<WriteScope, BulkOutcome> work =
+        scope -> {
+          BulkOutcome outcome =
+              new BulkOutcome(items, writer.write(scope, collection, items), done);
+          return call.database().writer().isInTransaction() ? outcome.allOrNothing() : outcome;
+        };
+    return call.database().write(Locks.writing(collection), work).result();
   }
 
   private static void requireKnownFields(
       Call call, CollectionName collection, @Nullable ObjectNode filters) {
     for (DocumentFilter.Equality equality : DocumentFilter.equalities(filters)) {
-      UnknownFields.inWrite(call.database(), collection, equality)
-          .ifPresent(
-              unknown -> {
-                throw unknown.refusal("correct it, or leave it out of filters");
-              });
+      Optional<Unknown> unknown = UnknownFields.inWrite(call.database(), collection, equality);
+      if (unknown.isPresent()) {
+        throw unknown.get().refusal("correct it, or leave it out of filters");
+      }
     }
   }
 
   private static JsonNode byFilter(
       Call call, CollectionName collection, ObjectNode filters, String done, Writer writer) {
-    DocumentFilter filter = DocumentFilter.required("doc", "filters", filters);
+    DocumentFilter filter = DocumentFilter.required(filters);
 
     int most = call.rowLimit();
-    Optional<BulkOutcome> outcome =
-        call.database()
-            .write(
-                Locks.writing(collection),
-                scope -> {
-                  List<ObjectNode> matches =
-                      filter.revisions(new Database(scope.writer()), collection, most + 1);
-                  return matches.size() > most
-                      ? Optional.empty()
-                      : Optional.of(
-                          new BulkOutcome(matches, writer.apply(scope, matches), done)
-                              .allOrNothing());
-                });
+    Function<WriteScope, Optional<BulkOutcome>> work =
+        scope ->
+            Optional.of(filter.revisions(new Database(scope.writer()), collection, most + 1))
+                .filter(matches -> matches.size() <= most)
+                .map(all -> new BulkOutcome(all, writer.write(scope, collection, all), done))
+                .map(BulkOutcome::allOrNothing);
+    Optional<BulkOutcome> outcome = call.database().write(Locks.writing(collection), work);
+    if (outcome.isPresent()) {
+      return outcome.get().result();
+    }
     // Refused outside the scope, which has written nothing, so that a caller's transaction stays
     // open.
-    return outcome
-        .orElseThrow(
-            () ->
-                Failure.ofLimit(
-                    FailureCode.BULK_INPUT_LIMIT_EXCEEDED,
-                    "The filters match more than %d documents. Nothing was changed; narrow them, or use execute-aql-query."
-                        .formatted(most),
-                    "bulk_items",
-                    most,
-                    most + 1L))
-        .result();
+    String message =
+        "The filters match more than %d documents. Nothing was changed; narrow them, or use execute-aql-query."
+            .formatted(most);
+    throw Failure.ofLimit(
+        FailureCode.BULK_INPUT_LIMIT_EXCEEDED, message, "bulk_items", most, most + 1L);
   }
 
   /**
@@ -247,12 +212,11 @@ public final class WriteDocumentsBulk {
       CollectionName collection, @Nullable List<ObjectNode> list, @Nullable ObjectNode filters) {
     boolean hasList = list != null && !list.isEmpty();
     boolean hasFilter = filters != null && !filters.isEmpty();
-    if (hasList == hasFilter) {
-      throw Failure.ofTool(
-          hasList
-              ? "Give documents_data or filters, not both. Nothing was changed."
-              : "Give documents_data with at least one item, or filters with at least one field. Nothing was changed.");
-    }
+    require(
+        !hasList || !hasFilter, "Give documents_data or filters, not both. Nothing was changed.");
+    require(
+        hasList || hasFilter,
+        "Give documents_data with at least one item, or filters with at least one field. Nothing was changed.");
     return hasList
         ? items(requireNonNull(list), (argument, item) -> Keys.required(collection, argument, item))
         : null;
@@ -260,11 +224,77 @@ public final class WriteDocumentsBulk {
 
   private static List<ObjectNode> items(
       List<ObjectNode> given, BiFunction<String, ObjectNode, ObjectNode> keyed) {
-    if (given.isEmpty()) {
-      throw Keys.refusal(LIST, "is empty");
-    }
+    Keys.require(!given.isEmpty(), LIST, "is empty");
     return IntStream.range(0, given.size())
         .mapToObj(i -> keyed.apply(LIST + "[" + i + "]", given.get(i)))
         .toList();
+  }
+
+  /**
+   * What became of each item of a bulk write.
+   *
+   * @param items what was sent, in the order of the outcomes
+   * @param done what happened to a document that was written, such as "created"
+   */
+  private record BulkOutcome(List<ObjectNode> items, List<Written> outcomes, String done) {
+    /** To be called inside the scope, where the failure aborts the transaction. */
+    BulkOutcome allOrNothing() {
+      if (failures() > 0) {
+        throw failure(
+            "%d of %d documents could not be %s.".formatted(failures(), items.size(), done), false);
+      }
+      return this;
+    }
+
+    /**
+     * The result, if every item was written. To be called once the scope has ended and what it
+     * wrote stands.
+     */
+    JsonNode result() {
+      long written = items.size() - failures();
+      String count = "%d of %d documents were %s".formatted(written, items.size(), done);
+      if (written == 0 && !items.isEmpty()) {
+        throw failure(count + ". Nothing was changed.", true);
+      }
+      if (written < items.size()) {
+        throw failure(count + ", and that stands; send only the failed ones again.", true);
+      }
+      String status =
+          items.isEmpty() ? "No document matches, so nothing was changed." : count + ".";
+      return Json.object("status", status, "results", results(true));
+    }
+
+    private long failures() {
+      return outcomes.stream().filter(Written::failed).count();
+    }
+
+    private Failure failure(String summary, boolean kept) {
+      int first = outcomes.stream().map(Written::failed).toList().indexOf(true);
+      String message =
+          "%s Each item's outcome is in results. The first failure, at index %d: %s"
+              .formatted(summary, first, outcomes.get(first).reply().path("errorMessage").asText());
+      return new Failure(FailureCode.PARTIAL_FAILURE, message)
+          .with("succeeded", kept ? items.size() - failures() : 0)
+          .with("failed", failures())
+          .with("results", results(kept));
+    }
+
+    private List<ObjectNode> results(boolean kept) {
+      return IntStream.range(0, outcomes.size()).mapToObj(i -> result(i, kept)).toList();
+    }
+
+    private ObjectNode result(int index, boolean kept) {
+      Written outcome = outcomes.get(index);
+      if (!outcome.failed() && kept) {
+        return outcome.metadata();
+      }
+      ObjectNode result =
+          Json.objectWithoutNulls("index", index, "_key", items.get(index).path("_key"));
+      return outcome.failed()
+          ? result
+              .put("error", Texts.abbreviate(outcome.reply().path("errorMessage").asText(), 500))
+              .put("error_code", outcome.errorNumber())
+          : result.put("rolled_back", true);
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.arangomcp.tools.graph;
 
+import static io.arangomcp.tools.Checks.require;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,15 +10,12 @@ import io.arangomcp.access.channel.Locks;
 import io.arangomcp.access.channel.Written;
 import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.arango.Request;
-import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.document.Keys;
@@ -37,8 +35,8 @@ public final class CreateEdge {
   public static final Tool<?> TOOL =
       Tool.named("create-edge", Arguments.class)
           .purpose("Add an edge between two existing vertices of a named graph.")
-          .policy(Category.GRAPH, Effect.WRITE, Risk.MEDIUM, Reach.GRAPH, LimitClass.STANDARD)
-          .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
+          .writes(Category.GRAPH, Risk.MEDIUM, Reach.GRAPH, LimitClass.STANDARD)
+          .joinsTransactions()
           .is(Trait.ADDITIVE)
           .runs((call, arguments) -> create(call.database(), arguments));
 
@@ -50,9 +48,8 @@ public final class CreateEdge {
     CollectionName collection = arguments.edgeCollectionName();
     requireFit(
         NamedGraph.require(database, arguments.graphName()), collection.toString(), from, to);
-    ObjectNode edge =
-        Keys.optional(
-            collection, "edge_data", requireNonNullElse(arguments.edgeData(), Json.object()));
+    ObjectNode data = requireNonNullElse(arguments.edgeData(), Json.object());
+    ObjectNode edge = Keys.optional(collection, "edge_data", data);
     edge.put("_from", from.toString()).put("_to", to.toString());
     Request request =
         Request.post("_api", "gharial", arguments.graphName(), "edge", collection).body(edge);
@@ -64,27 +61,17 @@ public final class CreateEdge {
   }
 
   private static void requireFit(NamedGraph graph, String collection, VertexId from, VertexId to) {
-    Edges edges =
-        graph.edges().stream()
-            .filter(candidate -> candidate.edgeCollection().equals(collection))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    Failure.ofTool(
-                        "Graph %s has no edge collection %s; it has %s."
-                            .formatted(
-                                Json.quote(graph.name()),
-                                Json.quote(collection),
-                                Json.array(
-                                    graph.edges().stream().map(Edges::edgeCollection).toList()))));
-    if (!edges.fromVertexCollections().contains(from.collection().toString())
-        || !edges.toVertexCollections().contains(to.collection().toString())) {
-      throw Failure.ofTool(
-          "Edges in %s go from %s to %s, so this one was not created."
-              .formatted(
-                  Json.quote(collection),
-                  Json.array(edges.fromVertexCollections()),
-                  Json.array(edges.toVertexCollections())));
-    }
+    List<String> names = graph.edges().stream().map(Edges::edgeCollection).toList();
+    require(
+        names.contains(collection),
+        "Graph %s has no edge collection %s; it has %s."
+            .formatted(Json.quote(graph.name()), Json.quote(collection), Json.array(names)));
+    Edges edges = graph.edges().get(names.indexOf(collection));
+    List<String> starts = edges.fromVertexCollections();
+    List<String> ends = edges.toVertexCollections();
+    require(
+        starts.contains(from.collection().toString()) && ends.contains(to.collection().toString()),
+        "Edges in %s go from %s to %s, so this one was not created."
+            .formatted(Json.quote(collection), Json.array(starts), Json.array(ends)));
   }
 }

@@ -1,8 +1,10 @@
 package io.arangomcp.tools.graph;
 
+import static io.arangomcp.tools.Shapes.status;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.MissingDatabase;
@@ -14,13 +16,12 @@ import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.gate.arguments.Signature;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.Tool;
+import io.arangomcp.tools.Checks;
 import io.arangomcp.tools.graph.NamedGraph.Edges;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -65,8 +66,7 @@ public final class CreateGraph {
   public static final Tool<?> TOOL =
       Tool.named("create-graph", Arguments.class)
           .purpose("Create a named graph, and those of its collections that do not exist yet.")
-          .policy(Category.GRAPH, Effect.WRITE, Risk.HIGH, Reach.DATABASE, LimitClass.CONTROL)
-          .takes(SharedArgument.DATABASE_NAME)
+          .writes(Category.GRAPH, Risk.HIGH, Reach.DATABASE, LimitClass.CONTROL)
           .is(Trait.ADDITIVE)
           .runs((call, arguments) -> create(call.database(), arguments));
 
@@ -75,24 +75,19 @@ public final class CreateGraph {
   private static JsonNode create(Database database, Arguments arguments) {
     ObjectNode body = body(arguments, database.rights());
     requireOneKind(arguments);
-    String name = Json.quote(arguments.graphName());
+    String subject = "Graph " + Json.quote(arguments.graphName());
     if (MissingDatabase.emptyIfMissing(() -> NamedGraph.find(database, arguments.graphName()))
         .isPresent()) {
-      return Json.object(
-          "status",
-          "Graph "
-              + name
+      return status(
+          subject
               + " exists already and was left as it is; get-graph-properties shows its definition.");
     }
     if (arguments.wantsSmart() || arguments.wantsSatellite()) {
       requireEnterpriseFeatures(database);
     }
-    JsonNode created = database.administer(Request.post("_api", "gharial").body(body));
-    return Json.object(
-        "status",
-        "Graph " + name + " was created.",
-        "graph_info",
-        new NamedGraph(created.path("graph")).shape());
+    JsonNode created =
+        database.administer(Request.post("_api", "gharial").body(body)).path("graph");
+    return status(subject + " was created.").set("graph_info", new NamedGraph(created).shape());
   }
 
   private static ObjectNode body(Arguments arguments, Rights rights) {
@@ -105,16 +100,13 @@ public final class CreateGraph {
                 arguments.wantsSatellite() ? "satellite" : arguments.replicationFactor(),
             "writeConcern", arguments.writeConcern(),
             "satellites", arguments.satellites().isEmpty() ? null : arguments.satellites());
-    ObjectNode body =
-        Json.object(
-            "name", arguments.graphName(),
-            "edgeDefinitions",
-                arguments.edgeDefinitions().stream()
-                    .map(edges -> edgeDefinition(edges, rights))
-                    .toList(),
-            "orphanCollections", requireNonNullElse(arguments.orphanCollections(), List.of()),
-            "isSmart", arguments.wantsSmart(),
-            "options", options);
+    ObjectNode body = Json.object("name", arguments.graphName());
+    ArrayNode definitions = body.putArray("edgeDefinitions");
+    arguments.edgeDefinitions().forEach(edges -> definitions.add(edgeDefinition(edges, rights)));
+    body.set(
+        "orphanCollections",
+        Json.array(requireNonNullElse(arguments.orphanCollections(), List.of())));
+    body.put("isSmart", arguments.wantsSmart()).set("options", options);
     if (arguments.wantsDisjoint()) {
       // ArangoDB's reference has it at the top, and its example among the options.
       body.put("isDisjoint", true);
@@ -155,20 +147,13 @@ public final class CreateGraph {
   }
 
   private static void requireEnterpriseFeatures(Database database) {
-    boolean community =
-        database
-            .inspect(Request.get("_api", "version"))
-            .path("license")
-            .asText()
-            .equals("community");
+    String license = database.inspect(Request.get("_api", "version")).path("license").asText();
     require(
-        !community || database.server().version().atLeast(3, 12, 5),
+        !license.equals("community") || database.server().version().atLeast(3, 12, 5),
         "before 3.12.5, only ArangoDB's Enterprise Edition has Smart, Enterprise and Satellite graphs");
   }
 
   private static void require(boolean condition, String fault) {
-    if (!condition) {
-      throw Failure.ofTool("The graph was not created: " + fault + ".");
-    }
+    Checks.require(condition, "The graph was not created: " + fault + ".");
   }
 }

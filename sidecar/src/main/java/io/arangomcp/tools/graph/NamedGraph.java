@@ -1,5 +1,7 @@
 package io.arangomcp.tools.graph;
 
+import static io.arangomcp.tools.Checks.unless;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
@@ -17,47 +19,45 @@ public record NamedGraph(JsonNode definition) {
   private static final int GRAPH_NOT_FOUND = 1924;
 
   private static final Map<String, String> KEYS =
-      Map.of(
-          "_id", "id",
-          "_key", "key",
-          "_rev", "revision",
-          "orphanCollections", "orphan_collections",
-          "isSmart", "smart",
-          "isDisjoint", "disjoint",
-          "isSatellite", "is_satellite",
-          "smartGraphAttribute", "smart_field",
-          "numberOfShards", "shard_count",
-          "replicationFactor", "replication_factor");
-  private static final Map<String, String> WRITE_CONCERN_KEYS =
-      Map.of("writeConcern", "write_concern", "minReplicationFactor", "min_replication_factor");
+      Shapes.names(
+          """
+          _id=id _key=key _rev=revision orphanCollections isSmart=smart isDisjoint=disjoint
+          isSatellite smartGraphAttribute=smart_field numberOfShards=shard_count replicationFactor
+          writeConcern minReplicationFactor
+          """);
 
   /** Which vertices the edges of one collection may join. */
   record Edges(
-      String edgeCollection,
-      List<String> fromVertexCollections,
-      List<String> toVertexCollections) {}
+      String edgeCollection, List<String> fromVertexCollections, List<String> toVertexCollections) {
+    private static Edges of(JsonNode edges) {
+      return new Edges(
+          edges.path("collection").asText(),
+          Json.strings(edges.path("from")),
+          Json.strings(edges.path("to")));
+    }
 
-  static Optional<NamedGraph> find(Database database, String name) {
-    try {
-      JsonNode reply =
-          database.inspect(Request.get("_api", "gharial", Names.checked("graph", name)));
-      return Optional.of(new NamedGraph(reply.path("graph")));
-    } catch (Failure e) {
-      if (e.errorNumber() == GRAPH_NOT_FOUND) {
-        return Optional.empty();
-      }
-      throw e;
+    private ObjectNode shape() {
+      return Json.object(
+          "edge_collection", edgeCollection,
+          "from_vertex_collections", fromVertexCollections,
+          "to_vertex_collections", toVertexCollections);
     }
   }
 
+  public static List<NamedGraph> all(Database database) {
+    JsonNode reply = database.inspect(Request.get("_api", "gharial"));
+    return Shapes.each(reply.path("graphs"), NamedGraph::new);
+  }
+
+  static Optional<NamedGraph> find(Database database, String name) {
+    Request request = Request.get("_api", "gharial", Names.checked("graph", name));
+    return unless(() -> new NamedGraph(database.inspect(request).path("graph")), GRAPH_NOT_FOUND);
+  }
+
   static NamedGraph require(Database database, String name) {
-    return find(database, name)
-        .orElseThrow(
-            () ->
-                Failure.ofTool(
-                    "There is no graph "
-                        + Json.quote(name)
-                        + "; list-graphs names those there are."));
+    String absent =
+        "There is no graph " + Json.quote(name) + "; list-graphs names those there are.";
+    return find(database, name).orElseThrow(() -> Failure.ofTool(absent));
   }
 
   public static List<String> edgeCollections(Database database, String name) {
@@ -70,33 +70,13 @@ public record NamedGraph(JsonNode definition) {
   }
 
   List<Edges> edges() {
-    return definition
-        .path("edgeDefinitions")
-        .valueStream()
-        .map(
-            edges ->
-                new Edges(
-                    edges.path("collection").asText(),
-                    Json.strings(edges.path("from")),
-                    Json.strings(edges.path("to"))))
-        .toList();
+    return Shapes.each(definition.path("edgeDefinitions"), Edges::of);
   }
 
   /** The contract's shape of a graph. */
   ObjectNode shape() {
-    ObjectNode shape =
-        Shapes.renamed(Shapes.renamed(definition, KEYS), WRITE_CONCERN_KEYS).put("name", name());
+    ObjectNode shape = Shapes.renamed(definition, KEYS).put("name", name());
     shape.remove("edgeDefinitions");
-    return shape.set(
-        "edge_definitions",
-        Json.array(
-            edges().stream()
-                .map(
-                    edges ->
-                        Json.object(
-                            "edge_collection", edges.edgeCollection(),
-                            "from_vertex_collections", edges.fromVertexCollections(),
-                            "to_vertex_collections", edges.toVertexCollections()))
-                .toList()));
+    return shape.set("edge_definitions", Json.array(edges().stream().map(Edges::shape).toList()));
   }
 }

@@ -8,11 +8,7 @@ import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
-import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
-import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
@@ -20,9 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Walks outwards from one vertex. */
+/** Walks from one vertex, outwards or to another. */
 public final class TraversalTools {
   static final String EDGES = "Edge collections to follow, in place of graph_name.";
+  static final String WEIGHT = "The edge field that holds its cost; an edge without it costs 1.";
   static final String FILTERS =
       "{field: value} that a vertex must equal to be returned; a.b is a nested field. The walk still passes through others.";
 
@@ -50,25 +47,46 @@ public final class TraversalTools {
       @Doc(FILTERS) @Nullable ObjectNode vertexFilters,
       @Doc("Give each vertex once.") @Default("true") boolean deduplicate) {}
 
-  public static final Tool<?> TRAVERSE =
-      reading(Tool.named("graph-traverse", Traverse.class))
-          .purpose(
-              "Follow edges from a vertex over a range of depths, and get a row for each path: its last vertex and edge, or all of it.")
-          .runs(TraversalTools::traverse);
+  record Shortest(
+      @Doc("collection/key") String startVertex,
+      @Doc("collection/key") String targetVertex,
+      @Nullable String graphName,
+      @Doc(EDGES) @Nullable List<String> edgeCollections,
+      @OneOf({"OUTBOUND", "INBOUND", "ANY"}) @Default("OUTBOUND") String direction,
+      @Doc(WEIGHT) @Nullable String weightAttribute) {}
 
-  public static final Tool<?> NEIGHBORS =
-      reading(Tool.named("graph-neighbors", Neighbors.class))
-          .purpose(
-              "Get the vertices that a vertex is linked to. For edges or paths, use graph-traverse.")
-          .is(Trait.IN_RAG)
-          .runs(TraversalTools::neighbors);
+  record Several(
+      @Doc("collection/key") String startVertex,
+      @Doc("collection/key") String targetVertex,
+      @Nullable String graphName,
+      @Doc(EDGES) @Nullable List<String> edgeCollections,
+      @OneOf({"OUTBOUND", "INBOUND", "ANY"}) @Default("OUTBOUND") String direction,
+      @Doc("How many paths.") @Range(min = 1, max = 100) @Default("5") int limit,
+      @Doc(WEIGHT) @Nullable String weightAttribute) {}
+
+  public static final List<Tool<?>> ALL =
+      List.of(
+          reading(Tool.named("graph-neighbors", Neighbors.class))
+              .purpose(
+                  "Get the vertices that a vertex is linked to. For edges or paths, use graph-traverse.")
+              .is(Trait.IN_RAG)
+              .runs(TraversalTools::neighbors),
+          reading(Tool.named("graph-traverse", Traverse.class))
+              .purpose(
+                  "Follow edges from a vertex over a range of depths, and get a row for each path: its last vertex and edge, or all of it.")
+              .runs(TraversalTools::traverse),
+          reading(Tool.named("graph-shortest-path", Shortest.class))
+              .purpose(
+                  "Find the shortest or cheapest path between two vertices: a row for each step, and none if there is no path.")
+              .runs(TraversalTools::shortest),
+          reading(Tool.named("graph-k-shortest-paths", Several.class))
+              .purpose("Find several paths between two vertices, the shortest or cheapest first.")
+              .runs(TraversalTools::several));
 
   private TraversalTools() {}
 
-  static <A> Tool.Builder<A> reading(Tool.Builder<A> tool) {
-    return tool.policy(Category.GRAPH, Effect.READ, Risk.LOW, Reach.GRAPH, LimitClass.QUERY)
-        .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
-        .pages("results");
+  private static <A> Tool.Builder<A> reading(Tool.Builder<A> tool) {
+    return tool.queries(Category.GRAPH, Reach.GRAPH).joinsTransactions().pages("results");
   }
 
   private static JsonNode traverse(Call call, Traverse arguments) {
@@ -93,8 +111,7 @@ public final class TraversalTools {
         "{" + String.join(", ", fields) + "}",
         "FOR v, e, p IN " + arguments.minDepth() + ".." + arguments.maxDepth(),
         arguments.direction(),
-        walk.end("start_vertex", arguments.startVertex()),
-        walk.edges(),
+        walk.from(arguments.startVertex()),
         walk.filter("v", arguments.vertexFilters()),
         walk.filter("e", arguments.edgeFilters()));
   }
@@ -107,11 +124,25 @@ public final class TraversalTools {
         arguments.deduplicate() ? "DOCUMENT(id)" : "v",
         "FOR v IN " + arguments.depth() + ".." + arguments.depth(),
         arguments.direction(),
-        walk.end("start_vertex", arguments.startVertex()),
-        walk.edges(),
+        walk.from(arguments.startVertex()),
         // An edge may point at a vertex that is gone.
         "FILTER v._id != null",
         walk.filter("v", arguments.vertexFilters()),
         arguments.deduplicate() ? "COLLECT id = v._id" : "");
+  }
+
+  private static JsonNode shortest(Call call, Shortest given) {
+    Walk walk = new Walk(call, given.graphName(), given.edgeCollections());
+    String route = walk.between(given.startVertex(), given.targetVertex(), given.weightAttribute());
+    ObjectNode data =
+        walk.all("{vertex: v, edge: e}", "FOR v, e IN", given.direction(), "SHORTEST_PATH", route);
+    return data.put("path_length", Math.max(0, data.remove("count").asLong() - 1));
+  }
+
+  private static JsonNode several(Call call, Several given) {
+    Walk walk = new Walk(call, given.graphName(), given.edgeCollections());
+    String route = walk.between(given.startVertex(), given.targetVertex(), given.weightAttribute());
+    String row = "{vertices: p.vertices, edges: p.edges, weight: p.weight}";
+    return walk.first(given.limit(), row, "FOR p IN", given.direction(), "K_SHORTEST_PATHS", route);
   }
 }

@@ -14,9 +14,8 @@ record VertexId(CollectionName collection, String key) {
           "%s takes a vertex's _id, which is collection/key, not %s."
               .formatted(argument, Json.quote(id)));
     }
-    int slash = id.indexOf('/');
-    return new VertexId(
-        database.rights().collection(id.substring(0, slash)), id.substring(slash + 1));
+    String[] parts = id.split("/", 2);
+    return new VertexId(database.rights().collection(parts[0]), parts[1]);
   }
 
   @Override

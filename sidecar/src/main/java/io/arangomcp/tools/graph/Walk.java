@@ -17,6 +17,7 @@ import io.arangomcp.common.Json;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.tools.DocumentFilter;
 import io.arangomcp.tools.Shapes;
+import io.arangomcp.tools.Stored;
 import io.arangomcp.tools.UnknownFields;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,7 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +58,7 @@ final class Walk {
   }
 
   /** Binds a vertex that the walk starts or ends at, and gives the AQL for it. */
-  String end(String argument, String id) {
+  private String end(String argument, String id) {
     VertexId vertex = VertexId.of(call.database(), argument, id);
     ends.put(argument, vertex);
     bindVars.put(argument, id);
@@ -68,18 +68,19 @@ final class Walk {
     return "@" + argument;
   }
 
-  /** The AQL that names the edges to follow. */
-  String edges() {
-    return edges;
+  /** The AQL for a traversal's start, and the edges to follow. */
+  String from(String start) {
+    return join(end("start_vertex", start), edges);
   }
 
-  /** The OPTIONS of a path search, if it has any. */
-  String weightedBy(@Nullable String attribute) {
-    if (attribute == null) {
-      return "";
+  /** The AQL for a path's ends, the edges to follow, and the field with their cost if any. */
+  String between(String start, String target, @Nullable String weight) {
+    String route = join(end("start_vertex", start), "TO", end("target_vertex", target), edges);
+    if (weight == null) {
+      return route;
     }
-    bindVars.put("weight", attribute);
-    return "OPTIONS {weightAttribute: @weight, defaultWeight: 1}";
+    bindVars.put("weight", weight);
+    return route + " OPTIONS {weightAttribute: @weight, defaultWeight: 1}";
   }
 
   /** The FILTER on the vertex {@code v} or the edge {@code e}, if there is one. */
@@ -129,25 +130,16 @@ final class Walk {
   }
 
   private List<String> collectionsNamedIn(Failure failure) {
-    return call.database().collections().stream()
-        .map(collection -> collection.path("name").asText())
+    return Stored.collectionNames(call.database()).stream()
         .filter(name -> failure.getMessage().contains("'" + name + "'"))
         .toList();
   }
 
   private ObjectNode describe(String text, int limit, QueryResult result) {
+    List<JsonNode> rows = result.rows().valueStream().limit(limit).toList();
     long count = Math.min(result.count(), limit);
-
-    ObjectNode data =
-        Json.object(
-            "results",
-            result.rows().valueStream().limit(limit).toList(),
-            "count",
-            count,
-            "has_more",
-            result.count() > limit,
-            "aql_generated",
-            text);
+    ObjectNode data = Json.object("results", rows, "count", count);
+    data.put("has_more", result.count() > limit).put("aql_generated", text);
     if (result.count() > limit) {
       DocumentView.notice(
           data,
@@ -155,7 +147,10 @@ final class Walk {
               .formatted(limit));
     }
     if (count == 0) {
-      missingEnd()
+      // ArangoDB answers a mistyped key just as it does a vertex without edges.
+      ends.values().stream()
+          .filter(end -> stored(end).isMissingNode())
+          .findFirst()
           .ifPresent(
               id -> data.put("note", "There is no vertex " + Json.quote(id.toString()) + "."));
     }
@@ -174,11 +169,6 @@ final class Walk {
         .filter(name -> !name.startsWith("_"))
         .map(call.database().rights()::collection)
         .toList();
-  }
-
-  /** ArangoDB answers a mistyped key just as it does a vertex without edges. */
-  private Optional<VertexId> missingEnd() {
-    return ends.values().stream().filter(end -> stored(end).isMissingNode()).findFirst();
   }
 
   /** Refuses a vertex whose collection does not exist. */

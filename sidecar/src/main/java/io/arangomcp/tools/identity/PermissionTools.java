@@ -1,5 +1,7 @@
 package io.arangomcp.tools.identity;
 
+import static io.arangomcp.tools.Shapes.status;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.rules.Names;
 import io.arangomcp.arango.Request;
@@ -12,11 +14,9 @@ import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What each user may do in each database and collection. */
@@ -60,53 +60,37 @@ public final class PermissionTools {
     }
   }
 
-  private static final Tool<?> LIST =
-      Tool.named("list-permissions", UserTools.Named.class)
-          .purpose(
-              "List a user's stored grants on every database and collection. \"undefined\" means that a default applies.")
-          .policy(Category.IDENTITY, Effect.ADMIN, Risk.MEDIUM, Reach.USER, LimitClass.STANDARD)
-          .is(Trait.ADDITIVE)
-          .runs((call, arguments) -> list(call, arguments.username()));
-
-  private static final Tool<?> GET =
-      Tool.named("get-permission", Target.class)
-          .purpose(
-              "Get the access that a user really has to one database or collection: rw, ro or none.")
-          .policy(Category.IDENTITY, Effect.ADMIN, Risk.MEDIUM, Reach.USER, LimitClass.STANDARD)
-          .is(Trait.ADDITIVE)
-          .runs(PermissionTools::get);
-
-  private static final Tool<?> GRANT =
-      Tool.named("grant-permission", Grant.class)
-          .purpose(
-              "Set a user's access to a database or collection. A grant of none needs a person's confirmation.")
-          .policy(Category.IDENTITY, Effect.ADMIN, Risk.HIGH, Reach.USER, LimitClass.CONTROL)
-          .confirmedWhen(
-              (_, grant) ->
-                  grant.permission().equals("none")
-                      ? Optional.of(Concern.lasting("a grant of none locks a user out"))
-                      : Optional.empty())
-          .runs(PermissionTools::grant);
-
-  private static final Tool<?> REVOKE =
-      Tool.named("revoke-permission", Target.class)
-          .purpose(
-              "Remove a user's stored grant on a database or collection, so that the default applies.")
-          .policy(Category.IDENTITY, Effect.ADMIN, Risk.HIGH, Reach.USER, LimitClass.CONTROL)
-          .confirmed(Concern.lasting("it takes away a user's grant"))
-          .runs(PermissionTools::revoke);
-
-  public static final List<Tool<?>> ALL = List.of(LIST, GET, GRANT, REVOKE);
+  public static final List<Tool<?>> ALL =
+      List.of(
+          UserTools.reading(Tool.named("list-permissions", UserTools.Named.class), Reach.USER)
+              .purpose(
+                  "List a user's stored grants on every database and collection. \"undefined\" means that a default applies.")
+              .runs((call, arguments) -> list(call, arguments.username())),
+          UserTools.reading(Tool.named("get-permission", Target.class), Reach.USER)
+              .purpose(
+                  "Get the access that a user really has to one database or collection: rw, ro or none.")
+              .runs(PermissionTools::get),
+          Tool.named("grant-permission", Grant.class)
+              .purpose(
+                  "Set a user's access to a database or collection. A grant of none needs a person's confirmation.")
+              .policy(Category.IDENTITY, Effect.ADMIN, Risk.HIGH, Reach.USER, LimitClass.CONTROL)
+              .confirmedIf(
+                  grant -> grant.permission().equals("none"),
+                  Concern.lasting("a grant of none locks a user out"))
+              .runs(PermissionTools::grant),
+          Tool.named("revoke-permission", Target.class)
+              .purpose(
+                  "Remove a user's stored grant on a database or collection, so that the default applies.")
+              .policy(Category.IDENTITY, Effect.ADMIN, Risk.HIGH, Reach.USER, LimitClass.CONTROL)
+              .confirmed(Concern.lasting("it takes away a user's grant"))
+              .runs(PermissionTools::revoke));
 
   private PermissionTools() {}
 
   private static JsonNode list(Call call, String username) {
     Request request = Request.get("_api", "user", username, "database").parameter("full", true);
-    return Json.object(
-        "username",
-        username,
-        "permissions",
-        UserTools.system(call).inspect(request).path("result"));
+    JsonNode permissions = UserTools.system(call).inspect(request).path("result");
+    return Json.object("username", username, "permissions", permissions);
   }
 
   private static JsonNode get(Call call, Target target) {
@@ -121,16 +105,14 @@ public final class PermissionTools {
     Target target = grant.target();
     UserTools.system(call)
         .administer(target.request("PUT").body(Json.object("grant", grant.permission())));
-    return Json.object(
-        "status",
+    return status(
         "User %s was granted %s on %s."
             .formatted(Json.quote(grant.username()), grant.permission(), target.place()));
   }
 
   private static JsonNode revoke(Call call, Target target) {
     UserTools.system(call).administer(target.request("DELETE"));
-    return Json.object(
-        "status",
+    return status(
         "User %s has no grant of its own on %s any more. A default may still give it access; get-permission tells."
             .formatted(Json.quote(target.username()), target.place()));
   }

@@ -1,11 +1,13 @@
 package io.arangomcp.tools.identity;
 
+import static io.arangomcp.tools.Checks.require;
+import static io.arangomcp.tools.Shapes.status;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.rules.Names;
 import io.arangomcp.arango.Request;
-import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.Login;
 import io.arangomcp.gate.approval.Concern;
@@ -19,6 +21,7 @@ import io.arangomcp.gate.policy.Risk;
 import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
+import io.arangomcp.tools.Shapes;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -50,61 +53,41 @@ public final class UserTools {
     }
   }
 
-  private static final Tool<?> LIST =
-      Tool.named("list-users", Tool.NoArguments.class)
-          .purpose("List ArangoDB's user accounts.")
-          .policy(Category.IDENTITY, Effect.ADMIN, Risk.MEDIUM, Reach.SERVER, LimitClass.STANDARD)
-          .is(Trait.ADDITIVE)
-          .pages("users")
-          .runs(
-              (call, _) ->
-                  Json.object(
-                      "users",
-                      system(call)
-                          .inspect(Request.get("_api", "user"))
-                          .path("result")
-                          .valueStream()
-                          .map(UserTools::shape)
-                          .toList()));
-
-  private static final Tool<?> GET =
-      Tool.named("get-user", Named.class)
-          .purpose("Get one user account. list-permissions gives what it may do.")
-          .policy(Category.IDENTITY, Effect.ADMIN, Risk.MEDIUM, Reach.SERVER, LimitClass.STANDARD)
-          .is(Trait.ADDITIVE)
-          .runs(
-              (call, arguments) ->
-                  Json.object(
-                      "user",
-                      shape(
-                          system(call)
-                              .inspect(Request.get("_api", "user", arguments.username())))));
-
-  private static final Tool<?> CREATE =
-      Tool.named("create-user", Account.class)
-          .purpose("Create a user account. It has no access until grant-permission gives it some.")
-          .policy(Category.IDENTITY, Effect.ADMIN, Risk.HIGH, Reach.SERVER, LimitClass.CONTROL)
-          .is(Trait.ADDITIVE)
-          .runs(UserTools::create);
-
-  private static final Tool<?> UPDATE =
-      Tool.named("update-user", Account.class)
-          .purpose(
-              "Change a user's password, active flag or extra data. Another user's password, or deactivating anyone, needs a person's confirmation.")
-          .policy(Category.IDENTITY, Effect.ADMIN, Risk.HIGH, Reach.USER, LimitClass.CONTROL)
-          .confirmedWhen(UserTools::lockOut)
-          .runs(UserTools::update);
-
-  private static final Tool<?> DELETE =
-      Tool.named("delete-user", Named.class)
-          .purpose("Delete a user account with all its grants.")
-          .policy(Category.IDENTITY, Effect.ADMIN, Risk.CRITICAL, Reach.USER, LimitClass.CONTROL)
-          .confirmed(Concern.lasting("it deletes a user"))
-          .runs(UserTools::delete);
-
-  public static final List<Tool<?>> ALL = List.of(LIST, GET, CREATE, UPDATE, DELETE);
+  public static final List<Tool<?>> ALL =
+      List.of(
+          reading(Tool.named("list-users", Tool.NoArguments.class), Reach.SERVER)
+              .purpose("List ArangoDB's user accounts.")
+              .pages("users")
+              .answers("users", (call, _) -> list(call)),
+          reading(Tool.named("get-user", Named.class), Reach.SERVER)
+              .purpose("Get one user account. list-permissions gives what it may do.")
+              .answers("user", UserTools::get),
+          Tool.named("create-user", Account.class)
+              .purpose(
+                  "Create a user account. It has no access until grant-permission gives it some.")
+              .policy(Category.IDENTITY, Effect.ADMIN, Risk.HIGH, Reach.SERVER, LimitClass.CONTROL)
+              .is(Trait.ADDITIVE)
+              .runs(UserTools::create),
+          Tool.named("update-user", Account.class)
+              .purpose(
+                  "Change a user's password, active flag or extra data. Another user's password, or deactivating anyone, needs a person's confirmation.")
+              .policy(Category.IDENTITY, Effect.ADMIN, Risk.HIGH, Reach.USER, LimitClass.CONTROL)
+              .confirmedWhen(UserTools::lockOut)
+              .runs(UserTools::update),
+          Tool.named("delete-user", Named.class)
+              .purpose("Delete a user account with all its grants.")
+              .policy(
+                  Category.IDENTITY, Effect.ADMIN, Risk.CRITICAL, Reach.USER, LimitClass.CONTROL)
+              .confirmed(Concern.lasting("it deletes a user"))
+              .runs(UserTools::delete));
 
   private UserTools() {}
+
+  /** Accounts and grants are an admin's business even to read. */
+  static <A> Tool.Builder<A> reading(Tool.Builder<A> tool, Reach reach) {
+    return tool.policy(Category.IDENTITY, Effect.ADMIN, Risk.MEDIUM, reach, LimitClass.STANDARD)
+        .is(Trait.ADDITIVE);
+  }
 
   static Database system(Call call) {
     return call.database("_system");
@@ -112,25 +95,28 @@ public final class UserTools {
 
   /** No account is made whose name could not be put into a path afterwards. */
   static void checked(String username) {
-    if (Names.checked("user", username).matches("\\.\\.?")) {
-      throw Failure.ofTool(Json.quote(username) + " is not a usable name.");
-    }
+    boolean isDotSegment = Names.checked("user", username).matches("\\.\\.?");
+    require(!isDotSegment, Json.quote(username) + " is not a usable name.");
+  }
+
+  private static List<ObjectNode> list(Call call) {
+    JsonNode users = system(call).inspect(Request.get("_api", "user")).path("result");
+    return Shapes.each(users, UserTools::shape);
+  }
+
+  private static ObjectNode get(Call call, Named named) {
+    return shape(system(call).inspect(Request.get("_api", "user", named.username())));
   }
 
   private static JsonNode create(Call call, Account account) {
-    JsonNode user =
-        system(call)
-            .administer(
-                Request.post("_api", "user").body(account.body().put("user", account.username())));
+    ObjectNode body = account.body().put("user", account.username());
+    JsonNode user = system(call).administer(Request.post("_api", "user").body(body));
     String warning =
         account.password() == null || account.password().isEmpty()
             ? " Its password is empty; set one before you grant it anything."
             : "";
-    return Json.object(
-        "status",
-        "User " + Json.quote(account.username()) + " was created." + warning,
-        "user",
-        shape(user));
+    return status("User " + Json.quote(account.username()) + " was created." + warning)
+        .set("user", shape(user));
   }
 
   private static Optional<Concern> lockOut(Call call, Account account) {
@@ -149,26 +135,20 @@ public final class UserTools {
   }
 
   private static JsonNode update(Call call, Account account) {
-    if (account.body().isEmpty()) {
-      throw Failure.ofTool("Give password, active or extra. Nothing was changed.");
-    }
-    JsonNode user =
-        system(call)
-            .administer(Request.patch("_api", "user", account.username()).body(account.body()));
+    require(!account.body().isEmpty(), "Give password, active or extra. Nothing was changed.");
+    Request request = Request.patch("_api", "user", account.username()).body(account.body());
+    JsonNode user = system(call).administer(request);
     String warning =
         account.password() != null && isOwn(call, account)
             ? " This server logs in as that user, so its settings need the new password before the next call."
             : "";
-    return Json.object(
-        "status",
-        "User " + Json.quote(account.username()) + " was updated." + warning,
-        "user",
-        shape(user));
+    return status("User " + Json.quote(account.username()) + " was updated." + warning)
+        .set("user", shape(user));
   }
 
   private static JsonNode delete(Call call, Named arguments) {
     system(call).administer(Request.delete("_api", "user", arguments.username()));
-    return Json.object("status", "User " + Json.quote(arguments.username()) + " was deleted.");
+    return status("User " + Json.quote(arguments.username()) + " was deleted.");
   }
 
   private static ObjectNode shape(JsonNode user) {

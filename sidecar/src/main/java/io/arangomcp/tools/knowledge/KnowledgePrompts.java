@@ -59,21 +59,17 @@ public final class KnowledgePrompts {
 
   private static Prompt prompt(
       String name, String description, Parameter subject, List<String> tools, String steps) {
+    List<Parameter> parameters = List.of(subject, SharedArgument.DATABASE_NAME.parameter());
     return new Prompt(
-        name,
-        description,
-        List.of(subject, SharedArgument.DATABASE_NAME.parameter()),
-        tools,
-        (arguments, _) ->
-            steps
-                + database(arguments)
-                + enclosed(subject.name(), arguments.path(subject.name()).asText()));
+        name, description, parameters, tools, (given, _) -> steps + task(subject.name(), given));
   }
 
-  private static String database(ObjectNode arguments) {
-    return arguments.has("database_name")
-        ? "Give every tool the database_name " + Json.text(arguments.path("database_name")) + ".\n"
-        : "";
+  private static String task(String subject, ObjectNode given) {
+    String database =
+        given.has("database_name")
+            ? "Give every tool the database_name " + Json.text(given.path("database_name")) + ".\n"
+            : "";
+    return database + enclosed(subject, given.path(subject).asText());
   }
 
   /** The text unaltered, between tags that it cannot close, since it does not hold their name. */

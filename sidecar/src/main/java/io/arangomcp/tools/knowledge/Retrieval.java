@@ -1,6 +1,7 @@
 package io.arangomcp.tools.knowledge;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,6 +9,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.channel.DocumentView;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.access.rules.Rights;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
@@ -114,12 +116,10 @@ final class Retrieval {
       }
       remembered.get().invalidate(subject);
     }
+    List<VectorIndex> indexes =
+        vector == null ? List.of() : VectorIndex.on(database, vector.collection(), vector.field());
     Definitions fresh =
-        new Definitions(
-            vector == null
-                ? List.of()
-                : VectorIndex.on(database, vector.collection(), vector.field()),
-            text == null ? null : new SearchView(database, text.view()));
+        new Definitions(indexes, text == null ? null : new SearchView(database, text.view()));
     ObjectNode found = run(call, search, fresh);
     remembered.get().put(subject, new Remembered(fresh, found.remove("stamp")));
     return found;
@@ -138,10 +138,8 @@ final class Retrieval {
     ObjectNode params =
         Json.object("filter", filter).setAll((ObjectNode) Json.of(search.ranking()));
     plans.forEach((leg, plan) -> params.set(leg, plan.params()));
-    List<FieldPath> returned =
-        search.returnFields() == null
-            ? List.of()
-            : search.returnFields().stream().map(FieldPath::parse).toList();
+    List<String> named = requireNonNullElse(search.returnFields(), List.of());
+    List<FieldPath> returned = named.stream().map(FieldPath::parse).toList();
     if (!returned.isEmpty()) {
       List<String> topLevel = returned.stream().map(path -> path.names().getFirst()).toList();
       params.put("returned", ExactJson.text(Json.array(topLevel)));
@@ -150,28 +148,25 @@ final class Retrieval {
     ObjectNode found = operate(call, params);
     plans.forEach((leg, plan) -> found.withObject("/legs/" + leg).setAll(plan.report()));
     for (JsonNode hit : found.path("results")) {
-      JsonNode document = hit.path("document");
-      ((ObjectNode) hit)
-          .set(
-              "document",
-              returned.isEmpty()
-                  ? DocumentView.withoutVectors(document)
-                  : only(returned, document));
+      JsonNode whole = hit.path("document");
+      JsonNode shown =
+          returned.isEmpty() ? DocumentView.withoutVectors(whole) : only(returned, whole);
+      ((ObjectNode) hit).set("document", shown);
     }
     found.put("count", found.path("results").size());
+    Database database = call.database();
     return UnknownFields.noting(
-        found,
-        call.database(),
-        () -> call.database().rights().collections(searched(search, definitions)),
-        search.filters());
+        found, database, () -> searched(database, search, definitions), search.filters());
   }
 
   /** The graph leg starts from what these give. */
-  private static List<String> searched(Search search, Definitions definitions) {
-    return search.vector() != null
-        ? List.of(search.vector().collection().toString())
-        : requireNonNull(definitions.view())
-            .collections(requireNonNull(search.text()).collection());
+  private static List<CollectionName> searched(
+      Database database, Search search, Definitions known) {
+    if (search.vector() != null) {
+      return List.of(search.vector().collection());
+    }
+    CollectionName only = requireNonNull(search.text()).collection();
+    return database.rights().collections(requireNonNull(known.view()).collections(only));
   }
 
   private ObjectNode operate(Call call, ObjectNode params) {

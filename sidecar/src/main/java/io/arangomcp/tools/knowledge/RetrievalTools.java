@@ -1,5 +1,6 @@
 package io.arangomcp.tools.knowledge;
 
+import static io.arangomcp.tools.Checks.require;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,17 +17,15 @@ import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
-import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
-import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.Operations;
+import io.arangomcp.tools.Shapes;
 import io.arangomcp.tools.graph.NamedGraph;
 import io.arangomcp.tools.knowledge.Retrieval.GraphLeg;
 import io.arangomcp.tools.knowledge.Retrieval.Ranking;
+import io.arangomcp.tools.knowledge.Retrieval.Search;
 import io.arangomcp.tools.search.Metric;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +51,12 @@ public final class RetrievalTools {
           @Nullable CollectionName collectionName,
       @Doc(FILTERS) @Nullable ObjectNode filters,
       @Range(min = 1, max = 1000) @Default("10") int limit,
-      @Doc(RETURNED) @Nullable List<String> returnFields) {}
+      @Doc(RETURNED) @Nullable List<String> returnFields) {
+    TextLeg leg() {
+      return new TextLeg(
+          viewName, collectionName, textFields, textAnalyzer, TextQuery.parse(textQuery));
+    }
+  }
 
   record Retrieve(
       @Doc(TextQuery.SYNTAX + " Also embedded, if there is a vector_field and no query_vector.")
@@ -132,14 +136,23 @@ public final class RetrievalTools {
           "graph", expands() ? requireNonNullElse(graphWeight, 0.5) : 0.0);
     }
 
-    int candidatesOfEachLeg() {
-      return requireNonNullElse(candidates, expands() ? limit : Math.min(4 * limit, 1000));
+    Ranking ranking(@Nullable GraphLeg graph) {
+      int ofEachLeg = requireNonNullElse(candidates, expands() ? limit : Math.min(4 * limit, 1000));
+      // Were the search legs to fill the limit, no neighbour would outrank enough of their hits.
+      int legs = vectorField != null && viewName != null ? 2 : 1;
+      int starts = requireNonNullElse(candidates, Math.ceilDiv(limit, 2 * legs));
+      return new Ranking(graph, ofEachLeg, starts, limit, fusion, weights());
     }
 
-    /** Were the search legs to fill the limit, no neighbour would outrank enough of their hits. */
-    int startsOfEachLeg() {
-      int legs = vectorField != null && viewName != null ? 2 : 1;
-      return requireNonNullElse(candidates, Math.ceilDiv(limit, 2 * legs));
+    TextLeg textLeg(String view) {
+      TextQuery query = TextQuery.parse(requireNonNull(textQuery));
+      return new TextLeg(view, collectionName, textFields, textAnalyzer, query);
+    }
+
+    VectorLeg vectorLeg(String field, JsonNode vector, int mostScanned) {
+      Metric named = metric == null ? null : Metric.named(metric);
+      return new VectorLeg(
+          requireNonNull(collectionName), field, vector, named, nProbe, mostScanned);
     }
   }
 
@@ -166,83 +179,41 @@ public final class RetrievalTools {
   }
 
   private static <A> Tool.Builder<A> reading(Tool.Builder<A> tool) {
-    return tool.policy(Category.KNOWLEDGE, Effect.READ, Risk.LOW, Reach.DATABASE, LimitClass.QUERY)
-        .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
-        .pages("results");
+    return tool.queries(Category.KNOWLEDGE, Reach.DATABASE).joinsTransactions().pages("results");
   }
 
   private JsonNode textSearch(Call call, TextSearch given) {
-    TextLeg text =
-        new TextLeg(
-            given.viewName(),
-            given.collectionName(),
-            given.textFields(),
-            given.textAnalyzer(),
-            TextQuery.parse(given.textQuery()));
     Ranking ranking = Ranking.ofTextAlone(given.limit());
-    ObjectNode found =
-        retrieval.run(
-            call, new Retrieval.Search(null, text, given.filters(), given.returnFields(), ranking));
-    List<ObjectNode> results =
-        found
-            .path("results")
-            .valueStream()
-            .map(
-                hit ->
-                    Json.object(
-                        "_id", hit.path("_id"),
-                        "score", hit.path("text_score"),
-                        "document", hit.path("document")))
-            .toList();
+    Search search = new Search(null, given.leg(), given.filters(), given.returnFields(), ranking);
+    ObjectNode found = retrieval.run(call, search);
+    List<ObjectNode> results = Shapes.each(found.path("results"), RetrievalTools::textHit);
     ObjectNode data = Json.object("results", results).setAll(found.withObject("/legs/text"));
     return data.put("count", results.size()).setAll(found.retain("notices"));
+  }
+
+  private static ObjectNode textHit(JsonNode hit) {
+    return Json.object(
+        "_id", hit.path("_id"), "score", hit.path("text_score"), "document", hit.path("document"));
   }
 
   private JsonNode retrieve(Call call, Retrieve given) {
     require(
         given.weights().values().stream().anyMatch(weight -> weight > 0),
         "Every weight is 0, so nothing would rank above anything else.");
-    Ranking ranking =
-        new Ranking(
-            given.expands() ? graphLeg(call, given) : null,
-            given.candidatesOfEachLeg(),
-            given.startsOfEachLeg(),
-            given.limit(),
-            given.fusion(),
-            given.weights());
-    TextLeg text = null;
-    if (given.viewName() != null) {
-      text =
-          new TextLeg(
-              given.viewName(),
-              given.collectionName(),
-              given.textFields(),
-              given.textAnalyzer(),
-              TextQuery.parse(requireNonNull(given.textQuery())));
-    }
-    VectorLeg vector = null;
-    if (given.vectorField() != null) {
-      vector =
-          new VectorLeg(
-              requireNonNull(given.collectionName()),
-              given.vectorField(),
-              given.queryVector() != null
-                  ? Json.array(given.queryVector())
-                  : embed(
-                      call,
-                      text == null ? requireNonNull(given.textQuery()) : text.query().wanted()),
-              given.metric() == null ? null : Metric.named(given.metric()),
-              given.nProbe(),
-              mostScanned);
-    }
-    return retrieval
-        .run(
-            call,
-            new Retrieval.Search(vector, text, given.filters(), given.returnFields(), ranking))
-        .put("fusion", given.fusion());
+    Ranking ranking = given.ranking(given.expands() ? graphLeg(call, given) : null);
+    TextLeg text = given.viewName() == null ? null : given.textLeg(given.viewName());
+    String field = given.vectorField();
+    VectorLeg vector =
+        field == null ? null : given.vectorLeg(field, queryVector(call, given, text), mostScanned);
+    Search search = new Search(vector, text, given.filters(), given.returnFields(), ranking);
+    return retrieval.run(call, search).put("fusion", given.fusion());
   }
 
-  private JsonNode embed(Call call, String text) {
+  private JsonNode queryVector(Call call, Retrieve given, @Nullable TextLeg leg) {
+    if (given.queryVector() != null) {
+      return Json.array(given.queryVector());
+    }
+    String text = leg == null ? requireNonNull(given.textQuery()) : leg.query().wanted();
     if (!embedder.isConfigured()) {
       throw Failure.ofTool(Embedder.NOT_CONFIGURED)
           .adding("Give a query_vector, or leave vector_field out to search by words alone.");
@@ -259,22 +230,14 @@ public final class RetrievalTools {
         edges.size() <= MOST_EDGE_COLLECTIONS,
         "The graph leg follows at most %d edge collections; name some in edge_collections."
             .formatted(MOST_EDGE_COLLECTIONS));
+    List<CollectionName> allowed = call.database().rights().collections(edges);
     return new GraphLeg(
-        call.database().rights().collections(edges).stream()
-            .map(CollectionName::toString)
-            .distinct()
-            .toList(),
+        allowed.stream().map(CollectionName::toString).distinct().toList(),
         requireNonNullElse(given.direction(), "ANY"),
         requireNonNullElse(given.maxDepth(), 1));
   }
 
   private static boolean noneOf(@Nullable Object... arguments) {
     return Stream.of(arguments).allMatch(Objects::isNull);
-  }
-
-  private static void require(boolean condition, String otherwise) {
-    if (!condition) {
-      throw Failure.ofTool(otherwise);
-    }
   }
 }

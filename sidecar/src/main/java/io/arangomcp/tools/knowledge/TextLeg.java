@@ -1,5 +1,6 @@
 package io.arangomcp.tools.knowledge;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
@@ -42,7 +43,9 @@ record TextLeg(
             "collections", definition.collections(collection),
             "fields", searched.stream().map(TextLeg::forOperation).toList(),
             "terms", query.toJson());
-    ObjectNode report = Json.object("fields", searched.stream().map(TextLeg::forCaller).toList());
+    ObjectNode report = Json.object();
+    ArrayNode told = report.putArray("fields");
+    searched.forEach(by -> told.add(Json.object("field", by.name(), "analyzer", by.analyzer())));
     List<String> unranked = lacking(searched, "frequency");
     if (!unranked.isEmpty()) {
       report.put(
@@ -62,9 +65,5 @@ record TextLeg(
 
   private static ObjectNode forOperation(SearchView.Field field) {
     return Json.object("path", field.path().names(), "analyzer", field.analyzer());
-  }
-
-  private static ObjectNode forCaller(SearchView.Field field) {
-    return Json.object("field", field.name(), "analyzer", field.analyzer());
   }
 }

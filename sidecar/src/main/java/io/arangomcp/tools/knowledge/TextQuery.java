@@ -3,10 +3,10 @@ package io.arangomcp.tools.knowledge;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.operations.ExactJson;
+import io.arangomcp.tools.Checks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -62,19 +62,16 @@ record TextQuery(List<Term> terms) {
   }
 
   static TextQuery parse(String text) {
-    if (text.length() > MOST_CHARACTERS) {
-      throw refusal("has more than " + MOST_CHARACTERS + " characters");
-    }
+    require(text.length() <= MOST_CHARACTERS, "has more than " + MOST_CHARACTERS + " characters");
     List<Term> terms = new ArrayList<>();
     for (Matcher found = TERM.matcher(text); found.find(); ) {
       terms.add(term(found));
     }
-    if (terms.stream().allMatch(term -> term.role() == Role.EXCLUDED)) {
-      throw refusal("has nothing to look for; give a term that is not excluded");
-    }
-    if (terms.stream().filter(term -> !term.isPlain()).count() > MOST_OPERATORS) {
-      throw refusal("has more than " + MOST_OPERATORS + " terms with an operator");
-    }
+    boolean wantsAny = terms.stream().anyMatch(term -> term.role() != Role.EXCLUDED);
+    require(wantsAny, "has nothing to look for; give a term that is not excluded");
+    long operators = terms.stream().filter(term -> !term.isPlain()).count();
+    require(
+        operators <= MOST_OPERATORS, "has more than " + MOST_OPERATORS + " terms with an operator");
     return new TextQuery(List.copyOf(terms));
   }
 
@@ -87,9 +84,7 @@ record TextQuery(List<Term> terms) {
         };
     String word = found.group("word");
     if (word == null) {
-      if (found.group("closed") == null) {
-        throw refusal("opens a phrase with a quote, and does not close it");
-      }
+      require(found.group("closed") != null, "opens a phrase with a quote, and does not close it");
       return new Term(Kind.PHRASE, role, found.group("phrase"), 0);
     }
     Matcher suffix = SUFFIX.matcher(word);
@@ -97,23 +92,22 @@ record TextQuery(List<Term> terms) {
       return new Term(Kind.WORDS, role, word, 0);
     }
     String stem = suffix.group("stem");
-    if (stem.length() > LONGEST_PATTERN) {
-      throw refusal("has a prefix or fuzzy term of more than " + LONGEST_PATTERN + " characters");
-    }
+    require(
+        stem.length() <= LONGEST_PATTERN,
+        "has a prefix or fuzzy term of more than " + LONGEST_PATTERN + " characters");
     if (suffix.group("star") != null) {
       return new Term(Kind.PREFIX, role, stem, 0);
     }
     // Two edits would turn a short word into almost any other.
     int usual = stem.length() > 5 ? 2 : 1;
     int edits = suffix.group("edits") == null ? usual : Integer.parseInt(suffix.group("edits"));
-    if (edits < 1 || edits > 2) {
-      throw refusal("asks for " + edits + " edits in " + Json.quote(word) + "; ~ takes 1 or 2");
-    }
+    String asked = "asks for " + edits + " edits in " + Json.quote(word);
+    require(edits == 1 || edits == 2, asked + "; ~ takes 1 or 2");
     return new Term(Kind.FUZZY, role, stem, edits);
   }
 
-  private static Failure refusal(String problem) {
-    return Failure.ofTool("text_query " + problem + ".");
+  private static void require(boolean condition, String problem) {
+    Checks.require(condition, "text_query " + problem + ".");
   }
 
   boolean hasPhrase() {
@@ -128,13 +122,11 @@ record TextQuery(List<Term> terms) {
   /** As {@code retrieve.js} takes it. The plain words are one term, however many there are. */
   List<ObjectNode> toJson() {
     String plain = join(terms.stream().filter(Term::isPlain));
-    return Stream.concat(
-            plain.isEmpty()
-                ? Stream.empty()
-                : Stream.of(new Term(Kind.WORDS, Role.OPTIONAL, plain, 0)),
-            terms.stream().filter(term -> !term.isPlain()))
-        .map(Term::toJson)
-        .toList();
+    List<Term> merged = new ArrayList<>(terms);
+    if (merged.removeIf(Term::isPlain)) {
+      merged.addFirst(new Term(Kind.WORDS, Role.OPTIONAL, plain, 0));
+    }
+    return merged.stream().map(Term::toJson).toList();
   }
 
   private static String join(Stream<Term> some) {

@@ -1,5 +1,6 @@
 package io.arangomcp.tools.knowledge;
 
+import static io.arangomcp.tools.Checks.unless;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,11 +18,9 @@ import io.arangomcp.common.Json;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Stored;
@@ -32,11 +31,12 @@ import io.arangomcp.tools.document.Upsert;
 import io.arangomcp.tools.document.Upsert.Given;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds to a knowledge graph without making duplicates. */
-public final class UpsertTools {
+public record UpsertTools(ChangeRunner runner) {
   static final String CREATES = "Create a collection that does not exist yet.";
 
   private static final String EDGE = "edge";
@@ -59,12 +59,6 @@ public final class UpsertTools {
       @Doc("The edge's other fields, merged into what it has.") @Nullable ObjectNode edgeData,
       @Doc(CREATES) @Default("false") boolean createCollections) {}
 
-  private final ChangeRunner runner;
-
-  public UpsertTools(ChangeRunner runner) {
-    this.runner = runner;
-  }
-
   public List<Tool<?>> all() {
     return List.of(
         writing(Tool.named("upsert-entity", Entity.class))
@@ -86,64 +80,52 @@ public final class UpsertTools {
   }
 
   private static <A> Tool.Builder<A> writing(Tool.Builder<A> tool) {
-    return tool.policy(
-            Category.KNOWLEDGE, Effect.WRITE, Risk.MEDIUM, Reach.DATABASE, LimitClass.STANDARD)
-        .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
+    return tool.writes(Category.KNOWLEDGE, Risk.MEDIUM, Reach.DATABASE, LimitClass.STANDARD)
+        .joinsTransactions()
         .needs(Right.READ, Right.INSERT, Right.UPDATE);
   }
 
   private JsonNode entity(Call call, Entity given) {
-    Upsert vertex =
-        upsert(
-            given.collectionName(),
-            new Given("search_fields", given.searchFields()),
-            new Given("document_data", given.documentData()));
+    Given search = new Given("search_fields", given.searchFields());
+    Given data = new Given("document_data", given.documentData());
+    Upsert vertex = upsert(given.collectionName(), search, data);
     return run(call, given.createCollections(), List.of("entity"), List.of(vertex));
   }
 
   private JsonNode relationship(Call call, Relationship given) {
     ObjectNode search = requireNonNullElse(given.edgeSearchFields(), Json.object()).deepCopy();
     Given data = new Given("edge_data", given.edgeData());
-    if (Stream.of("_from", "_to").anyMatch(end -> search.has(end) || data.has(end))) {
-      throw Keys.refusal("The edge", "has _from or _to, which come from the two entities");
-    }
+    boolean hasNoEnds =
+        Stream.of("_from", "_to").noneMatch(end -> search.has(end) || data.has(end));
+    Keys.require(hasNoEnds, "The edge", "has _from or _to, which come from the two entities");
     search.set("_from", ChangeStep.reference("_id", 0));
     search.set("_to", ChangeStep.reference("_id", 1));
-    Given noData = new Given("document_data", null);
-    return run(
-        call,
-        given.createCollections(),
-        List.of("from", "to", EDGE),
+    List<Upsert> upserts =
         List.of(
-            upsert(
-                given.fromCollectionName(),
-                new Given("from_search_fields", given.fromSearchFields()),
-                noData),
-            upsert(
-                given.toCollectionName(),
-                new Given("to_search_fields", given.toSearchFields()),
-                noData),
-            upsert(given.edgeCollectionName(), new Given("edge_search_fields", search), data)));
+            end(given.fromCollectionName(), "from_search_fields", given.fromSearchFields()),
+            end(given.toCollectionName(), "to_search_fields", given.toSearchFields()),
+            upsert(given.edgeCollectionName(), new Given("edge_search_fields", search), data));
+    return run(call, given.createCollections(), List.of("from", "to", EDGE), upserts);
+  }
+
+  private static Upsert end(CollectionName collection, String argument, ObjectNode search) {
+    return upsert(collection, new Given(argument, search), new Given("document_data", null));
   }
 
   /** Stricter than upsert-document, so that the same call always finds its document again. */
   private static Upsert upsert(CollectionName collection, Given search, Given data) {
     for (Given given : List.of(search, data)) {
-      if (given.has("_rev")) {
+      String problem = "has a _rev, which changes with every write; leave it out";
+      Keys.require(!given.has("_rev"), given.argument(), problem);
+    }
+    for (Map.Entry<String, JsonNode> field : requireNonNull(search.fields()).properties()) {
+      if (!field.getValue().isValueNode() || field.getValue().isNull()) {
         throw Keys.refusal(
-            given.argument(), "has a _rev, which changes with every write; leave it out");
+            search.argument(),
+            "has no text, number or boolean for %s; write a nested field as \"a.b\""
+                .formatted(Json.quote(field.getKey())));
       }
     }
-    requireNonNull(search.fields())
-        .forEachEntry(
-            (field, value) -> {
-              if (!value.isValueNode() || value.isNull()) {
-                throw Keys.refusal(
-                    search.argument(),
-                    "has no text, number or boolean for %s; write a nested field as \"a.b\""
-                        .formatted(Json.quote(field)));
-              }
-            });
     Upsert upsert = new Upsert(collection, search, data, null);
     if (!upsert.canInsert()) {
       throw Keys.refusal(
@@ -213,16 +195,9 @@ public final class UpsertTools {
 
   /** False if another call was first. */
   private static boolean create(Call call, CollectionName name, int type) {
-    try {
-      call.database()
-          .administer(
-              Request.post("_api", "collection").body(Json.object("name", name, "type", type)));
-      return true;
-    } catch (Failure e) {
-      if (e.errorNumber() != ErrorNumbers.DUPLICATE_NAME) {
-        throw e;
-      }
-      return false;
-    }
+    Request request =
+        Request.post("_api", "collection").body(Json.object("name", name, "type", type));
+    return unless(() -> call.database().administer(request), ErrorNumbers.DUPLICATE_NAME)
+        .isPresent();
   }
 }

@@ -44,19 +44,17 @@ record VectorLeg(
     if (index.filter(VectorIndex::isTrained).isPresent() && takesFilter) {
       return new LegPlan(params, Json.object());
     }
-    String because =
-        index
-            .map(
-                found ->
-                    found.isTrained()
-                        ? "Before ArangoDB 3.12.6 a vector index takes no filter"
-                        : "The vector index on " + Json.quote(field) + " is not trained")
-            .orElse("%s has no %s vector index".formatted(Json.quote(field), measure.wireName()));
-    return new LegPlan(
-        params.set("scan", Json.object("most", mostScanned, "because", because)),
-        Json.object(
-            "note",
-            "%s, so every vector was compared exactly. That is done for up to %d documents."
-                .formatted(because, mostScanned)));
+    String because = "%s has no %s vector index".formatted(Json.quote(field), measure.wireName());
+    if (index.isPresent()) {
+      because =
+          index.get().isTrained()
+              ? "Before ArangoDB 3.12.6 a vector index takes no filter"
+              : "The vector index on " + Json.quote(field) + " is not trained";
+    }
+    params.set("scan", Json.object("most", mostScanned, "because", because));
+    String note =
+        "%s, so every vector was compared exactly. That is done for up to %d documents."
+            .formatted(because, mostScanned);
+    return new LegPlan(params, Json.object("note", note));
   }
 }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.policy.Category;
 import io.arangomcp.gate.policy.Reach;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.foxx.FoxxApi;
@@ -17,8 +16,7 @@ public final class ListFoxxServices {
   public static final Tool<?> TOOL =
       Tool.named("list-foxx-services", Tool.NoArguments.class)
           .purpose("List the Foxx services of a database: mount, name and version.")
-          .reads(Category.MAINTENANCE, Reach.DATABASE)
-          .takes(SharedArgument.DATABASE_NAME)
+          .inspects(Category.MAINTENANCE, Reach.DATABASE)
           .runs((call, _) -> run(call));
 
   private ListFoxxServices() {}

@@ -1,6 +1,5 @@
 package io.arangomcp.tools.manual;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
@@ -32,7 +31,7 @@ public final class GetAqlManual {
           .purpose(
               "Read a short manual with working examples before writing unfamiliar AQL: aql_ref (the language), optimization (slow queries), cypher2aql (translating Cypher).")
           .reads(Category.MANUAL, Reach.SERVER)
-          .runs((_, arguments) -> Json.object("manual_content", content(arguments)));
+          .answers("manual_content", (_, arguments) -> content(arguments));
 
   public static final Resource RESOURCE =
       new Resource(
@@ -42,7 +41,7 @@ public final class GetAqlManual {
               .purpose("An AQL manual: aql_ref, optimization or cypher2aql.")
               .reads(Category.MANUAL, Reach.SERVER)
               .standsFor(TOOL.name())
-              .runs((_, arguments) -> TextNode.valueOf(manual(arguments.manualName()))));
+              .runs((_, arguments) -> Json.of(manual(arguments.manualName()))));
 
   private GetAqlManual() {}
 
@@ -60,10 +59,9 @@ public final class GetAqlManual {
             .filter(part -> part.startsWith(HEADING))
             .toList();
     String wanted = arguments.section().strip().toLowerCase(Locale.ROOT);
+    List<String> titles = sections.stream().map(GetAqlManual::title).toList();
     if (wanted.equals("contents")) {
-      return sections.stream()
-          .map(section -> "- " + title(section) + "\n")
-          .collect(Collectors.joining());
+      return titles.stream().map(title -> "- " + title + "\n").collect(Collectors.joining());
     }
     String found =
         sections.stream()
@@ -71,9 +69,7 @@ public final class GetAqlManual {
             .collect(Collectors.joining());
     if (found.isEmpty()) {
       throw Failure.ofArguments(
-          "Argument section takes one of: "
-              + sections.stream().map(GetAqlManual::title).collect(Collectors.joining("; "))
-              + ".");
+          "Argument section takes one of: " + String.join("; ", titles) + ".");
     }
     return found;
   }

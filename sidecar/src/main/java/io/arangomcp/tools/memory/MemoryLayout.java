@@ -1,5 +1,6 @@
 package io.arangomcp.tools.memory;
 
+import static io.arangomcp.tools.Checks.unless;
 import static io.arangomcp.tools.memory.MemoryStore.ALERTS;
 import static io.arangomcp.tools.memory.MemoryStore.ALERT_FROM_PROJECT;
 import static io.arangomcp.tools.memory.MemoryStore.PATTERNS;
@@ -10,9 +11,9 @@ import static io.arangomcp.tools.memory.MemoryStore.SEARCH_LOG;
 import static io.arangomcp.tools.memory.MemoryStore.SUPERSEDES;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
-import io.arangomcp.access.MissingDatabase;
 import io.arangomcp.access.rules.Right;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.arango.Request;
@@ -20,11 +21,11 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.tool.Call;
+import io.arangomcp.tools.Stored;
 import io.arangomcp.tools.search.VectorIndex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Creates the parts of a store that are missing. Any number of callers may do so at once. */
@@ -51,8 +52,8 @@ final class MemoryLayout {
   static List<String> create(Database database) {
     MemoryLayout layout = new MemoryLayout(database);
     layout.collections();
-    for (MemoryStore.Kind kind : MemoryStore.Kind.values()) {
-      layout.index(kind.usualName, kind.indexName, kind.indexFields());
+    for (MemoryStore.Kind kind : List.of(MemoryStore.Kind.PATTERN, MemoryStore.Kind.ALERT)) {
+      layout.index(kind.usualName(), kind.indexName(), kind.indexFields());
     }
     layout.index(SEARCH_LOG, "idx_search_log_project", List.of("project_id", "created_at"));
     layout.view();
@@ -62,15 +63,13 @@ final class MemoryLayout {
 
   /** Patterns and alerts come last: whoever finds one of them saves at once, with its edges. */
   private void collections() {
-    Set<String> present =
-        MissingDatabase.emptyIfMissing(() -> Optional.of(MemoryStore.collectionsOf(database)))
-            .orElse(Set.of());
+    List<String> present =
+        unless(() -> Stored.collectionNames(database), ErrorNumbers.DATABASE_NOT_FOUND)
+            .orElse(List.of());
     Stream.concat(EDGES.stream(), Stream.of(PROJECTS, SEARCH_LOG, ALERTS, PATTERNS))
         .filter(name -> !present.contains(name))
-        .forEach(
-            name ->
-                define(
-                    "collection", Json.object("name", name, "type", EDGES.contains(name) ? 3 : 2)));
+        .map(name -> Json.object("name", name, "type", EDGES.contains(name) ? 3 : 2))
+        .forEach(definition -> define("collection", definition));
   }
 
   private void index(String collection, String name, List<String> fields) {
@@ -89,28 +88,19 @@ final class MemoryLayout {
   }
 
   private void graph() {
-    List<JsonNode> relations =
-        List.of(
-            relation(RELATES_TO, PATTERNS),
-            relation(SUPERSEDES, PATTERNS),
-            relation(PATTERN_FROM_PROJECT, PROJECTS));
+    ArrayNode relations = Json.array();
+    for (String edges : List.of(RELATES_TO, SUPERSEDES, PATTERN_FROM_PROJECT)) {
+      String to = edges.equals(PATTERN_FROM_PROJECT) ? PROJECTS : PATTERNS;
+      relations.add(Json.object("collection", edges, "from", List.of(PATTERNS), "to", List.of(to)));
+    }
     define("graph", Json.object("name", "memory_graph", "edgeDefinitions", relations));
   }
 
-  private static JsonNode relation(String edges, String to) {
-    return Json.object("collection", edges, "from", List.of(PATTERNS), "to", List.of(to));
-  }
-
   private void define(String kind, ObjectNode definition) {
-    try {
-      database.administer(
-          Request.post("_api", kind.equals("graph") ? "gharial" : kind).body(definition));
-      created.add(kind + " " + definition.path("name").asText());
-    } catch (Failure e) {
-      if (e.errorNumber() != ErrorNumbers.DUPLICATE_NAME && e.errorNumber() != GRAPH_EXISTS) {
-        throw e;
-      }
-    }
+    Request request =
+        Request.post("_api", kind.equals("graph") ? "gharial" : kind).body(definition);
+    unless(() -> database.administer(request), ErrorNumbers.DUPLICATE_NAME, GRAPH_EXISTS)
+        .ifPresent(_ -> created.add(kind + " " + definition.path("name").asText()));
   }
 
   /**

@@ -4,20 +4,23 @@ import static io.arangomcp.tools.memory.MemoryStore.PATTERNS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.aql.Query;
 import io.arangomcp.access.channel.Locks;
 import io.arangomcp.access.channel.Written;
+import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.access.write.DocumentOptions;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.embedding.Embedder;
+import io.arangomcp.tools.Stored;
 import io.arangomcp.tools.search.Metric;
 import io.arangomcp.tools.search.VectorIndex;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /**
  * Brings a database's store to its full form: the layout, a vector for each pattern, and the vector
@@ -35,9 +38,8 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
 
   public void run() {
     MemoryLayout.create(database).forEach(part -> report.accept("Created " + part + "."));
-    MemoryStore store =
-        MemoryStore.open(
-            database, MemoryStore.Kind.PATTERN, database.rights().collection(PATTERNS));
+    CollectionName collection = database.rights().collection(PATTERNS);
+    MemoryStore store = MemoryStore.open(database, MemoryStore.Kind.PATTERN, collection);
     String ready = "The memory store in " + Json.quote(database.name()) + " is ready";
     if (!embedder.isConfigured()) {
       report.accept(ready + ", for search by keywords. " + Embedder.NOT_CONFIGURED);
@@ -46,8 +48,7 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
     embedPatterns(store);
     // Read again, since the new vectors may have trained an index.
     Optional<VectorIndex> cosine =
-        VectorIndex.on(database, database.rights().collection(PATTERNS), MemoryStore.EMBEDDING)
-            .stream()
+        VectorIndex.on(database, collection, MemoryStore.EMBEDDING).stream()
             .filter(index -> index.metric() == Metric.COSINE)
             .findFirst();
     if (cosine.isPresent()) {
@@ -59,8 +60,7 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
                   .formatted(ready, cosine.get().whyUntrained()));
       return;
     }
-    JsonNode size =
-        database.aql().check(Query.of(SIZE).bind("@patterns", PATTERNS)).read(1).rows().path(0);
+    JsonNode size = Stored.rows(database, Query.of(SIZE).bind("@patterns", PATTERNS), 1).path(0);
     if (size.path("count").asLong() == 0) {
       report.accept(ready + ". The first save adds its vector index.");
       return;
@@ -75,7 +75,7 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
   private void embedPatterns(MemoryStore store) {
     Query next = Query.of(WITHOUT_VECTOR).bind("@patterns", PATTERNS).bind("batch", BATCH);
     int count = 0;
-    ArrayNode patterns = database.aql().check(next.bind("after", "")).read(BATCH).rows();
+    ArrayNode patterns = Stored.rows(database, next.bind("after", ""), BATCH);
     while (!patterns.isEmpty()) {
       JsonNode last = patterns.path(patterns.size() - 1).path("_key");
       try {
@@ -86,7 +86,7 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
                 .formatted(patterns.path(0).path("_key"), last));
       }
       count += patterns.size();
-      patterns = database.aql().check(next.bind("after", last)).read(BATCH).rows();
+      patterns = Stored.rows(database, next.bind("after", last), BATCH);
     }
     if (count > 0) {
       report.accept("Patterns embedded: " + count + ".");
@@ -97,22 +97,17 @@ public record MemorySetup(Database database, Embedder embedder, Consumer<String>
     List<String> texts = patterns.valueStream().map(TextVector::textOf).toList();
     List<ArrayNode> vectors = embedder.embed(texts, null, database.deadline()).vectors();
     store.vectorIndex().ifPresent(index -> index.requireDimension(vectors.getFirst()));
-    List<JsonNode> patches =
-        IntStream.range(0, texts.size())
-            .<JsonNode>mapToObj(
-                i ->
-                    Json.object("_key", patterns.path(i).path("_key"), "embedding", vectors.get(i))
-                        .putNull("embedding_pending"))
-            .toList();
+    List<JsonNode> patches = new ArrayList<>();
+    for (int i = 0; i < texts.size(); i++) {
+      ObjectNode patch =
+          Json.object("_key", patterns.path(i).path("_key"), "embedding", vectors.get(i));
+      patches.add(patch.putNull("embedding_pending"));
+    }
+    DocumentOptions removingNulls = DocumentOptions.DEFAULT.merging(false, true);
     database.write(
-        Locks.writing(database.rights().collection(PATTERNS)),
+        Locks.writing(store.collection()),
         scope ->
-            scope
-                .update(
-                    database.rights().collection(PATTERNS),
-                    patches,
-                    DocumentOptions.DEFAULT.merging(false, true))
-                .stream()
+            scope.update(store.collection(), patches, removingNulls).stream()
                 .map(Written::orThrow)
                 .toList());
   }

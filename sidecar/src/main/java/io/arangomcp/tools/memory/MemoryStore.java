@@ -7,14 +7,14 @@ import io.arangomcp.access.MissingDatabase;
 import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
 import io.arangomcp.gate.tool.Call;
+import io.arangomcp.tools.Shapes;
 import io.arangomcp.tools.Stored;
 import io.arangomcp.tools.search.Metric;
 import io.arangomcp.tools.search.VectorIndex;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * A collection of patterns or alerts, and what else of the store its database has.
@@ -28,7 +28,7 @@ record MemoryStore(
     Database database,
     Kind kind,
     CollectionName collection,
-    Set<String> present,
+    List<String> present,
     JsonNode indexes) {
   static final String PATTERNS = "shared_patterns";
   static final String ALERTS = "drift_alerts";
@@ -44,37 +44,26 @@ record MemoryStore(
   static final List<String> SEARCHED = List.of("problem_description", "solution_summary", "tags");
   static final String RUN_INIT = "An operator can run `arangodb-mcp memory init`.";
 
-  enum Kind {
-    PATTERN(PATTERNS, "idx_patterns_category", "problem_category project_type created_at"),
-    ALERT(ALERTS, "idx_alerts_project", "project_id status detected_at");
-
-    final String usualName;
-    final String indexName;
-    private final String indexFields;
-
-    Kind(String usualName, String indexName, String indexFields) {
-      this.usualName = usualName;
-      this.indexName = indexName;
-      this.indexFields = indexFields;
-    }
-
-    List<String> indexFields() {
-      return List.of(indexFields.split(" ", -1));
-    }
+  record Kind(String usualName, String indexName, List<String> indexFields) {
+    static final Kind PATTERN =
+        new Kind(
+            PATTERNS,
+            "idx_patterns_category",
+            Texts.words("problem_category project_type created_at"));
+    static final Kind ALERT =
+        new Kind(ALERTS, "idx_alerts_project", List.of("project_id", "status", "detected_at"));
   }
 
   /** Empty if the collection has the usual name and is yet to be created. */
   static Optional<MemoryStore> find(Database database, Kind kind, CollectionName collection) {
-    Set<String> present = collectionsOf(database);
+    List<String> present = Stored.collectionNames(database);
     boolean usual = kind.usualName.contentEquals(collection);
     if (usual && !present.contains(collection.toString())) {
       return Optional.empty();
     }
     JsonNode indexes = Stored.indexes(database, collection);
-    if (!usual
-        && indexes
-            .valueStream()
-            .noneMatch(index -> Json.strings(index.path("fields")).equals(kind.indexFields()))) {
+    List<List<String>> indexed = Shapes.each(indexes, index -> Json.strings(index.path("fields")));
+    if (!usual && !indexed.contains(kind.indexFields())) {
       throw Failure.ofTool(
           "Collection %s is not a memory store, so it was not touched. Omit collection_name for %s; another counts only with an index on %s."
               .formatted(Json.quote(collection), kind.usualName, Json.array(kind.indexFields())));
@@ -90,28 +79,22 @@ record MemoryStore(
   /** Creates the store if there is none, for a caller who could create its parts one by one. */
   static MemoryStore openOrCreate(Call call, Kind kind, CollectionName collection) {
     Database database = call.database();
-    if (!kind.usualName.contentEquals(collection)) {
-      return open(database, kind, collection);
+    if (kind.usualName.contentEquals(collection)) {
+      Optional<MemoryStore> found =
+          MissingDatabase.emptyIfMissing(() -> find(database, kind, collection));
+      if (found.isPresent()) {
+        return found.get();
+      }
+      if (!MemoryLayout.mayBeDefinedIn(call)) {
+        throw absent(database).adding("You may not create one. " + RUN_INIT);
+      }
+      MemoryLayout.create(database);
     }
-    return MissingDatabase.emptyIfMissing(() -> find(database, kind, collection))
-        .orElseGet(
-            () -> {
-              if (!MemoryLayout.mayBeDefinedIn(call)) {
-                throw absent(database).adding("You may not create one. " + RUN_INIT);
-              }
-              MemoryLayout.create(database);
-              return open(database, kind, collection);
-            });
+    return open(database, kind, collection);
   }
 
   private static Failure absent(Database database) {
     return Failure.ofTool("Database " + Json.quote(database.name()) + " has no memory store.");
-  }
-
-  static Set<String> collectionsOf(Database database) {
-    return database.collections().stream()
-        .map(found -> found.path("name").asText())
-        .collect(Collectors.toUnmodifiableSet());
   }
 
   /** Whatever its metric and state, every pattern must fit it. */
@@ -132,17 +115,12 @@ record MemoryStore(
 
   /** The {@code store} of {@code operations/memory.js}. */
   ObjectNode forScript() {
-    boolean patterns = kind == Kind.PATTERN;
-    return Json.objectWithoutNulls(
-        "documents",
-        collection,
-        "projects",
-        part(PROJECTS),
-        "fromProject",
-        part(patterns ? PATTERN_FROM_PROJECT : ALERT_FROM_PROJECT),
-        "relatesTo",
-        patterns ? part(RELATES_TO) : null,
-        "supersedes",
-        patterns ? part(SUPERSEDES) : null);
+    ObjectNode store = Json.object("documents", collection, "projects", part(PROJECTS));
+    boolean patterns = kind.equals(Kind.PATTERN);
+    store.set("fromProject", part(patterns ? PATTERN_FROM_PROJECT : ALERT_FROM_PROJECT));
+    if (patterns) {
+      store.setAll(Json.object("relatesTo", part(RELATES_TO), "supersedes", part(SUPERSEDES)));
+    }
+    return store.removeNulls();
   }
 }

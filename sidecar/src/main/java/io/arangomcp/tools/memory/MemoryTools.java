@@ -1,9 +1,9 @@
 package io.arangomcp.tools.memory;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static io.arangomcp.tools.Checks.require;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.rules.Right;
-import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.Login;
 import io.arangomcp.embedding.Embedder;
@@ -22,6 +22,7 @@ import io.arangomcp.operations.ExactJson;
 import io.arangomcp.operations.Operations;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 
 /** The five memory tools, and what they have in common. */
 public record MemoryTools(Embedder embedder, Operations operations, Clock clock) {
@@ -65,10 +66,6 @@ public record MemoryTools(Embedder embedder, Operations operations, Clock clock)
     return !call.database().writer().isRehearsing();
   }
 
-  static JsonNode result(ObjectNode fields) {
-    return Json.object("result", fields);
-  }
-
   /** Everyone at a keyboard is the same actor, so there the database user says more. */
   static String author(Call call) {
     Caller caller = call.caller();
@@ -79,14 +76,12 @@ public record MemoryTools(Embedder embedder, Operations operations, Clock clock)
   }
 
   static String oneOf(String argument, String given, List<String> choices) {
-    return choices.stream()
-        .filter(given.strip()::equalsIgnoreCase)
-        .findFirst()
-        .orElseThrow(
-            () ->
-                Failure.ofTool(
-                    "%s must be one of %s, not %s. Nothing was changed."
-                        .formatted(argument, String.join(", ", choices), Json.quote(given))));
+    Optional<String> chosen = choices.stream().filter(given.strip()::equalsIgnoreCase).findFirst();
+    require(
+        chosen.isPresent(),
+        "%s must be one of %s, not %s. Nothing was changed."
+            .formatted(argument, String.join(", ", choices), Json.quote(given)));
+    return chosen.orElseThrow();
   }
 
   static String memoryType(String given) {
@@ -94,9 +89,7 @@ public record MemoryTools(Embedder embedder, Operations operations, Clock clock)
   }
 
   static String filled(String argument, String text) {
-    if (text.isBlank()) {
-      throw Failure.ofTool(argument + " is empty. Nothing was run.");
-    }
+    require(!text.isBlank(), argument + " is empty. Nothing was run.");
     return text;
   }
 }

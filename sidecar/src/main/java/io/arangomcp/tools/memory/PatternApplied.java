@@ -1,5 +1,7 @@
 package io.arangomcp.tools.memory;
 
+import static io.arangomcp.tools.Checks.require;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.aql.Query;
@@ -8,7 +10,6 @@ import io.arangomcp.access.channel.Written;
 import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.access.write.DocumentOptions;
 import io.arangomcp.access.write.WriteScope;
-import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.arguments.Default;
 import io.arangomcp.gate.arguments.Doc;
@@ -17,6 +18,7 @@ import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Risk;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
+import io.arangomcp.tools.Shapes;
 import java.util.List;
 
 /** Records whether patterns helped, which moves them in later rankings. */
@@ -42,19 +44,18 @@ record PatternApplied(MemoryTools memory) {
             "pattern-applied", Arguments.class, Effect.WRITE, Risk.MEDIUM, LimitClass.STANDARD)
         .purpose(
             "Record that you applied patterns from pattern-search, and whether they worked. Those that work rank higher from then on.")
-        .runs(this::run);
+        .answers("result", this::run);
   }
 
   private JsonNode run(Call call, Arguments arguments) {
     String outcome = MemoryTools.oneOf("outcome", arguments.outcome(), List.of("worked", "failed"));
-    if (arguments.keys().isEmpty()) {
-      throw Failure.ofTool("keys is empty. Give the _key of each pattern that you applied.");
-    }
+    require(
+        !arguments.keys().isEmpty(),
+        "keys is empty. Give the _key of each pattern that you applied.");
     CollectionName collection =
         MemoryStore.open(call.database(), MemoryStore.Kind.PATTERN, arguments.collectionName())
             .collection();
-    List<String> keys =
-        arguments.keys().stream().map(key -> collection.key(key)).distinct().toList();
+    List<String> keys = arguments.keys().stream().map(collection::key).distinct().toList();
     ObjectNode entry =
         Json.object(
             "by", MemoryTools.author(call),
@@ -69,24 +70,15 @@ record PatternApplied(MemoryTools memory) {
     List<ObjectNode> applied =
         call.database().write(locks, scope -> apply(scope, collection, query, keys.size()));
     List<String> found = applied.stream().map(pattern -> pattern.path("_key").asText()).toList();
-    return MemoryTools.result(
-        Json.object("applied", applied, "count", applied.size(), "outcome", outcome)
-            .set(
-                "not_found",
-                Json.array(keys.stream().filter(key -> !found.contains(key)).toList())));
+    List<String> missing = keys.stream().filter(key -> !found.contains(key)).toList();
+    return Json.object(
+        "applied", applied, "count", applied.size(), "outcome", outcome, "not_found", missing);
   }
 
   private static List<ObjectNode> apply(
       WriteScope scope, CollectionName collection, Query query, int most) {
     List<ObjectNode> patches =
-        scope
-            .aql()
-            .check(query)
-            .read(most)
-            .rows()
-            .valueStream()
-            .map(ObjectNode.class::cast)
-            .toList();
+        Shapes.each(scope.aql().check(query).read(most).rows(), ObjectNode.class::cast);
     scope.update(collection, patches, DocumentOptions.DEFAULT).forEach(Written::orThrow);
     return patches.stream()
         .map(patch -> patch.retain("_key", "usage_count", "applied_worked", "applied_failed"))

@@ -7,7 +7,6 @@ import io.arangomcp.common.Json;
 import io.arangomcp.tools.search.RankFusion;
 import io.arangomcp.tools.search.SearchView;
 import io.arangomcp.tools.search.VectorIndex;
-import io.arangomcp.tools.search.WordSearch;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -83,9 +82,9 @@ record PatternQuery(MemoryStore store, PatternSearch.Arguments search, @Nullable
             .put("candidates", CANDIDATES)
             .put("limit", search.limit())
             .put("now", now.toEpochMilli());
+    SearchView view = new SearchView(store.database(), search.viewName());
     String worded =
-        WordSearch.hits(
-            new SearchView(store.database(), search.viewName()),
+        view.wordSearch(
             store.collection(),
             MemoryStore.SEARCHED,
             MemoryStore.ANALYZER,

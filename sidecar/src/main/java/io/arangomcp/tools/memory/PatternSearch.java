@@ -17,6 +17,8 @@ import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Risk;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
+import io.arangomcp.tools.Shapes;
+import io.arangomcp.tools.Stored;
 import io.arangomcp.tools.search.EmbeddingTools;
 import java.time.Duration;
 import java.util.List;
@@ -61,7 +63,7 @@ record PatternSearch(MemoryTools memory) {
         .purpose(
             "Search the shared memory of solved problems, by meaning and by words. Report what you use with pattern-applied.")
         .keepsCountersFor("pattern-applied")
-        .runs(this::run);
+        .answers("result", this::run);
   }
 
   private JsonNode run(Call call, Arguments arguments) {
@@ -70,17 +72,14 @@ record PatternSearch(MemoryTools memory) {
     Optional<MemoryStore> found =
         MemoryStore.find(reading, MemoryStore.Kind.PATTERN, arguments.collectionName());
     if (found.isEmpty()) {
-      return MemoryTools.result(
-          Json.object("mode", "bm25" + suffix, "count", 0, "patterns", List.of())
-              .put(
-                  "note",
-                  "Nothing has been saved in database " + Json.quote(reading.name()) + " yet."));
+      String note = "Nothing has been saved in database " + Json.quote(reading.name()) + " yet.";
+      return Json.object("mode", "bm25" + suffix, "count", 0, "patterns", List.of(), "note", note);
     }
     MemoryStore store = found.get();
     TextVector embedded = embed(store, arguments);
     PatternQuery search = new PatternQuery(store, arguments, embedded.vector());
     ArrayNode patterns =
-        reading.aql().check(search.query(memory.clock().instant())).read(arguments.limit()).rows();
+        Stored.rows(reading, search.query(memory.clock().instant()), arguments.limit());
     ObjectNode result =
         Json.object("mode", search.mode() + suffix, "count", patterns.size(), "patterns", patterns);
     if (embedded.vector() == null) {
@@ -89,7 +88,7 @@ record PatternSearch(MemoryTools memory) {
     if (arguments.asOf() == null && call.database().writer().mayWrite()) {
       keepCount(call, store, logEntry(call, arguments, search.mode(), patterns));
     }
-    return MemoryTools.result(result);
+    return result;
   }
 
   private TextVector embed(MemoryStore store, Arguments arguments) {
@@ -108,7 +107,7 @@ record PatternSearch(MemoryTools memory) {
             "top_key", top.path("_key"),
             "top_score", top.path("score"),
             "top_relevance", top.path("relevance"),
-            "result_keys", patterns.valueStream().map(pattern -> pattern.path("_key")).toList())
+            "result_keys", Shapes.each(patterns, pattern -> pattern.path("_key")))
         .put("query", new String(query, 0, query.length))
         .put("project_id", arguments.projectId())
         .put("by", MemoryTools.author(call))
@@ -120,26 +119,18 @@ record PatternSearch(MemoryTools memory) {
 
   /** Counters are worth less than the answer, so no failure here reaches the caller. */
   private static void keepCount(Call call, MemoryStore store, ObjectNode entry) {
+    Database database = call.database().limitedTo(COUNTING_TIME);
     boolean logged = store.present().contains(MemoryStore.SEARCH_LOG);
-    Query query =
-        logged
-            ? Query.of("INSERT @entry INTO @@log " + COUNT).bind("@log", MemoryStore.SEARCH_LOG)
-            : Query.of(COUNT);
+    Query count = Query.of(COUNT).bind("@patterns", store.collection()).bind("entry", entry);
+    String logging = "INSERT @entry INTO @@log " + COUNT;
+    Query query = logged ? count.withText(logging).bind("@log", MemoryStore.SEARCH_LOG) : count;
     try {
-      call.database()
-          .limitedTo(COUNTING_TIME)
-          .write(
-              logged
-                  ? Locks.writing(
-                      store.collection(),
-                      call.database().rights().collection(MemoryStore.SEARCH_LOG))
-                  : Locks.writing(store.collection()),
-              scope ->
-                  scope.query(
-                      scope
-                          .aql()
-                          .check(query.bind("@patterns", store.collection()).bind("entry", entry)),
-                      1));
+      Locks locks =
+          logged
+              ? Locks.writing(
+                  store.collection(), database.rights().collection(MemoryStore.SEARCH_LOG))
+              : Locks.writing(store.collection());
+      database.write(locks, scope -> scope.query(scope.aql().check(query), 1));
     } catch (Failure e) {
       Logger.getLogger(PatternSearch.class.getName())
           .log(Level.FINE, "A search was not counted: {0}", e.wireCode());

@@ -14,6 +14,7 @@ import io.arangomcp.gate.policy.Risk;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.memory.MemoryStore.Kind;
+import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -40,11 +41,12 @@ record SaveDriftAlert(MemoryTools memory) {
             "Record or close a gap between a project's requirement and its code. A repeat for the same project_id and req_id updates the fields that it gives, and reopens a closed alert unless status is closed.")
         // Callers may send a token, as the contract allows, though no alert needs one.
         .confirmedWhen((_, _) -> Optional.empty())
-        .runs(this::run);
+        .answers("result", this::run);
   }
 
   private JsonNode run(Call call, Arguments arguments) {
     String author = MemoryTools.author(call);
+    Clock clock = memory.clock();
     ObjectNode alert =
         Json.object()
             .put("project_id", filled("project_id", arguments.projectId()))
@@ -55,15 +57,12 @@ record SaveDriftAlert(MemoryTools memory) {
             .put("evidence", arguments.evidence())
             .put("gap_description", arguments.gapDescription())
             .put(
-                "detected_at",
-                StoredTimes.parseOrNow("detected_at", arguments.detectedAt(), memory.clock()))
+                "detected_at", StoredTimes.parseOrNow("detected_at", arguments.detectedAt(), clock))
             .put("detected_by", author);
     if (arguments.status().strip().equalsIgnoreCase("closed")) {
       alert
           .put("status", "closed")
-          .put(
-              "closed_at",
-              StoredTimes.parseOrNow("closed_at", arguments.closedAt(), memory.clock()))
+          .put("closed_at", StoredTimes.parseOrNow("closed_at", arguments.closedAt(), clock))
           .put("closed_evidence", arguments.closedEvidence())
           .put("closed_by", author);
     }
@@ -78,6 +77,6 @@ record SaveDriftAlert(MemoryTools memory) {
     MemoryStore store = MemoryStore.openOrCreate(call, Kind.ALERT, arguments.collectionName());
     ObjectNode saved =
         memory.write(call, store, "alert", alert.set("changes", changes), Json.object());
-    return MemoryTools.result(saved.set("status", alert.path("status")));
+    return saved.set("status", alert.path("status"));
   }
 }

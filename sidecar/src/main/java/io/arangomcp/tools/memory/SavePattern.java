@@ -71,7 +71,7 @@ record SavePattern(MemoryTools memory) {
             "save-pattern", Saving.class, Effect.WRITE, Risk.MEDIUM, LimitClass.EXTERNAL)
         .purpose(
             "Remember a solved problem for other assistants and projects. If memory holds a near duplicate, nothing is saved and the result says what to do.")
-        .runs(this::save);
+        .answers("result", this::save);
   }
 
   Tool<?> indexTool() {
@@ -79,7 +79,7 @@ record SavePattern(MemoryTools memory) {
             "pattern-index", Indexing.class, Effect.WRITE, Risk.MEDIUM, LimitClass.CONTROL)
         .purpose(
             "Embed a stored pattern that has no vector yet, and link it to its neighbours. Of two near duplicates, the newer supersedes the older.")
-        .runs(this::index);
+        .answers("result", this::index);
   }
 
   private JsonNode save(Call call, Saving arguments) {
@@ -110,8 +110,10 @@ record SavePattern(MemoryTools memory) {
 
     ObjectNode saved = memory.write(call, store, "save", pattern, options);
     if (saved.has("candidates")) {
-      return MemoryTools.result(
-          saved.put("consolidation_required", true).put("saved", false).put("guidance", GUIDANCE));
+      return saved
+          .put("consolidation_required", true)
+          .put("saved", false)
+          .put("guidance", GUIDANCE);
     }
     boolean first = saved.remove("first").asBoolean();
     saved.put("embedded", vector != null).put("embedding_pending", pending);
@@ -122,14 +124,12 @@ record SavePattern(MemoryTools memory) {
               + embedded.problem());
     } else if (first && store.vectorIndex().isEmpty() && !call.database().writer().isRehearsing()) {
       indexFirstVector(call, store, vector.size())
-          .ifPresent(
+          .map(
               why ->
-                  saved.put(
-                      "note",
-                      "Saved, but search goes by keywords until the store has a vector index: "
-                          + why));
+                  "Saved, but search goes by keywords until the store has a vector index: " + why)
+          .ifPresent(note -> saved.put("note", note));
     }
-    return MemoryTools.result(saved);
+    return saved;
   }
 
   /** An index can only be trained once there is a vector. The save stands whatever happens. */
@@ -174,16 +174,13 @@ record SavePattern(MemoryTools memory) {
         pattern.path(MemoryStore.EMBEDDING).isEmpty()
             || pattern.path("embedding_pending").asBoolean();
     if (embeds && !memory.embedder().isConfigured()) {
-      return MemoryTools.result(
-          Json.object("embedded", false, "relates_edges", 0, "superseded", null)
-              .put("note", "The pattern is found by keywords only. " + Embedder.NOT_CONFIGURED));
+      return Json.object("embedded", false, "relates_edges", 0, "superseded", null)
+          .put("note", "The pattern is found by keywords only. " + Embedder.NOT_CONFIGURED);
     }
+    List<String> text = List.of(TextVector.textOf(pattern));
     JsonNode vector =
         embeds
-            ? memory
-                .embedder()
-                .embed(List.of(TextVector.textOf(pattern)), arguments.model(), call.deadline())
-                .first()
+            ? memory.embedder().embed(text, arguments.model(), call.deadline()).first()
             : pattern.path(MemoryStore.EMBEDDING);
     store.vectorIndex().ifPresent(index -> index.requireDimension(vector));
     ObjectNode options =
@@ -193,13 +190,13 @@ record SavePattern(MemoryTools memory) {
             .put("supersedeAt", arguments.supSim());
     ObjectNode placed =
         memory.write(call, store, "index", Json.object(MemoryStore.EMBEDDING, vector), options);
-    return MemoryTools.result(placed.put("embedded", embeds));
+    return placed.put("embedded", embeds);
   }
 
   private static ObjectNode linking(MemoryStore store, double relateAt, int neighbours) {
-    return Json.object("relateAt", relateAt, "neighbours", Math.clamp(neighbours, 1, 10))
-        .put(
-            "indexed",
-            store.searchableIndex().isPresent() && VectorIndex.takesFilters(store.database()));
+    boolean indexed =
+        store.searchableIndex().isPresent() && VectorIndex.takesFilters(store.database());
+    return Json.object(
+        "relateAt", relateAt, "neighbours", Math.clamp(neighbours, 1, 10), "indexed", indexed);
   }
 }

@@ -6,20 +6,21 @@ import io.arangomcp.access.Database;
 import io.arangomcp.access.channel.DocumentView;
 import io.arangomcp.access.channel.Listings;
 import io.arangomcp.arango.ErrorNumbers;
-import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.policy.Category;
 import io.arangomcp.gate.policy.Reach;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Resource;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.BuiltIn;
 import io.arangomcp.operations.Operations;
+import io.arangomcp.tools.Shapes;
+import io.arangomcp.tools.Stored;
+import io.arangomcp.tools.graph.NamedGraph;
 import java.text.Normalizer;
 import java.util.Comparator;
 import java.util.List;
@@ -27,7 +28,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A database's shape: an overview, or one collection in full. */
-public final class DescribeSchema {
+public record DescribeSchema(Operations operations) {
   private static final int SAMPLE_SIZE = 100;
 
   record Arguments(@Doc("Omit for the overview.") @Nullable String collectionName) {}
@@ -36,45 +37,40 @@ public final class DescribeSchema {
 
   private static final String NAME = "describe-schema";
 
-  private DescribeSchema() {}
-
-  public static Tool<?> tool(Operations operations) {
+  public Tool<?> tool() {
     return Tool.named(NAME, Arguments.class)
         .purpose(
             "Start here. Gives a database's collections, counts, edge links, graphs and views; with collection_name, that collection's fields, indexes, references and sample documents.")
-        .reads(Category.DATABASE, Reach.DATABASE)
-        .takes(SharedArgument.DATABASE_NAME)
+        .inspects(Category.DATABASE, Reach.DATABASE)
         .is(Trait.IN_RAG, Trait.IN_COMPACT)
         .pages("collections")
-        .runs(
-            (call, arguments) ->
-                arguments.collectionName() == null
-                    ? overview(operations, call, call.database())
-                    : detail(operations, call, arguments.collectionName()));
+        .runs(this::describe);
   }
 
-  public static Resource resource(Operations operations) {
+  public Resource resource() {
     return Resource.json(
         "arangodb://databases/{database}/schema",
         Tool.named("database-schema", InDatabase.class)
             .purpose("A database's collections, counts, edge links, graphs and views.")
             .reads(Category.DATABASE, Reach.DATABASE)
             .standsFor(NAME)
-            .runs(
-                (call, arguments) ->
-                    overview(operations, call, call.database(arguments.database()))));
+            .runs((call, given) -> overview(call, call.database(given.database()))));
   }
 
-  private static JsonNode overview(Operations operations, Call call, Database database) {
+  private JsonNode describe(Call call, Arguments given) {
+    String collection = given.collectionName();
+    return collection == null ? overview(call, call.database()) : detail(call, collection);
+  }
+
+  private JsonNode run(Call call, Database database, ObjectNode params) {
+    params.put("sampleSize", SAMPLE_SIZE);
+    return operations.run(database, BuiltIn.DESCRIBE_SCHEMA.script(), params).reporting(call::meta);
+  }
+
+  private JsonNode overview(Call call, Database database) {
     List<String> names = userCollections(database);
     List<String> shown = names.stream().limit(call.rowLimit()).toList();
-    JsonNode found =
-        operations
-            .run(
-                database,
-                BuiltIn.DESCRIBE_SCHEMA.script(),
-                Json.object("collections", shown, "sampleSize", SAMPLE_SIZE))
-            .reporting(call::meta);
+    JsonNode found = run(call, database, Json.object("collections", shown));
     if (shown.size() < names.size()) {
       call.truncated(names.size());
     }
@@ -89,7 +85,7 @@ public final class DescribeSchema {
                 .formatted(SAMPLE_SIZE));
   }
 
-  private static JsonNode detail(Operations operations, Call call, String given) {
+  private JsonNode detail(Call call, String given) {
     Database database = call.database();
     List<String> names = userCollections(database);
     String name = Normalizer.normalize(given, Normalizer.Form.NFC);
@@ -100,15 +96,9 @@ public final class DescribeSchema {
           "There is no user collection %s.%s Without collection_name, this tool lists them."
               .formatted(Json.quote(name), Texts.suggestion(name, names)));
     }
-    ObjectNode params =
-        Json.object("collections", names, "collection", name, "sampleSize", SAMPLE_SIZE);
-    ObjectNode found =
-        (ObjectNode)
-            operations
-                .run(database, BuiltIn.DESCRIBE_SCHEMA.script(), params)
-                .reporting(call::meta);
+    JsonNode found = run(call, database, Json.object("collections", names, "collection", name));
     found.path("samples").forEach(DocumentView::withoutVectors);
-    ObjectNode data = Json.object("database_name", database.name()).setAll(found);
+    ObjectNode data = Json.object("database_name", database.name()).setAll((ObjectNode) found);
     return data.put("sample_size", SAMPLE_SIZE)
         .put(
             "note",
@@ -117,26 +107,19 @@ public final class DescribeSchema {
   }
 
   private static List<String> userCollections(Database database) {
-    return database.collections().stream()
-        .map(collection -> collection.path("name").asText())
-        .filter(name -> !name.startsWith("_"))
-        .toList();
+    return Stored.collectionNames(database).stream().filter(name -> !name.startsWith("_")).toList();
   }
 
   /** A graph that has a collection which the caller cannot list is left out. */
   private static List<ObjectNode> graphs(Database database, Set<String> listed) {
-    return database
-        .inspect(Request.get("_api", "gharial"))
-        .path("graphs")
-        .valueStream()
+    return NamedGraph.all(database).stream()
+        .map(NamedGraph::definition)
         .filter(graph -> listed.containsAll(Listings.collectionsOfGraph(graph)))
         .sorted(Comparator.comparing(graph -> graph.path("_key").asText()))
+        .map(graph -> Shapes.only(graph, "_key", "edgeDefinitions", "orphanCollections"))
         .map(
             graph ->
-                Json.object(
-                    "name", graph.path("_key"),
-                    "edge_definitions", graph.path("edgeDefinitions"),
-                    "orphan_collections", graph.path("orphanCollections")))
+                Shapes.renamed(graph, Shapes.names("_key=name edgeDefinitions orphanCollections")))
         .toList();
   }
 }

@@ -1,6 +1,9 @@
 package io.arangomcp.tools.search;
 
+import static io.arangomcp.tools.Checks.require;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.channel.Locks;
@@ -18,7 +21,6 @@ import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
@@ -52,27 +54,23 @@ public record EmbeddingTools(Embedder embedder) {
         Tool.named("embed-text", TextArguments.class)
             .purpose("Turn texts into vectors, in order. The texts go to the embeddings endpoint.")
             .policy(Category.SEARCH, Effect.READ, Risk.LOW, Reach.EXTERNAL, LimitClass.EXTERNAL)
-            .is(Trait.WRAPS_ERRORS)
-            .is(Trait.UNBUDGETED)
-            .runs(this::embedTexts),
+            .is(Trait.WRAPS_ERRORS, Trait.UNBUDGETED)
+            .answers("result", this::embedTexts),
         Tool.named("embed-document", DocumentArguments.class)
             .purpose(
                 "Embed fields of a document and store the vector in it. Their text goes to the embeddings endpoint.")
-            .policy(Category.SEARCH, Effect.WRITE, Risk.LOW, Reach.EXTERNAL, LimitClass.EXTERNAL)
-            .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
+            .writes(Category.SEARCH, Risk.LOW, Reach.EXTERNAL, LimitClass.EXTERNAL)
+            .joinsTransactions()
             .standsFor("update-document")
             .is(Trait.WRAPS_ERRORS)
             .checks((call, _) -> call.database().rights().require(Right.READ, Right.UPDATE))
-            .runs(this::embedDocument));
+            .answers("result", this::embedDocument));
   }
 
   private JsonNode embedTexts(Call call, TextArguments arguments) {
     Embeddings made = embedder.embed(arguments.texts(), arguments.model(), call.deadline());
-    return Json.object(
-        "result",
-        summary(made)
-            .put("count", made.vectors().size())
-            .set("embeddings", Json.array(made.vectors())));
+    ArrayNode vectors = Json.array(made.vectors());
+    return summary(made).put("count", vectors.size()).set("embeddings", vectors);
   }
 
   private JsonNode embedDocument(Call call, DocumentArguments arguments) {
@@ -94,7 +92,7 @@ public record EmbeddingTools(Embedder embedder) {
         Locks.writing(collection),
         scope ->
             scope.update(collection, List.of(patch), DocumentOptions.DEFAULT).getFirst().orThrow());
-    return Json.object("result", summary(made).put("ok", true).put("key", arguments.documentKey()));
+    return summary(made).put("ok", true).put("key", arguments.documentKey());
   }
 
   /** A vector replaces only a vector, since this tool is never confirmed. */
@@ -105,12 +103,10 @@ public record EmbeddingTools(Embedder embedder) {
       free &= value.isObject() || isAbsent(value);
       value = value.path(name);
     }
-    if (!free
-        || !(isAbsent(value)
-            || (value.isArray() && value.valueStream().allMatch(JsonNode::isNumber)))) {
-      throw Failure.ofTool(
-          "target_field would overwrite something that is not a vector. Nothing was changed; name another field.");
-    }
+    boolean isVector = value.isArray() && value.valueStream().allMatch(JsonNode::isNumber);
+    require(
+        free && (isAbsent(value) || isVector),
+        "target_field would overwrite something that is not a vector. Nothing was changed; name another field.");
   }
 
   private static boolean isAbsent(JsonNode value) {

@@ -1,5 +1,8 @@
 package io.arangomcp.tools.search;
 
+import static io.arangomcp.tools.Checks.require;
+import static io.arangomcp.tools.Checks.unless;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
@@ -11,7 +14,9 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.tools.FieldPath;
+import io.arangomcp.tools.Stored;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,16 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class SearchView {
   /** The kinds of analyzer that can be searched by words, the likeliest first. */
   private static final List<String> WORD_ANALYZERS =
-      List.of(
-          "text",
-          "segmentation",
-          "pipeline",
-          "multi_delimiter",
-          "delimiter",
-          "stem",
-          "norm",
-          "aql",
-          "ngram");
+      Texts.words("text segmentation pipeline multi_delimiter delimiter stem norm aql ngram");
 
   /**
    * A field as one analyzer indexes it.
@@ -71,9 +67,7 @@ public final class SearchView {
         .forEachEntry((collection, link) -> definitions.put(collection, List.of(link)));
     for (JsonNode entry : view.path("indexes")) {
       String collection = entry.path("collection").asText();
-      database
-          .inspect(Request.get("_api", "index").parameter("collection", collection))
-          .path("indexes")
+      Stored.indexesOf(database, collection)
           .valueStream()
           .filter(index -> index.path("name").equals(entry.path("index")))
           .forEach(definitions.computeIfAbsent(collection, _ -> new ArrayList<>())::add);
@@ -86,18 +80,17 @@ public final class SearchView {
   }
 
   private static JsonNode properties(Database database, String name) {
-    try {
-      return database.inspect(Request.get("_api", "view", name, "properties"));
-    } catch (Failure e) {
-      if (e.errorNumber() != ErrorNumbers.COLLECTION_OR_VIEW_NOT_FOUND) {
-        throw e;
-      }
-      List<String> views =
-          database.inspect(Request.get("_api", "view")).path("result").findValuesAsText("name");
-      throw Failure.ofTool(
-          "There is no view %s. The views are %s.%s"
-              .formatted(Json.quote(name), Json.array(views), Texts.suggestion(name, views)));
+    Request request = Request.get("_api", "view", name, "properties");
+    Optional<JsonNode> view =
+        unless(() -> database.inspect(request), ErrorNumbers.COLLECTION_OR_VIEW_NOT_FOUND);
+    if (view.isPresent()) {
+      return view.get();
     }
+    List<String> views =
+        database.inspect(Request.get("_api", "view")).path("result").findValuesAsText("name");
+    throw Failure.ofTool(
+        "There is no view %s. The views are %s.%s"
+            .formatted(Json.quote(name), Json.array(views), Texts.suggestion(name, views)));
   }
 
   /** Whether it is a search-alias view, in whose queries ANALYZER() has no place. */
@@ -113,9 +106,7 @@ public final class SearchView {
           "View %s does not cover collection %s; it covers %s."
               .formatted(Json.quote(name), Json.quote(only), Json.array(all)));
     }
-    if (all.isEmpty()) {
-      throw Failure.ofTool("View %s covers no collection.".formatted(Json.quote(name)));
-    }
+    require(!all.isEmpty(), "View %s covers no collection.".formatted(Json.quote(name)));
     return only == null ? all : List.of(only.toString());
   }
 
@@ -132,26 +123,19 @@ public final class SearchView {
     if (!usable.isEmpty()) {
       return usable;
     }
-    List<String> has =
-        collections(collection).stream()
-            .flatMap(each -> indexed(each, path))
-            .map(Field::analyzer)
-            .distinct()
-            .toList();
+    List<String> has = analyzersOf(collection, path);
     if (has.isEmpty()) {
       throw Failure.ofTool(
           "View %s does not index the field %s, so a search would find nothing. %s"
               .formatted(Json.quote(name), Json.quote(field), inventory(collection)));
     }
+    String fault =
+        analyzer == null
+            ? "which does not split it into words"
+            : "not with " + Json.quote(analyzer);
     throw Failure.ofTool(
         "View %s indexes the field %s with %s, %s, so a search would find nothing. Name one of those as text_analyzer, or add another to the view."
-            .formatted(
-                Json.quote(name),
-                Json.quote(field),
-                Json.array(has),
-                analyzer == null
-                    ? "which does not split it into words"
-                    : "not with " + Json.quote(analyzer)));
+            .formatted(Json.quote(name), Json.quote(field), Json.array(has), fault));
   }
 
   /** As {@link #field}, for all those that the view's definition names and that can be searched. */
@@ -159,28 +143,50 @@ public final class SearchView {
     List<Field> usable =
         named(collection).flatMap(path -> usable(collection, path, analyzer).stream()).toList();
     if (usable.isEmpty()) {
+      String wanted =
+          analyzer == null ? "an analyzer for words" : "the analyzer " + Json.quote(analyzer);
       throw Failure.ofTool(
           "View %s names no field with %s. %s"
-              .formatted(
-                  Json.quote(name),
-                  analyzer == null
-                      ? "an analyzer for words"
-                      : "the analyzer " + Json.quote(analyzer),
-                  inventory(collection)));
+              .formatted(Json.quote(name), wanted, inventory(collection)));
     }
     return usable;
+  }
+
+  /**
+   * The plainest text search: any word of a text, in any of some fields. It is AQL that sets {@code
+   * worded} to the best {@code @candidates} for the words of {@code @text} in {@code @@view}, each
+   * as {@code {id, score}} with its key and its BM25.
+   *
+   * @param filter a FILTER on {@code doc}, or empty
+   * @throws Failure if the view does not index a field with this analyzer
+   */
+  public String wordSearch(
+      CollectionName collection,
+      List<String> fields,
+      String analyzer,
+      String filter,
+      ObjectNode bindVars) {
+    List<String> matches = new ArrayList<>();
+    for (String searched : fields) {
+      Field field = field(collection, searched, analyzer).getFirst();
+      bindVars.put("analyzer", field.analyzer());
+      matches.add(
+          field.path().aql("doc", "text_field" + matches.size(), bindVars)
+              + " IN TOKENS(@text, @analyzer)");
+    }
+    String any = String.join(" OR ", matches);
+    bindVars.put("collection", collection.toString());
+    return """
+      LET worded = (FOR doc IN @@view SEARCH %s OPTIONS {collections: [@collection]} %s
+        LET score = BM25(doc) SORT score DESC, doc._key LIMIT @candidates RETURN {id: doc._key, score})
+      """
+        .formatted(alias ? any : "ANALYZER(" + any + ", @analyzer)", filter);
   }
 
   private String inventory(@Nullable CollectionName collection) {
     Map<String, List<String>> fields = new LinkedHashMap<>();
     for (FieldPath path : named(collection).limit(50).toList()) {
-      fields.put(
-          String.join(".", path.names()),
-          collections(collection).stream()
-              .flatMap(each -> indexed(each, path))
-              .map(Field::analyzer)
-              .distinct()
-              .toList());
+      fields.put(String.join(".", path.names()), analyzersOf(collection, path));
     }
     boolean hasUnnamed =
         definitions(collection)
@@ -190,6 +196,11 @@ public final class SearchView {
         .formatted(
             Json.of(fields),
             hasUnnamed ? " It also has includeAllFields; to search such a field, name it." : "");
+  }
+
+  private List<String> analyzersOf(@Nullable CollectionName collection, FieldPath path) {
+    Stream<Field> ways = collections(collection).stream().flatMap(each -> indexed(each, path));
+    return ways.map(Field::analyzer).distinct().toList();
   }
 
   private List<Field> usable(
@@ -217,27 +228,24 @@ public final class SearchView {
 
   private Stream<FieldPath> named(@Nullable CollectionName collection) {
     return definitions(collection)
-        .flatMap(
-            definition ->
-                alias
-                    ? definition.path("fields").valueStream().map(SearchView::indexPath)
-                    : linkPaths(definition, List.of()))
+        .flatMap(each -> alias ? indexPaths(each) : linkPaths(each, List.of()))
         .distinct()
         .map(FieldPath::new)
         .sorted(Comparator.comparing(path -> String.join(".", path.names())));
   }
 
   private static Stream<List<String>> linkPaths(JsonNode level, List<String> above) {
-    return level
-        .path("fields")
-        .propertyStream()
-        .flatMap(
-            field -> {
-              List<String> path = Stream.concat(above.stream(), Stream.of(field.getKey())).toList();
-              return field.getValue().path("fields").isEmpty()
-                  ? Stream.of(path)
-                  : linkPaths(field.getValue(), path);
-            });
+    List<List<String>> paths = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> field : level.path("fields").properties()) {
+      List<String> path = Stream.concat(above.stream(), Stream.of(field.getKey())).toList();
+      boolean isLeaf = field.getValue().path("fields").isEmpty();
+      paths.addAll(isLeaf ? List.of(path) : linkPaths(field.getValue(), path).toList());
+    }
+    return paths.stream();
+  }
+
+  private static Stream<List<String>> indexPaths(JsonNode index) {
+    return index.path("fields").valueStream().map(SearchView::indexPath);
   }
 
   private static List<String> indexPath(JsonNode field) {
@@ -272,11 +280,7 @@ public final class SearchView {
         index
             .path("fields")
             .valueStream()
-            .filter(
-                entry ->
-                    indexPath(entry)
-                        .equals(
-                            wanted.subList(0, Math.min(wanted.size(), indexPath(entry).size()))))
+            .filter(entry -> Collections.indexOfSubList(wanted, indexPath(entry)) == 0)
             .max(Comparator.comparingInt(entry -> indexPath(entry).size()));
     JsonNode entry = nearest.orElse(index);
     if (!entry.path("includeAllFields").asBoolean()
@@ -285,12 +289,8 @@ public final class SearchView {
     }
     JsonNode holder = entry.hasNonNull("analyzer") ? entry : index;
     String analyzer = holder.path("analyzer").asText("identity");
-    JsonNode features =
-        Stream.of(entry, holder, analyzer(analyzer))
-            .filter(settings -> settings.has("features"))
-            .findFirst()
-            .orElse(entry)
-            .path("features");
+    JsonNode featured = entry.has("features") ? entry : holder;
+    JsonNode features = (featured.has("features") ? featured : analyzer(analyzer)).path("features");
     return Stream.of(new Field(path, analyzer, Json.strings(features)));
   }
 

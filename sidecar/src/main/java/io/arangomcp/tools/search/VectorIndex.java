@@ -1,5 +1,7 @@
 package io.arangomcp.tools.search;
 
+import static io.arangomcp.tools.Checks.require;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.rules.CollectionName;
@@ -38,11 +40,10 @@ public record VectorIndex(JsonNode description) {
 
   /** Refuses a vector that cannot rank anything under this metric. */
   public static void requireUsable(JsonNode vector, Metric metric) {
-    if (vector.isEmpty()
-        || !vector.valueStream().allMatch(n -> n.isNumber() && Float.isFinite(n.floatValue()))) {
-      throw Failure.ofTool(
-          "The query vector must be a list of numbers, each within the range of a 32-bit float.");
-    }
+    require(
+        !vector.isEmpty()
+            && vector.valueStream().allMatch(n -> n.isNumber() && Float.isFinite(n.floatValue())),
+        "The query vector must be a list of numbers, each within the range of a 32-bit float.");
     // Under L2 the origin is a point like any other.
     if (!metric.isDistance() && vector.valueStream().allMatch(n -> n.floatValue() == 0)) {
       throw Failure.ofTool(
@@ -74,13 +75,12 @@ public record VectorIndex(JsonNode description) {
   }
 
   public String whyUntrained() {
+    String error =
+        description.hasNonNull("errorMessage")
+            ? " (" + description.path("errorMessage").asText() + ")"
+            : "";
     return "Vector index %s is not trained: its state is %s%s. It trains once it has at least nLists vectors; list-indexes shows its state."
-        .formatted(
-            quotedName(),
-            description.path("trainingState").asText(),
-            description.hasNonNull("errorMessage")
-                ? " (" + description.path("errorMessage").asText() + ")"
-                : "");
+        .formatted(quotedName(), description.path("trainingState").asText(), error);
   }
 
   public void requireDimension(JsonNode vector) {
@@ -109,11 +109,8 @@ public record VectorIndex(JsonNode description) {
       return "LET similarity = %s(%s, @vector) FILTER similarity != null SORT similarity %s"
           .formatted(metric().isDistance() ? "L2_DISTANCE" : "COSINE_SIMILARITY", stored, order);
     }
+    String options = probes == null ? "" : ", {nProbe: " + probes + "}";
     return "LET similarity = %s(%s, @vector%s) SORT similarity %s"
-        .formatted(
-            metric().indexFunction,
-            stored,
-            probes == null ? "" : ", {nProbe: " + probes + "}",
-            order);
+        .formatted(metric().indexFunction, stored, options, order);
   }
 }

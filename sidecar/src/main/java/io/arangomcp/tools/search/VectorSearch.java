@@ -1,5 +1,7 @@
 package io.arangomcp.tools.search;
 
+import static io.arangomcp.tools.Checks.require;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
@@ -13,11 +15,7 @@ import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.arguments.OneOf;
 import io.arangomcp.gate.arguments.Range;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
-import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
-import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.DocumentFilter;
@@ -27,7 +25,7 @@ import io.arangomcp.tools.UnknownFields;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The documents nearest to a vector, by a vector index. */
+/** The documents nearest to a vector, by a vector index, alone or ranked with a text search. */
 public final class VectorSearch {
   static final String METRIC = "The metric of the index.";
   static final String PROBES =
@@ -35,7 +33,9 @@ public final class VectorSearch {
   static final String FIELDS =
       "Top-level fields to return. Omit for whole documents, with their long vectors.";
 
-  record Arguments(
+  private static final int CANDIDATES_PER_RESULT = 3;
+
+  record Nearest(
       CollectionName collectionName,
       String vectorField,
       List<Double> queryVector,
@@ -47,18 +47,53 @@ public final class VectorSearch {
           @Nullable ObjectNode filters,
       @Default("true") boolean includeSimilarity) {}
 
-  public static final Tool<?> TOOL =
-      Tool.named("vector-search", Arguments.class)
-          .purpose(
-              "Find the documents nearest to a vector, nearest first, by the field's vector index. Under l2, similarity is a distance. embed-text makes a vector.")
-          .policy(Category.SEARCH, Effect.READ, Risk.LOW, Reach.DATABASE, LimitClass.QUERY)
-          .takes(SharedArgument.DATABASE_NAME)
-          .pages("results")
-          .runs(VectorSearch::run);
+  record Hybrid(
+      CollectionName collectionName,
+      String vectorField,
+      List<Double> queryVector,
+      @Doc("A view that indexes text_field.") String viewName,
+      String textField,
+      @Doc("Any of its words may match. Empty for a plain vector search.") String textQuery,
+      @Doc(METRIC) @OneOf({"cosine", "l2", "innerProduct"}) @Default("cosine") String metric,
+      @Range(min = 1, max = 10_000) @Default("10") int limit,
+      @Default("text_en") String textAnalyzer,
+      @Range(min = 0, max = 1) @Default("0.7") double vectorWeight,
+      @Range(min = 0, max = 1) @Default("0.3") double textWeight,
+      @Doc(PROBES) @Range(min = 1) @Nullable Integer nProbe,
+      @Doc(FIELDS) @Nullable List<String> returnFields) {
+    Nearest vectorLeg() {
+      return new Nearest(
+          collectionName,
+          vectorField,
+          queryVector,
+          metric,
+          limit,
+          nProbe,
+          returnFields,
+          null,
+          true);
+    }
+  }
+
+  public static final List<Tool<?>> ALL =
+      List.of(
+          Tool.named("vector-search", Nearest.class)
+              .purpose(
+                  "Find the documents nearest to a vector, nearest first, by the field's vector index. Under l2, similarity is a distance. embed-text makes a vector.")
+              .queries(Category.SEARCH, Reach.DATABASE)
+              .pages("results")
+              .runs(VectorSearch::run),
+          Tool.named("hybrid-search", Hybrid.class)
+              .purpose(
+                  "Rank documents by nearness to a vector and by BM25 on a text field together. A document that either finds can be returned.")
+              .queries(Category.SEARCH, Reach.DATABASE)
+              .standsFor("vector-search")
+              .pages("results")
+              .runs(VectorSearch::hybrid));
 
   private VectorSearch() {}
 
-  static ObjectNode run(Call call, Arguments arguments) {
+  private static ObjectNode run(Call call, Nearest arguments) {
     DocumentFilter filter = DocumentFilter.of("doc", arguments.filters());
     boolean filtered = !filter.clause().isEmpty();
     VectorIndex index = index(call.database(), arguments);
@@ -66,11 +101,10 @@ public final class VectorSearch {
     ObjectNode bindVars = Json.object();
     String row = projection(arguments, bindVars);
     String text =
-        "%s LIMIT @limit RETURN %s"
-            .formatted(
-                nearest(index, arguments, filter.clause(), scan, bindVars),
-                arguments.includeSimilarity() ? "MERGE(" + row + ", {similarity})" : row);
-    ObjectNode data = answer(call, arguments, filter.bind(Query.of(text, bindVars)));
+        nearest(index, arguments, filter.clause(), scan, bindVars)
+            + " LIMIT @limit RETURN "
+            + (arguments.includeSimilarity() ? "MERGE(" + row + ", {similarity})" : row);
+    ObjectNode data = answer(call, arguments, Query.of(text, bindVars.setAll(filter.bindVars())));
     if (scan) {
       data.put(
           "note",
@@ -85,7 +119,7 @@ public final class VectorSearch {
   }
 
   /** The index to search, which fits the call's metric and vector. */
-  static VectorIndex index(Database database, Arguments arguments) {
+  private static VectorIndex index(Database database, Nearest arguments) {
     CollectionName collection = arguments.collectionName();
     String field = String.join(".", FieldPath.parse(arguments.vectorField()).names());
     List<VectorIndex> indexes = VectorIndex.on(database, collection, field);
@@ -94,25 +128,21 @@ public final class VectorSearch {
           "Collection %s has no vector index on %s. list-indexes shows what it has, and create-index makes one."
               .formatted(Json.quote(collection), Json.quote(field)));
     }
-    VectorIndex index =
-        indexes.stream()
-            .filter(found -> found.metric() == Metric.named(arguments.metric()))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    Failure.ofTool(
-                        "The vector index on %s has the metric %s, not %s. Give that as metric."
-                            .formatted(
-                                Json.quote(field),
-                                indexes.getFirst().metric().wireName(),
-                                arguments.metric())));
-    index.requireSearchable(Json.array(arguments.queryVector()));
-    return index;
+    for (VectorIndex index : indexes) {
+      if (index.metric() == Metric.named(arguments.metric())) {
+        index.requireSearchable(Json.array(arguments.queryVector()));
+        return index;
+      }
+    }
+    throw Failure.ofTool(
+        "The vector index on %s has the metric %s, not %s. Give that as metric."
+            .formatted(
+                Json.quote(field), indexes.getFirst().metric().wireName(), arguments.metric()));
   }
 
   /** AQL for a loop that gives {@code doc} and its {@code similarity}, nearest first. */
-  static String nearest(
-      VectorIndex index, Arguments arguments, String filter, boolean scan, ObjectNode bindVars) {
+  private static String nearest(
+      VectorIndex index, Nearest arguments, String filter, boolean scan, ObjectNode bindVars) {
     bindVars.put("@collection", arguments.collectionName().toString());
     bindVars.set("vector", Json.array(arguments.queryVector()));
     String stored = FieldPath.parse(arguments.vectorField()).aql("doc", "vector_field", bindVars);
@@ -122,7 +152,7 @@ public final class VectorSearch {
   }
 
   /** AQL for what is returned of {@code doc}. */
-  static String projection(Arguments arguments, ObjectNode bindVars) {
+  private static String projection(Nearest arguments, ObjectNode bindVars) {
     List<String> fields = arguments.returnFields();
     if (fields == null || fields.isEmpty()) {
       return "doc";
@@ -132,20 +162,65 @@ public final class VectorSearch {
   }
 
   /** Runs a query that ends in {@code LIMIT @limit}. */
-  static ObjectNode answer(Call call, Arguments arguments, Query query) {
+  private static ObjectNode answer(Call call, Nearest arguments, Query query) {
     QueryResult result =
         call.database().aql().check(query.bind("limit", arguments.limit())).read(call.rowLimit());
     if (result.isCut()) {
       call.truncated(result.count());
     }
     JsonNode rows = result.rows();
-    return Shapes.withWarnings(
-        Json.object(
-            "results", rows,
-            "count", rows.size(),
-            "metric", arguments.metric(),
-            "limit", arguments.limit(),
-            "aql_generated", query.text()),
-        result.extra());
+    ObjectNode data =
+        Json.object("results", rows, "count", rows.size(), "metric", arguments.metric());
+    data.put("limit", arguments.limit()).put("aql_generated", query.text());
+    return Shapes.withWarnings(data, result.extra());
+  }
+
+  /**
+   * The union of a vector search and a text search. Each leg's scores are scaled to run from 0 to 1
+   * before they are weighted: the vector leg's from its farthest hit to its nearest, which holds
+   * under every metric, and BM25 from no match to the best.
+   */
+  private static JsonNode hybrid(Call call, Hybrid arguments) {
+    Nearest vectorLeg = arguments.vectorLeg();
+    if (arguments.textQuery().isBlank()
+        || arguments.textField().isEmpty()
+        || arguments.viewName().isEmpty()) {
+      return run(call, vectorLeg);
+    }
+    require(
+        arguments.vectorWeight() + arguments.textWeight() != 0,
+        "vector_weight and text_weight are both 0, so nothing would rank.");
+    VectorIndex index = index(call.database(), vectorLeg);
+    ObjectNode bindVars = Json.object();
+    String nearest = nearest(index, vectorLeg, "", false, bindVars);
+    SearchView view = new SearchView(call.database(), arguments.viewName());
+    List<String> fields = List.of(arguments.textField());
+    String words =
+        view.wordSearch(arguments.collectionName(), fields, arguments.textAnalyzer(), "", bindVars);
+    String text = hybridQuery(nearest, words, projection(vectorLeg, bindVars));
+    Query query =
+        Query.of(text, bindVars)
+            .bind("@view", arguments.viewName())
+            .bind("text", arguments.textQuery())
+            .bind("candidates", CANDIDATES_PER_RESULT * arguments.limit())
+            .bind("vector_weight", arguments.vectorWeight())
+            .bind("text_weight", arguments.textWeight());
+    return answer(call, vectorLeg, query)
+        .put("vector_weight", arguments.vectorWeight())
+        .put("text_weight", arguments.textWeight());
+  }
+
+  private static String hybridQuery(String nearest, String words, String row) {
+    return """
+      LET near = (%s LIMIT @candidates RETURN {id: doc._key, score: similarity})
+      %sLET legs = [{name: "vector", weight: @vector_weight, method: "LINEAR", hits: near},
+        {name: "text", weight: @text_weight, method: "OF_BEST", hits: worded}]%s\
+      FOR hit IN fused
+        SORT hit.score DESC, hit.by.vector.share DESC, hit.by.text.share DESC, hit.id
+        LIMIT @limit
+        FOR doc IN @@collection FILTER doc._key == hit.id
+          RETURN MERGE(%s, {vec_score: hit.by.vector.score, text_score: hit.by.text.score, combined_score: hit.score})\
+      """
+        .formatted(nearest, words, RankFusion.AQL, row);
   }
 }

@@ -26,7 +26,7 @@ import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Invocation;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
-import io.arangomcp.tools.aql.ExecuteAqlQuery;
+import io.arangomcp.tools.aql.QueryTools;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -214,6 +214,6 @@ public final class RunTemplate {
 
   private static JsonNode write(Call call, String id, Query query) {
     return Json.object("template", id)
-        .setAll(ExecuteAqlQuery.execute(call, call.database().aql().check(query)));
+        .setAll(QueryTools.execute(call, call.database().aql().check(query)));
   }
 }

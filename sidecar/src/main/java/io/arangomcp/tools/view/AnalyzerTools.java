@@ -1,5 +1,7 @@
 package io.arangomcp.tools.view;
 
+import static io.arangomcp.tools.Checks.unless;
+import static io.arangomcp.tools.Shapes.status;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -14,11 +16,9 @@ import io.arangomcp.common.Json;
 import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Doc;
 import io.arangomcp.gate.policy.Category;
-import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
-import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Shapes;
@@ -43,35 +43,25 @@ public final class AnalyzerTools {
       List.of(
           Tool.named("list-analyzers", Tool.NoArguments.class)
               .purpose("List the text analyzers, built-in ones included.")
-              .reads(Category.SEARCH, Reach.DATABASE)
-              .takes(SharedArgument.DATABASE_NAME)
+              .inspects(Category.SEARCH, Reach.DATABASE)
               .pages("analyzers")
-              .runs(
+              .answers(
+                  "analyzers",
                   (call, _) ->
-                      Json.object(
-                          "analyzers",
-                          call.database().inspect(Request.get("_api", "analyzer")).path("result"))),
+                      call.database().inspect(Request.get("_api", "analyzer")).path("result")),
           Tool.named("get-analyzer-properties", Named.class)
               .purpose("Get one analyzer's type, properties and features.")
-              .reads(Category.SEARCH, Reach.DATABASE)
-              .takes(SharedArgument.DATABASE_NAME)
-              .runs(
-                  (call, named) ->
-                      Json.object(
-                          "analyzer_definition",
-                          definition(call.database().inspect(request("GET", named))))),
+              .inspects(Category.SEARCH, Reach.DATABASE)
+              .answers("analyzer_definition", (call, named) -> definition(call.database(), named)),
           Tool.named("create-analyzer", Create.class)
               .purpose(
                   "Create an analyzer for views and inverted indexes to use. It cannot be changed later.")
-              .policy(
-                  Category.SEARCH, Effect.WRITE, Risk.MEDIUM, Reach.DATABASE, LimitClass.STANDARD)
-              .takes(SharedArgument.DATABASE_NAME)
+              .writes(Category.SEARCH, Risk.MEDIUM, Reach.DATABASE, LimitClass.STANDARD)
               .is(Trait.ADDITIVE)
               .runs((call, arguments) -> create(call.database(), arguments)),
           Tool.named("delete-analyzer", Named.class)
               .purpose("Drop an analyzer that no view or index uses.")
-              .policy(Category.SEARCH, Effect.WRITE, Risk.HIGH, Reach.DATABASE, LimitClass.STANDARD)
-              .takes(SharedArgument.DATABASE_NAME)
+              .writes(Category.SEARCH, Risk.HIGH, Reach.DATABASE, LimitClass.STANDARD)
               .confirmed(Concern.lasting("it drops an analyzer, and queries that use it will fail"))
               .runs((call, named) -> delete(call.database(), named)));
 
@@ -85,11 +75,8 @@ public final class AnalyzerTools {
             "properties", properties(arguments),
             "features", requireNonNullElse(arguments.features(), List.of()));
     JsonNode created = database.administer(Request.post("_api", "analyzer").body(body));
-    return Json.object(
-        "status",
-        "Analyzer " + Json.quote(arguments.analyzerName()) + " is ready to use.",
-        "analyzer_info",
-        definition(created));
+    return status("Analyzer " + Json.quote(arguments.analyzerName()) + " is ready to use.")
+        .set("analyzer_info", Shapes.withoutHttpStatus(created));
   }
 
   private static JsonNode properties(Create arguments) {
@@ -111,22 +98,17 @@ public final class AnalyzerTools {
 
   private static JsonNode delete(Database database, Named named) {
     String name = Json.quote(named.analyzerName());
-    try {
-      database.administer(request("DELETE", named));
-      return Json.object("status", "Analyzer " + name + " was dropped.");
-    } catch (Failure e) {
-      if (e.errorNumber() == ErrorNumbers.DOCUMENT_NOT_FOUND) {
-        return Json.object("status", "There is no analyzer " + name + ", so nothing was changed.");
-      }
-      throw e;
-    }
+    return unless(
+            () -> database.administer(request("DELETE", named)), ErrorNumbers.DOCUMENT_NOT_FOUND)
+        .map(_ -> status("Analyzer " + name + " was dropped."))
+        .orElse(status("There is no analyzer " + name + ", so nothing was changed."));
   }
 
   private static Request request(String method, Named named) {
     return Request.of(method, "_api", "analyzer", Names.checked("analyzer", named.analyzerName()));
   }
 
-  private static JsonNode definition(JsonNode reply) {
-    return Shapes.renamed(reply, Map.of());
+  private static JsonNode definition(Database database, Named named) {
+    return Shapes.withoutHttpStatus(database.inspect(request("GET", named)));
   }
 }
