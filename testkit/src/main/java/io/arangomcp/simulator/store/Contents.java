@@ -11,7 +11,8 @@ import org.pcollections.TreePMap;
 /**
  * A collection's documents at one moment, immutable. Rows are in the order of their last write, as
  * in RocksDB. {@code edges} is keyed by attribute and vertex id; {@code owners} maps each entry of
- * the unique indexes to the key of the document that holds it.
+ * the unique indexes to the key of the document that holds it. {@code revision} is that of the
+ * write committed last, which need not be the highest.
  */
 record Contents(
     TreePMap<Long, JsonNode> rows,
@@ -94,7 +95,7 @@ record Contents(
         newEdges,
         uniqueIndexes,
         newOwners,
-        Math.max(revision, newRevision));
+        newRevision);
   }
 
   private static TreePMap<Long, JsonNode> link(
