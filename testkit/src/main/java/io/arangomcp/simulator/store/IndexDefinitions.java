@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.simulator.ErrorCode;
 import io.arangomcp.simulator.Json;
+import io.arangomcp.simulator.SimulatedError;
 import java.util.List;
 import java.util.Set;
 
@@ -26,12 +27,13 @@ final class IndexDefinitions {
   private IndexDefinitions() {}
 
   /** The definition without an id or a name. */
-  static ObjectNode normalize(Database database, JsonNode given) {
-    String type = given.path("type").asText();
+  static ObjectNode normalize(Database database, JsonNode definition) {
+    String type = definition.path("type").asText();
     if (database.store().deployment().isVersion4()
         && Set.of("hash", "skiplist", "fulltext").contains(type)) {
       throw ErrorCode.BAD_PARAMETER.withMessage("invalid index type");
     }
+    JsonNode given = withoutReported(definition);
     ObjectNode index =
         Json.object()
             .put("type", type.equals("zkd") ? "mdi" : type)
@@ -95,6 +97,19 @@ final class IndexDefinitions {
     return params.at("/nLists/minNLists").asInt(params.path("nLists").asInt());
   }
 
+  /** Drops what a listing reports and creation never reads (Indexes/IndexFactory.cpp). */
+  private static JsonNode withoutReported(JsonNode definition) {
+    List<String> reported =
+        switch (definition.path("type").asText()) {
+          case "geo" -> List.of("bestIndexedLevel", "worstIndexedLevel", "maxNumCoverCells");
+          case "vector" -> List.of("trainingState", "errorMessage");
+          default -> List.of();
+        };
+    return definition instanceof ObjectNode object
+        ? Json.shallowCopy(object).remove(reported)
+        : definition;
+  }
+
   private static ObjectNode fill(ObjectNode index, JsonNode given, int mostFields, String options) {
     Json.requireKnown(given, COMMON + options);
     JsonNode fields = given.path("fields");
@@ -127,7 +142,10 @@ final class IndexDefinitions {
   }
 
   private static void inverted(Database database, ObjectNode index, JsonNode given) {
-    Json.requireKnown(given, COMMON + INVERTED);
+    Json.requireKnown(given, COMMON + "version " + INVERTED);
+    if (given.path("version").asInt(1) != 1) {
+      throw SimulatedError.notImplemented("an inverted index of another version than 1");
+    }
     index.setAll(ViewDefinitions.defaultTuning());
     index
         .put("analyzer", "identity")
