@@ -42,6 +42,10 @@ public final class OpenApiCheck {
               "(POST|PUT) /_api/gharial/\\{graph}/edge/\\{collection}.*: body/(?!_from|_to).*additional properties",
               // Manual, "Schema validation": null removes a schema.
               "PUT /_api/collection/.*/properties: body/schema: null found.*",
+              // Manual, "Computed Values": null removes them.
+              "PUT /_api/collection/.*/properties: body/computedValues: null found.*",
+              // RestDocumentHandler.cpp reads it on insert, update and replace.
+              "(POST|PUT|PATCH) /_api/document[^:]*: .*\\bskipDocumentValidation\\b.*",
               // Manual, "Sharding": shardKeys is a list.
               "POST /_api/collection: body/shardKeys: array found.*",
               // Recordings HttpGharialCreateSatellite and HttpGharialCreateDisjointSmart.
@@ -50,6 +54,9 @@ public final class OpenApiCheck {
               // Recordings RestIndexCreateNewFulltext and RestIndexCreateNewInverted.
               "POST /_api/index: body/minLength: required .*",
               "POST /_api/index: body/fields/\\d+: string found, object expected",
+              // Indexes/IndexFactory.cpp: an index can be created from what its listing shows.
+              "POST /_api/index: body/(unique|sparse|estimates|version|(best|worst)IndexedLevel|maxNumCoverCells|trainingState|errorMessage): .*additional properties",
+              "POST /_api/index: body/primarySort/fields/\\d+/(direction: required .*|asc: .*additional properties)",
               // Recording RestBackupDownloadBackupStarted: asking for progress needs only the id.
               "POST /_admin/backup/download: body/(remoteRepository|config): required .*")
           .map(Pattern::compile)

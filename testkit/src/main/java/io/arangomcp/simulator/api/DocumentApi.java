@@ -11,6 +11,7 @@ import io.arangomcp.simulator.http.Router;
 import io.arangomcp.simulator.store.Change;
 import io.arangomcp.simulator.store.Documents;
 import io.arangomcp.simulator.store.StreamTransactions;
+import io.arangomcp.simulator.store.Transaction;
 import io.arangomcp.simulator.store.WriteOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,9 @@ public record DocumentApi(StreamTransactions transactions) {
         request.flag("keepNull", true),
         request.flag("mergeObjects", true),
         mode,
-        request.parameters().get("versionAttribute"));
+        request.parameters().get("versionAttribute"),
+        // The graph API shares these options, but not this one.
+        request.segment(1).equals("document") && request.flag("skipDocumentValidation"));
   }
 
   /** Replaces, updates or removes, as the method says. */
@@ -112,7 +115,7 @@ public record DocumentApi(StreamTransactions transactions) {
     return request.transact(
         transactions,
         transaction -> {
-          Documents documents = transaction.write(collection);
+          Documents documents = writable(request, transaction, collection);
           return body.isArray()
               ? writeEach(request, documents, body, item -> documents.insert(item, options))
               : written(request, documents, documents.insert(body, options));
@@ -129,7 +132,7 @@ public record DocumentApi(StreamTransactions transactions) {
     return request.transact(
         transactions,
         transaction -> {
-          Documents documents = transaction.write(request.segment(2));
+          Documents documents = writable(request, transaction, request.segment(2));
           try {
             return written(request, documents, change(request, documents, key, revision, body));
           } catch (SimulatedError e) {
@@ -144,13 +147,21 @@ public record DocumentApi(StreamTransactions transactions) {
     return request.transact(
         transactions,
         transaction -> {
-          Documents documents = transaction.write(request.segment(2));
+          Documents documents = writable(request, transaction, request.segment(2));
           return writeEach(
               request,
               documents,
               request.json(),
               item -> change(request, documents, key(item), revision(request, item), item));
         });
+  }
+
+  private static Documents writable(Request request, Transaction transaction, String collection) {
+    Documents documents = transaction.write(collection);
+    if (request.flag("isRestore") && documents.collection().settings().has("computedValues")) {
+      throw SimulatedError.notImplemented("isRestore on a collection with computed values");
+    }
+    return documents;
   }
 
   private static Reply writeEach(

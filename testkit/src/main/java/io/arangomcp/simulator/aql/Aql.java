@@ -43,7 +43,7 @@ public final class Aql {
 
   /** The body of {@code POST /_api/query}. */
   public static ObjectNode parse(String text, QueryData data) {
-    ParsedQuery query = ParsedQuery.of(text, new Server(data));
+    ParsedQuery query = syntax(text, data);
     Set<String> collections = new TreeSet<>(query.sources());
     query.sources().stream()
         .filter(new Server(data)::isView)
@@ -103,8 +103,23 @@ public final class Aql {
     return new Pipeline(bind(text, bindVars, context), context).results();
   }
 
+  /** The syntax tree, with no bind parameter filled in. */
+  public static ParsedQuery syntax(String text, QueryData data) {
+    return ParsedQuery.of(text, new Server(data));
+  }
+
+  /** The value of a lone {@code RETURN}, which need not use all the bind parameters on offer. */
+  public static JsonNode evaluate(
+      String text, ObjectNode offered, JsonNode options, QueryData data) {
+    QueryContext context = new QueryContext(data, options);
+    ParsedQuery query = syntax(text, data);
+    JsonNode used = Values.object().<ObjectNode>setAll(offered).retain(query.parameters());
+    return Values.orNull(
+        new Pipeline(new BoundQuery(query, used, context), context).results().next());
+  }
+
   private static BoundQuery bind(String text, JsonNode bindVars, QueryContext context) {
-    return new BoundQuery(ParsedQuery.of(text, new Server(context.data())), bindVars, context);
+    return new BoundQuery(syntax(text, context.data()), bindVars, context);
   }
 
   /** Adds the phase to the message of an error, as ArangoDB does. */

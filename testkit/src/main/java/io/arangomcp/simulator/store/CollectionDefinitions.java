@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.simulator.Deployment;
 import io.arangomcp.simulator.ErrorCode;
 import io.arangomcp.simulator.Json;
-import io.arangomcp.simulator.SimulatedError;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -43,10 +42,12 @@ final class CollectionDefinitions {
       indexes.add(builtInIndex(2, "edge", List.of("_from", "_to")));
     }
     KeyGenerator keys = new KeyGenerator(given.path("keyOptions"), database.store()::nextId);
+    long id = database.store().nextId();
     return apply(
         database,
         new StoredCollection(
-            database.store().nextId(),
+            id,
+            database.store().globallyUniqueId(id, name),
             name,
             edge,
             settings,
@@ -66,9 +67,6 @@ final class CollectionDefinitions {
   }
 
   private static StoredCollection apply(Database database, StoredCollection old, JsonNode given) {
-    if (!given.path("computedValues").isEmpty()) {
-      throw SimulatedError.notImplemented("computed values");
-    }
     ObjectNode settings =
         Json.copyPresent(given, old.settings().deepCopy(), "waitForSync cacheEnabled");
     if (database.store().deployment().cluster()) {
@@ -77,10 +75,27 @@ final class CollectionDefinitions {
       }
       checkReplication(Json.copyPresent(given, settings, "replicationFactor writeConcern"));
     }
+    if (given.has("computedValues")) {
+      JsonNode computed =
+          ComputedValues.normalize(
+              database, given.path("computedValues"), Json.strings(settings.path("shardKeys")));
+      if (computed.isEmpty()) {
+        settings.remove("computedValues");
+      } else {
+        settings.set("computedValues", computed);
+      }
+    }
     DocumentSchema schema =
         given.has("schema") ? DocumentSchema.of(given.path("schema")) : old.schema();
     return new StoredCollection(
-        old.id(), old.name(), old.edge(), settings, old.keys(), schema, old.indexes());
+        old.id(),
+        old.globallyUniqueId(),
+        old.name(),
+        old.edge(),
+        settings,
+        old.keys(),
+        schema,
+        old.indexes());
   }
 
   private static void checkReplication(ObjectNode settings) {

@@ -95,7 +95,7 @@ public final class Documents {
         () -> {
           ObjectNode existing = find(key).orElse(null);
           if (existing == null) {
-            return store(key, null, given);
+            return store(key, null, given, ComputedValues.on("insert", collection), options);
           }
           return switch (options.overwriteMode()) {
             case "ignore" -> new Change(existing, null);
@@ -114,15 +114,17 @@ public final class Documents {
         key,
         () -> {
           ObjectNode before = get(key, revision);
-          // ArangoDB skips an update that names no attribute, and keeps the revision.
+          ComputedValues computed = ComputedValues.on("update", collection);
+          // ArangoDB skips an update that names and computes no attribute, and keeps the revision.
           boolean empty =
-              given
-                  .propertyStream()
-                  .allMatch(
-                      attribute -> Set.of("_key", "_id", "_rev").contains(attribute.getKey()));
+              computed.definitions().isEmpty()
+                  && given
+                      .propertyStream()
+                      .allMatch(
+                          attribute -> Set.of("_key", "_id", "_rev").contains(attribute.getKey()));
           return empty || isStale(before, given, options)
               ? new Change(before, before)
-              : store(key, before, merge(before, given, options));
+              : store(key, before, merge(before, given, options), computed, options);
         });
   }
 
@@ -136,7 +138,7 @@ public final class Documents {
           ObjectNode before = get(key, revision);
           return isStale(before, given, options)
               ? new Change(before, before)
-              : store(key, before, given);
+              : store(key, before, given, ComputedValues.on("replace", collection), options);
         });
   }
 
@@ -155,22 +157,29 @@ public final class Documents {
     all().forEach(document -> remove(document.path("_key").asText(), null));
   }
 
-  private Change store(String key, @Nullable ObjectNode before, ObjectNode body) {
-
+  private Change store(
+      String key,
+      @Nullable ObjectNode before,
+      ObjectNode body,
+      ComputedValues computed,
+      WriteOptions options) {
     long revision = nextRevision();
-    ObjectNode after = Json.object().put("_key", key).put("_id", collection.name() + "/" + key);
+    ObjectNode given = Json.object().put("_key", key).put("_id", collection.name() + "/" + key);
     if (collection.edge()) {
-      after.set("_from", vertexId(body.path("_from")));
-      after.set("_to", vertexId(body.path("_to")));
+      given.set("_from", vertexId(body.path("_from")));
+      given.set("_to", vertexId(body.path("_to")));
     }
-    after.put("_rev", Store.revisionText(revision));
+    given.put("_rev", Store.revisionText(revision));
     body.properties()
-        .forEach(attribute -> after.putIfAbsent(attribute.getKey(), attribute.getValue()));
+        .forEach(attribute -> given.putIfAbsent(attribute.getKey(), attribute.getValue()));
+    ObjectNode after = computed.applyTo(given, transaction);
     if (before != null
         && shardKeys().stream().anyMatch(name -> !before.path(name).equals(after.path(name)))) {
       throw ErrorCode.CLUSTER_MUST_NOT_CHANGE_SHARDING_ATTRIBUTES.error();
     }
-    collection.schema().check(before, after);
+    if (!options.skipValidation()) {
+      collection.schema().check(before, after);
+    }
     collection.indexes().forEach(index -> IndexedValues.check(index, after));
     transaction.apply(collection, new Write(key, revision, after));
     return new Change(before, after);

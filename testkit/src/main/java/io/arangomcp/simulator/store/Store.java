@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import org.pcollections.PMap;
 
@@ -24,6 +25,7 @@ public final class Store {
   private final Deployment deployment;
   private final SimulatedClock clock;
   private final Users users;
+  private final long serverId = ThreadLocalRandom.current().nextLong(1L << 44, 1L << 48);
   private final AtomicLong ids = new AtomicLong();
   private final AtomicLong revisions = new AtomicLong();
   private final Map<String, Database> databases = new ConcurrentSkipListMap<>();
@@ -54,6 +56,14 @@ public final class Store {
   /** A number that no other collection, index, cursor, transaction or generated key has. */
   public long nextId() {
     return ids.incrementAndGet();
+  }
+
+  /** A new collection's or view's, as in VocBase/LogicalDataSource.cpp. */
+  String globallyUniqueId(long id, String name) {
+    if (deployment.cluster()) {
+      return "c" + id + "/";
+    }
+    return name.startsWith("_") ? name : "h%X/%s".formatted(serverId, id);
   }
 
   /** A hybrid logical clock reading, as ArangoDB uses for revisions. */

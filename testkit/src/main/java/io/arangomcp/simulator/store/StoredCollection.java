@@ -11,6 +11,7 @@ import java.util.List;
  */
 public record StoredCollection(
     long id,
+    String globallyUniqueId,
     String name,
     boolean edge,
     ObjectNode settings,
@@ -34,21 +35,17 @@ public record StoredCollection(
         .put("status", 3)
         .put("type", edge ? 3 : 2)
         .put("isSystem", isSystem())
-        .put("globallyUniqueId", isSystem() ? name : "h000000000000/" + id);
+        .put("globallyUniqueId", globallyUniqueId);
   }
 
   /** The body of {@code GET /_api/collection/{name}/properties}. */
   public ObjectNode properties(Deployment deployment) {
-    ObjectNode properties = summary().setAll(settings);
+    ObjectNode properties = summary().putNull("computedValues").setAll(settings);
     properties
         .put("statusString", "loaded")
         .put("usesRevisionsAsDocumentIds", true)
         .put("syncByRevision", true);
-    properties
-        .put("supportsRBAC", true)
-        .put("isSmartChild", false)
-        .put("internalValidatorType", 0)
-        .putNull("computedValues");
+    properties.put("supportsRBAC", true).put("isSmartChild", false).put("internalValidatorType", 0);
     properties.set("schema", schema.definition());
     ObjectNode keyOptions = keys.options();
     properties.set("keyOptions", keyOptions);
@@ -64,10 +61,11 @@ public record StoredCollection(
   }
 
   StoredCollection named(String newName) {
-    return new StoredCollection(id, newName, edge, settings, keys, schema, indexes);
+    return new StoredCollection(
+        id, globallyUniqueId, newName, edge, settings, keys, schema, indexes);
   }
 
   StoredCollection withIndexes(List<ObjectNode> changed) {
-    return new StoredCollection(id, name, edge, settings, keys, schema, changed);
+    return new StoredCollection(id, globallyUniqueId, name, edge, settings, keys, schema, changed);
   }
 }

@@ -37,7 +37,9 @@ final class ViewDefinitions {
     ObjectNode view =
         Json.copyPresent(given, Json.object(), "name type")
             .put("id", Long.toString(id))
-            .put("globallyUniqueId", "h000000000000/" + id);
+            .put(
+                "globallyUniqueId",
+                database.store().globallyUniqueId(id, given.path("name").asText()));
     switch (given.path("type").asText()) {
       case "search-alias" -> view.putArray("indexes");
       case "arangosearch" -> {

@@ -11,6 +11,16 @@ public record WriteOptions(
     boolean keepNull,
     boolean mergeObjects,
     String overwriteMode,
-    @Nullable String versionAttribute) {
+    @Nullable String versionAttribute,
+    boolean skipValidation) {
   public static final WriteOptions DEFAULT = new WriteOptions(true, true, "conflict", null);
+
+  /** A write that the collection's schema checks. */
+  public WriteOptions(
+      boolean keepNull,
+      boolean mergeObjects,
+      String overwriteMode,
+      @Nullable String versionAttribute) {
+    this(keepNull, mergeObjects, overwriteMode, versionAttribute, false);
+  }
 }
