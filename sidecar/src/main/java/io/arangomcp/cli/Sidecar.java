@@ -38,11 +38,11 @@ import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.Profile;
 import io.arangomcp.gate.tool.Client;
 import io.arangomcp.gate.tool.Exposure;
-import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.identity.Authenticator;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.operations.Operations;
 import io.arangomcp.operations.foxx.OwnService;
+import io.arangomcp.operations.named.NamedTransaction;
 import io.arangomcp.operations.named.NamedTransactions;
 import io.arangomcp.state.ArangoStateStore;
 import io.arangomcp.state.MemoryStateStore;
@@ -135,9 +135,10 @@ public final class Sidecar implements AutoCloseable {
             templates,
             embedder);
     exposure = new Exposure(toolbox.tools(), settings, rules, OperationTools::isRawOperation);
-    List<String> toolNames = exposure.all().stream().map(Tool::name).toList();
-    namedTransactions.requireKnownTools(toolNames);
-    templates.requireKnownTools(toolNames);
+    for (NamedTransaction own : namedTransactions.own()) {
+      exposure.requireKnown("named transaction " + own.name(), own.standsFor());
+    }
+    templates.requireKnownTools(exposure);
     audit = new AuditLog(settings, environment.directory(), environment.err());
     console = new ConsoleWiring(settings, environment, store, telemetry, login, this::installation);
     gate =

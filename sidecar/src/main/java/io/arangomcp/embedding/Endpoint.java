@@ -51,13 +51,8 @@ final class Endpoint {
 
   Endpoint(Settings settings, Telemetry telemetry, Clock clock) {
     // Some hosts take their API version as a query, which stays at the end.
-    url =
-        URI.create(
-            settings
-                .find(EmbeddingSettings.BASE_URL)
-                .map(URI::toString)
-                .orElse(OPENAI)
-                .replaceFirst("(?:/embeddings)?/*(\\?.*)?$", "/embeddings$1"));
+    String base = settings.find(EmbeddingSettings.BASE_URL).map(URI::toString).orElse(OPENAI);
+    url = URI.create(base.replaceFirst("(?:/embeddings)?/*(\\?.*)?$", "/embeddings$1"));
     key = settings.find(EmbeddingSettings.API_KEY);
     this.telemetry = telemetry;
     this.clock = clock;
@@ -87,9 +82,8 @@ final class Endpoint {
         throw Failure.ofTool(
             "The embeddings endpoint did not answer with JSON. Check OPENAI_BASE_URL.");
       } catch (ExecutionException e) {
-        problem =
-            "gave no answer (%s)"
-                .formatted(requireNonNullElse(e.getCause(), e).getClass().getSimpleName());
+        Throwable cause = requireNonNullElse(e.getCause(), e);
+        problem = "gave no answer (" + cause.getClass().getSimpleName() + ")";
       }
       if (attempt == WAITS.size() || asked.compareTo(deadline.remaining()) >= 0) {
         throw givingUp(problem, attempt + 1, asked);
@@ -117,10 +111,10 @@ final class Endpoint {
             .header("Content-Type", "application/json")
             .POST(HttpRequest.BodyPublishers.ofByteArray(body));
     key.ifPresent(secret -> request.header("Authorization", "Bearer " + secret));
-    RequestIds.current()
-        .ifPresent(
-            ids ->
-                request.headers("X-Request-ID", ids.requestId(), "traceparent", ids.traceparent()));
+    RequestIds ids = RequestIds.current().orElse(null);
+    if (ids != null) {
+      request.headers("X-Request-ID", ids.requestId(), "traceparent", ids.traceparent());
+    }
     CompletableFuture<HttpResponse<byte[]>> pending =
         http.sendAsync(
             request.build(), BodyHandlers.limiting(BodyHandlers.ofByteArray(), LARGEST_ANSWER));
@@ -139,13 +133,9 @@ final class Endpoint {
     if (response.statusCode() == 401 || response.statusCode() == 403) {
       return "";
     }
-    String said;
-    try {
-      said = Json.parseInput(response.body()).at("/error/message").asText();
-    } catch (JsonProcessingException notJson) {
-      said = "";
-    }
-    String whole = said.isBlank() ? new String(response.body(), UTF_8).strip() : said;
+    String body = new String(response.body(), UTF_8);
+    String said = Json.parseInputOrMissing(body).at("/error/message").asText();
+    String whole = said.isBlank() ? body.strip() : said;
     String shown = key.map(secret -> whole.replace(secret, "***")).orElse(whole);
     return shown.isEmpty() ? "" : " (" + Texts.abbreviate(shown, 300) + ")";
   }

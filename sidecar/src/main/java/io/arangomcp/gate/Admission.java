@@ -16,6 +16,7 @@ import io.arangomcp.telemetry.Metrics;
 import io.github.bucket4j.Bucket;
 import io.github.bucket4j.ConsumptionProbe;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -103,23 +104,16 @@ public final class Admission {
 
   private void requireRoom(int running, int maximum, FailureCode code, String dimension) {
     if (running >= maximum) {
-      throw Failure.ofLimit(
-              code,
-              "%d such calls are running, which is the limit. Nothing was run; try again in %d ms."
-                  .formatted(running, retryAfter.toMillis()),
-              dimension,
-              maximum,
-              running + 1L)
-          .retryAfter(retryAfter);
+      String message =
+          "%d such calls are running, which is the limit. Nothing was run; try again in %d ms."
+              .formatted(running, retryAfter.toMillis());
+      throw Failure.ofLimit(code, message, dimension, maximum, running + 1L).retryAfter(retryAfter);
     }
   }
 
   public Metrics.Load load() {
-    long fewestCallsLeft =
-        buckets.get().asMap().values().stream()
-            .mapToLong(Bucket::getAvailableTokens)
-            .min()
-            .orElse(burst);
+    Collection<Bucket> all = buckets.get().asMap().values();
+    long fewestCallsLeft = all.stream().mapToLong(Bucket::getAvailableTokens).min().orElse(burst);
     Map<String, Integer> calls = new HashMap<>();
     synchronized (this) {
       for (LimitClass limits : LimitClass.values()) {

@@ -12,6 +12,7 @@ import io.arangomcp.gate.policy.Policy;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.telemetry.AuditLog;
+import io.arangomcp.telemetry.Metrics;
 import io.arangomcp.telemetry.Span;
 import io.arangomcp.telemetry.Telemetry;
 import io.arangomcp.telemetry.Verdict;
@@ -23,27 +24,17 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** The step recorded: it sees every call, refusals included, exactly once. */
-public final class CallRecorder {
+public record CallRecorder(Telemetry telemetry, AuditLog audit) {
   private static final Logger LOG = Logger.getLogger(CallRecorder.class.getName());
 
   /** The only arguments that an audit event may hold: they name things, and are not data. */
   private static final List<String> TARGETS =
-      List.of(
-          "database_name",
-          "collection_name",
-          "graph_name",
-          "edge_collection_name",
-          "view_name",
-          "analyzer_name",
-          "username",
-          "target_username",
-          "document_key",
-          "document_key_or_id",
-          "transaction_id",
-          "change_id",
-          "template_id",
-          "backup_id",
-          "name");
+      Texts.words(
+          """
+          database_name collection_name graph_name edge_collection_name view_name analyzer_name
+          username target_username document_key document_key_or_id transaction_id change_id
+          template_id backup_id name
+          """);
 
   /** The same things, as ArangoDB's HTTP API names them. */
   private static final Map<String, String> API_TARGETS =
@@ -57,14 +48,6 @@ public final class CallRecorder {
           "edge", "document_key");
 
   private static final int LONGEST_TARGET = 256;
-
-  private final Telemetry telemetry;
-  private final AuditLog audit;
-
-  public CallRecorder(Telemetry telemetry, AuditLog audit) {
-    this.telemetry = telemetry;
-    this.audit = audit;
-  }
 
   Outcome record(Attempt attempt, Supplier<Outcome> call) {
     Tool<?> called = attempt.invocation().tool();
@@ -100,7 +83,7 @@ public final class CallRecorder {
   private void finish(Tool<?> called, Attempt attempt, @Nullable Outcome outcome, Span span) {
     Policy policy = attempt.invocation().tool().policy();
     Verdict verdict = verdict(outcome);
-    Failure failure = outcome instanceof Outcome.Failed failed ? failed.failure() : null;
+
     String errorCode =
         switch (outcome) {
           case Outcome.Failed failed -> failed.failure().wireCode();
@@ -111,13 +94,9 @@ public final class CallRecorder {
     if (policy.effect() != Effect.READ || attempt.invocation().tool().delegates()) {
       audit.write(event(called, attempt, verdict, errorCode));
     }
+    String ending = requireNonNullElse(errorCode, verdict.label());
     LOG.fine(
-        () ->
-            "%s: %s in %d ms"
-                .formatted(
-                    called.name(),
-                    requireNonNullElse(errorCode, verdict.label()),
-                    attempt.elapsed().toMillis()));
+        () -> "%s: %s in %d ms".formatted(called.name(), ending, attempt.elapsed().toMillis()));
     if (!telemetry.isOn()) {
       return;
     }
@@ -128,15 +107,11 @@ public final class CallRecorder {
         .attribute("mcp.tool.operation", operation)
         .attribute("mcp.tool.category", Texts.lowerCase(policy.category()))
         .verdict(verdict);
-    telemetry
-        .metrics()
-        .ifPresent(
-            metrics -> {
-              metrics.toolCall(called.name(), operation, verdict, attempt.elapsed());
-              if (failure != null) {
-                metrics.refusal(failure.code(), Texts.lowerCase(policy.limits()));
-              }
-            });
+    Optional<Metrics> metrics = telemetry.metrics();
+    metrics.ifPresent(all -> all.toolCall(called.name(), operation, verdict, attempt.elapsed()));
+    if (outcome instanceof Outcome.Failed(Failure failure, _, _)) {
+      metrics.ifPresent(all -> all.refusal(failure.code(), Texts.lowerCase(policy.limits())));
+    }
   }
 
   private static Verdict verdict(@Nullable Outcome outcome) {
@@ -151,10 +126,8 @@ public final class CallRecorder {
   private static ObjectNode event(
       Tool<?> called, Attempt attempt, Verdict verdict, @Nullable String errorCode) {
     Tool<?> tool = attempt.invocation().tool();
-    ObjectNode target =
-        Json.object(
-            "scope", tool.policy().reach().wireName(),
-            "category", Texts.lowerCase(tool.policy().category()));
+    ObjectNode target = Json.object("scope", tool.policy().reach().wireName());
+    target.put("category", Texts.lowerCase(tool.policy().category()));
     for (Map.Entry<String, JsonNode> argument : attempt.invocation().arguments().properties()) {
       String name = API_TARGETS.getOrDefault(argument.getKey(), argument.getKey());
       // A whole number is accepted where text is wanted, so it can name a target too.

@@ -13,34 +13,19 @@ import io.arangomcp.gate.tool.Resource;
 import io.arangomcp.gate.tool.ToolListing;
 import io.arangomcp.identity.Caller;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * All that a caller can list, read and call, in MCP's shapes but free of any transport or protocol
  * version.
  */
-public final class Offering {
-  private final Gate gate;
-  private final Exposure exposure;
-  private final List<Resource> resources;
-  private final List<Prompt> prompts;
-  private final String instructions;
-
-  public Offering(Gate gate, List<Resource> resources, List<Prompt> prompts, String instructions) {
-    this.gate = gate;
-    this.exposure = gate.exposure();
-    this.resources = resources;
-    this.prompts = prompts;
-    this.instructions = instructions;
-  }
-
-  public String instructions() {
-    return instructions;
-  }
+public record Offering(
+    Gate gate, List<Resource> resources, List<Prompt> prompts, String instructions) {
 
   public List<ObjectNode> tools(Caller caller) {
+    Exposure exposure = gate.exposure();
     return exposure.listedTo(caller).stream()
         .map(tool -> ToolListing.describe(tool, exposure, caller, ResultFormat.schema()))
         .toList();
@@ -58,22 +43,12 @@ public final class Offering {
   public List<ObjectNode> resources(Caller caller, boolean templates) {
     return resourcesOf(caller)
         .filter(resource -> resource.isTemplate() == templates)
-        .map(
-            resource ->
-                Json.object(
-                    templates ? "uriTemplate" : "uri",
-                    resource.uri(),
-                    "name",
-                    resource.tool().name(),
-                    "description",
-                    resource.tool().purpose(),
-                    "mimeType",
-                    resource.mimeType()))
+        .map(Resource::describe)
         .toList();
   }
 
   private Stream<Resource> resourcesOf(Caller caller) {
-    return resources.stream().filter(resource -> exposure.allows(caller, resource.tool()));
+    return resources.stream().filter(resource -> gate.exposure().allows(caller, resource.tool()));
   }
 
   /**
@@ -82,18 +57,14 @@ public final class Offering {
    * @throws Failure if it cannot be read
    */
   public Optional<ObjectNode> readResource(Caller caller, Client client, String uri) {
-    return resourcesOf(caller)
-        .flatMap(
-            resource ->
-                resource.match(uri).map(arguments -> Map.entry(resource, arguments)).stream())
-        .findFirst()
-        .flatMap(
-            match ->
-                read(caller, client, new Invocation(match.getKey().tool(), match.getValue()))
-                    .map(
-                        text ->
-                            Json.object(
-                                "uri", uri, "mimeType", match.getKey().mimeType(), "text", text)));
+    for (Resource resource : resourcesOf(caller).toList()) {
+      Optional<ObjectNode> arguments = resource.match(uri);
+      if (arguments.isPresent()) {
+        return read(caller, client, new Invocation(resource.tool(), arguments.get()))
+            .map(text -> Json.object("uri", uri, "mimeType", resource.mimeType(), "text", text));
+      }
+    }
+    return Optional.empty();
   }
 
   private Optional<String> read(Caller caller, Client client, Invocation invocation) {
@@ -109,27 +80,15 @@ public final class Offering {
   }
 
   public List<ObjectNode> prompts(Caller caller) {
-    return promptsOf(caller)
-        .map(
-            prompt ->
-                Json.object(
-                    "name", prompt.name(),
-                    "description", prompt.description(),
-                    "arguments",
-                        prompt.parameters().stream()
-                            .map(
-                                parameter ->
-                                    Json.objectWithoutNulls(
-                                        "name", parameter.name(),
-                                        "description", parameter.keywords().path("description"),
-                                        "required", parameter.required()))
-                            .toList()))
-        .toList();
+    return promptsOf(caller).map(Prompt::describe).toList();
   }
 
   private Stream<Prompt> promptsOf(Caller caller) {
-    return prompts.stream()
-        .filter(prompt -> prompt.needs().stream().allMatch(tool -> exposure.allows(caller, tool)));
+    return prompts.stream().filter(prompt -> prompt.needs().stream().allMatch(toolsOf(caller)));
+  }
+
+  private Predicate<String> toolsOf(Caller caller) {
+    return tool -> gate.exposure().allows(caller, tool);
   }
 
   /**
@@ -141,28 +100,17 @@ public final class Offering {
     return promptsOf(caller)
         .filter(prompt -> prompt.name().equals(name))
         .findFirst()
-        .map(
-            prompt -> {
-              String text =
-                  prompt
-                      .text()
-                      .apply(
-                          Signature.bind(prompt.parameters(), arguments),
-                          tool -> exposure.allows(caller, tool));
-              if (exposure.isCompact()) {
-                text +=
-                    "\nRun a tool that you do not have with %s, under its name."
-                        .formatted(exposure.forwarder().orElseThrow());
-              }
-              return Json.object(
-                  "description", prompt.description(),
-                  "messages",
-                      List.of(
-                          Json.object(
-                              "role",
-                              "user",
-                              "content",
-                              Json.object("type", "text", "text", text))));
-            });
+        .map(prompt -> messages(caller, prompt, Signature.bind(prompt.parameters(), arguments)));
+  }
+
+  private ObjectNode messages(Caller caller, Prompt prompt, ObjectNode arguments) {
+    String text = prompt.text().apply(arguments, toolsOf(caller));
+    if (gate.exposure().isCompact()) {
+      String forwarder = gate.exposure().forwarder().orElseThrow();
+      text += "\nRun a tool that you do not have with " + forwarder + ", under its name.";
+    }
+    ObjectNode message =
+        Json.object("role", "user", "content", Json.object("type", "text", "text", text));
+    return Json.object("description", prompt.description(), "messages", List.of(message));
   }
 }

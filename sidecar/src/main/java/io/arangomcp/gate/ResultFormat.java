@@ -30,13 +30,7 @@ public final class ResultFormat {
             "data", Json.object(),
             "error", Json.object(),
             "meta", Json.object("type", "object"));
-    return Json.object(
-        "type",
-        "object",
-        "properties",
-        fields,
-        "required",
-        List.of("contractVersion", "status", "data", "error", "meta"));
+    return Json.object("type", "object", "properties", fields, "required", Json.names(fields));
   }
 
   /** MCP's result of a tool call. The structured part is JSON that is already written out. */
@@ -76,25 +70,13 @@ public final class ResultFormat {
       meta.withObjectProperty("policy").set("limit", failure.details().get("limit"));
     }
     if (failure.wireCode().startsWith("confirmation")) {
-      meta.withObjectProperty("policy")
-          .set(
-              "confirmation",
-              Json.object("required", true, "verified", false, "code", failure.wireCode()));
+      ObjectNode confirmation = meta.withObjectProperty("policy").putObject("confirmation");
+      confirmation.put("required", true).put("verified", false).put("code", failure.wireCode());
     }
+    ObjectNode error = Json.object("code", failure.wireCode(), "message", failure.getMessage());
+    error.set("details", details(failed));
     return Json.object(
-        "contractVersion",
-        VERSION,
-        "status",
-        "error",
-        "data",
-        null,
-        "error",
-        Json.object(
-            "code", failure.wireCode(),
-            "message", failure.getMessage(),
-            "details", details(failed)),
-        "meta",
-        meta);
+        "contractVersion", VERSION, "status", "error", "data", null, "error", error, "meta", meta);
   }
 
   private static ObjectNode details(Outcome.Failed failed) {

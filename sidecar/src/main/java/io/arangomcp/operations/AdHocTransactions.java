@@ -2,6 +2,7 @@ package io.arangomcp.operations;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.access.channel.Locks;
 import io.arangomcp.access.write.Rehearsal;
 import io.arangomcp.common.Failure;
 import io.arangomcp.config.ScriptSettings;
@@ -27,9 +28,8 @@ public record AdHocTransactions(Operations operations, Settings settings) {
           "Ad hoc JavaScript transactions are off, so nothing was run. Use run-named-transaction, apply-changes or begin-transaction;"
               + " or an operator can set ENABLE_JS_TRANSACTIONS=true.");
     }
-    return ScriptCheck.ofFunction(script.function(), script.declared())
-        .parseQueries(database)
-        .findings();
+    ScriptCheck check = ScriptCheck.ofFunction(script.function(), script.declared());
+    return check.parseQueries(database).findings();
   }
 
   /** Runs the script in the worker, counts its writes, aborts, and gives what it returned. */
@@ -95,11 +95,9 @@ public record AdHocTransactions(Operations operations, Settings settings) {
   }
 
   private JsonNode inWorker(Database database, AdHocScript script, Duration limit) {
+    Locks locks = script.locks().withFence(true);
     return database
         .writer()
-        .write(
-            script.locks().withFence(true),
-            script.options(),
-            scope -> operations.runAdHoc(scope, script, limit));
+        .write(locks, script.options(), scope -> operations.runAdHoc(scope, script, limit));
   }
 }

@@ -107,11 +107,8 @@ final class FoxxRuntime {
   }
 
   private Request post(Database database, Script script, Offer offer, ObjectNode request) {
-    ObjectNode body =
-        limits(settings, database)
-            .put("lockSeconds", LOCK_SECONDS)
-            .put("digest", offer.digest())
-            .setAll(request);
+    ObjectNode body = limits(settings, database).put("lockSeconds", LOCK_SECONDS);
+    body.put("digest", offer.digest()).setAll(request);
     Request post =
         Request.post((MOUNT + "/" + script.path()).split("/", -1))
             .body("application/json", ExactJson.ascii(body).getBytes(UTF_8));

@@ -64,10 +64,9 @@ public final class Operations {
     return database.retrying(
         conflict -> !conflict.details().has(STALE_REVISION),
         () -> {
+          boolean mayUseFoxx = script.writes() ? server.mayWriteUnseen() : server.isAllowed();
           Optional<JsonNode> inFoxx =
-              (script.writes() ? server.mayWriteUnseen() : server.isAllowed())
-                  ? runInFoxx(database, script, request)
-                  : Optional.empty();
+              mayUseFoxx ? runInFoxx(database, script, request) : Optional.empty();
           if (script.writes() && inFoxx.isPresent()) {
             server.committed();
           }
@@ -104,17 +103,15 @@ public final class Operations {
       ObjectNode params,
       ObjectNode trial) {
     ObjectNode request = request(params).set("trial", trial);
-    return ExactJson.unwrap(
-        runtime == ScriptRuntime.FOXX
-            ? foxx.run(database, script, request)
-                .orElseThrow(
-                    () ->
-                        Failure.ofTool(
-                            "The Foxx service cannot run it: "
-                                + foxx.obstacle(database, script)
-                                    .orElse("ArangoDB forbids its transaction")
-                                + "."))
-            : runInWorker(database.rehearsing(new Rehearsal()), script, request));
+    if (runtime == ScriptRuntime.SIDECAR) {
+      return ExactJson.unwrap(runInWorker(database.rehearsing(new Rehearsal()), script, request));
+    }
+    Optional<JsonNode> result = foxx.run(database, script, request);
+    if (result.isEmpty()) {
+      String why = foxx.obstacle(database, script).orElse("ArangoDB forbids its transaction");
+      throw Failure.ofTool("The Foxx service cannot run it: " + why + ".");
+    }
+    return ExactJson.unwrap(result.get());
   }
 
   /** Why the Foxx service in this database would not be used for the script, if it would not. */
@@ -152,11 +149,8 @@ public final class Operations {
   }
 
   private JsonNode runInWorker(Database database, Script script, ObjectNode request) {
-    return worker.run(
-        script.writes() ? database : database.readOnly(),
-        script.path(),
-        script.source(),
-        ExactJson.ascii(request));
+    Database allowed = script.writes() ? database : database.readOnly();
+    return worker.run(allowed, script.path(), script.source(), ExactJson.ascii(request));
   }
 
   private static ObjectNode request(JsonNode params) {

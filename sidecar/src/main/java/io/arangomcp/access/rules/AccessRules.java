@@ -108,7 +108,7 @@ public final class AccessRules {
    * @param contents the collections and views, by database
    */
   public List<String> unmatched(Map<String, List<String>> contents) {
-    return rules.unmatched(contents).distinct().toList();
+    return rules.unmatched(contents).stream().distinct().toList();
   }
 
   /** Refuses an actor who has no access at all, saying why. */
@@ -135,11 +135,11 @@ public final class AccessRules {
     List<Section> general = sectionsOf(actor);
     List<Section> all = new ArrayList<>(general);
     general.forEach(section -> all.addAll(Section.matching(section.databases(), database)));
+    List<String> hiddenDatabases =
+        general.stream().flatMap(section -> section.hiddenDatabases().stream()).toList();
     boolean hidden =
         stateDatabase.equals(Optional.of(database))
-            || general.stream()
-                .anyMatch(
-                    section -> NamePatterns.anyRestricts(section.hiddenDatabases(), database));
+            || NamePatterns.anyRestricts(hiddenDatabases, database);
     Set<String> hiddenCollections = new TreeSet<>();
     all.forEach(section -> hiddenCollections.addAll(section.hiddenCollections()));
     return new Rights(
@@ -156,9 +156,6 @@ public final class AccessRules {
 
   private List<Section> sectionsOf(String actor) {
     Section current = rules;
-    if (current.actors().isEmpty()) {
-      return List.of(current);
-    }
     List<Section> sections = new ArrayList<>(List.of(current));
     sections.addAll(Section.matching(current.actors(), actor));
     return sections;

@@ -35,14 +35,12 @@ public final class CollectionName implements CharSequence {
 
   /** The names without those that a coordinator adds for the parts of a smart edge collection. */
   public static List<String> withoutShadows(Collection<String> names) {
-    return names.stream()
-        .filter(
-            name ->
-                Stream.of("_local_", "_from_", "_to_")
-                    .noneMatch(
-                        part ->
-                            name.startsWith(part) && names.contains(name.substring(part.length()))))
-        .toList();
+    return names.stream().filter(name -> !isShadow(name, names)).toList();
+  }
+
+  private static boolean isShadow(String name, Collection<String> names) {
+    return Stream.of("_local_", "_from_", "_to_")
+        .anyMatch(part -> name.startsWith(part) && names.contains(name.substring(part.length())));
   }
 
   /** The key in a bare key, or in an id of this collection. */

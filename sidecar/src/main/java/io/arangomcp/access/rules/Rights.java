@@ -9,6 +9,7 @@ import io.arangomcp.common.Texts;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -83,12 +84,11 @@ public record Rights(String database, Set<Right> allowed, Set<String> hidden, bo
 
   /** The only way to a {@link CollectionName}. */
   public CollectionName collection(String name) {
-    CollectionName.whyReserved(name)
-        .ifPresent(
-            why -> {
-              throw Failure.ofTool(
-                  why + ". Only your own collections can be used here, and by name.");
-            });
+    Optional<String> why = CollectionName.whyReserved(name);
+    if (why.isPresent()) {
+      throw Failure.ofTool(
+          why.get() + ". Only your own collections can be used here, and by name.");
+    }
     requireVisible(Names.checked("collection", name));
     return new CollectionName(name);
   }
@@ -119,11 +119,10 @@ public record Rights(String database, Set<Right> allowed, Set<String> hidden, bo
 
   /** Whether something that began under that claim may go on. */
   public boolean honours(JsonNode claim) {
+    List<String> used = Json.strings(claim.path("used"));
     return seesDatabase()
         && Json.strings(claim.path("hidden")).containsAll(hidden)
         && Arrays.stream(Right.values())
-            .filter(right -> !has(right))
-            .map(Texts::lowerCase)
-            .noneMatch(Json.strings(claim.path("used"))::contains);
+            .allMatch(right -> has(right) || !used.contains(Texts.lowerCase(right)));
   }
 }

@@ -31,34 +31,19 @@ import org.yaml.snakeyaml.nodes.Tag;
  * known forms is refused, with its line. Names are taken as typed: {@code no} and {@code 007} are
  * names, not a boolean and a number.
  */
-final class RulesFile {
+record RulesFile(Path file, List<String> profiles) {
   private static final List<String> TOP_KEYS =
-      List.of(
-          "version",
-          "enabled",
-          "allow",
-          "allowed_actors",
-          "hidden_databases",
-          "hidden_collections",
-          "databases",
-          "actors");
+      Texts.words(
+          "version enabled allow allowed_actors hidden_databases hidden_collections databases actors");
   private static final List<String> ACTOR_KEYS =
-      List.of("enabled", "profile", "allow", "hidden_databases", "hidden_collections", "databases");
+      Texts.words("enabled profile allow hidden_databases hidden_collections databases");
   private static final List<String> DATABASE_KEYS =
-      List.of("enabled", "allow", "allowed_actors", "hidden_collections");
+      Texts.words("enabled allow allowed_actors hidden_collections");
   private static final List<String> RIGHTS =
       Arrays.stream(Right.values()).map(Texts::lowerCase).toList();
 
   /** What word processors and web pages put in place of plain quotes and spaces, and its like. */
   private static final String MISTYPED = "(?s).*[\\p{Pi}\\p{Pf}\\p{C}\\u00A0].*|\\s.*|.*\\s";
-
-  private final Path file;
-  private final List<String> profiles;
-
-  private RulesFile(Path file, List<String> profiles) {
-    this.file = file;
-    this.profiles = profiles;
-  }
 
   /**
    * @throws SettingsException naming the line and the fault
@@ -68,14 +53,11 @@ final class RulesFile {
     try {
       root = new Yaml(new LoaderOptions()).compose(new StringReader(text));
     } catch (MarkedYAMLException e) {
+      int line = e.getProblemMark().getLine() + 1;
+      String problem = (e.getContext() == null ? "" : e.getContext() + ", ") + e.getProblem();
       throw new SettingsException(
-          "%s, line %d, is not valid YAML: %s%s.%s"
-              .formatted(
-                  file,
-                  e.getProblemMark().getLine() + 1,
-                  e.getContext() == null ? "" : e.getContext() + ", ",
-                  e.getProblem(),
-                  noBreakSpace(text)));
+          "%s, line %d, is not valid YAML: %s.%s"
+              .formatted(file, line, problem, noBreakSpace(text)));
     } catch (YAMLException e) {
       throw new SettingsException(file + " is not valid YAML: " + e.getMessage());
     }
@@ -122,17 +104,16 @@ final class RulesFile {
     }
     Map<String, Node> entries = new LinkedHashMap<>();
     for (NodeTuple entry : mapping.getValue()) {
-      if (entry.getKeyNode().getTag().equals(Tag.MERGE)) {
-        throw fault(entry.getKeyNode(), "merging with << is not supported. Write the rules out.");
+      Node keyNode = entry.getKeyNode();
+      if (keyNode.getTag().equals(Tag.MERGE)) {
+        throw fault(keyNode, "merging with << is not supported. Write the rules out.");
       }
-      String key = keyReader.apply(entry.getKeyNode());
+      String key = keyReader.apply(keyNode);
       if (entry.getValueNode().getTag().equals(Tag.NULL)) {
-        throw fault(
-            entry.getKeyNode(),
-            Json.quote(key) + " has no value. Give one, write [] for none, or remove the line.");
+        throw fault(keyNode, key, "has no value. Give one, write [] for none, or remove the line.");
       }
       if (entries.put(key, entry.getValueNode()) != null) {
-        throw fault(entry.getKeyNode(), Json.quote(key) + " is given twice.");
+        throw fault(keyNode, key, "is given twice.");
       }
     }
     return entries;
@@ -180,14 +161,14 @@ final class RulesFile {
     if (name.isEmpty() || name.matches(MISTYPED)) {
       throw fault(
           node,
-          Json.quote(name)
-              + " is empty, or has a curly quote, an invisible character or a space at one end. Type it again.");
+          name,
+          "is empty, or has a curly quote, an invisible character or a space at one end. Type it again.");
     }
     if (node instanceof ScalarNode scalar && scalar.isPlain() && name.matches(".*[\\s,;].*")) {
       throw fault(
           node,
-          Json.quote(name)
-              + " looks like several names. Give each its own list item, or put the one name in quotes.");
+          name,
+          "looks like several names. Give each its own list item, or put the one name in quotes.");
     }
     // ArangoDB accepts names in this form only.
     return Normalizer.normalize(name, Normalizer.Form.NFC);
@@ -197,11 +178,9 @@ final class RulesFile {
     String typed = text(node);
     String chosen = typed.toLowerCase(Locale.ROOT);
     if (!choices.contains(chosen)) {
-      throw fault(
-          node,
-          "%s is not known here.%s The choices are %s."
-              .formatted(
-                  Json.quote(typed), Texts.suggestion(typed, choices), String.join(", ", choices)));
+      String help =
+          Texts.suggestion(typed, choices) + " The choices are " + String.join(", ", choices);
+      throw fault(node, typed, "is not known here." + help + ".");
     }
     return chosen;
   }
@@ -211,6 +190,10 @@ final class RulesFile {
       return scalar.getValue();
     }
     throw fault(node, "expected a single plain value.");
+  }
+
+  private SettingsException fault(Node node, String typed, String predicate) {
+    return fault(node, Json.quote(typed) + " " + predicate);
   }
 
   private SettingsException fault(Node node, String what) {

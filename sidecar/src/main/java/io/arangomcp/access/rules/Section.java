@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +53,7 @@ record Section(
    *
    * @param contents the collections and views, by database
    */
-  Stream<String> unmatched(Map<String, List<String>> contents) {
+  List<String> unmatched(Map<String, List<String>> contents) {
     List<String> collections = contents.values().stream().flatMap(List::stream).toList();
     List<String> found = new ArrayList<>();
     found.addAll(unmatched("database", hiddenDatabases, contents.keySet()));
@@ -65,13 +64,12 @@ record Section(
           Map<String, List<String>> covered = new HashMap<>(contents);
           covered.keySet().removeIf(name -> !NamePatterns.restricts(pattern, name));
           if (!covered.isEmpty()) {
-            section
-                .unmatched(covered)
-                .forEach(name -> found.add(name + " in " + Json.quote(pattern)));
+            String place = " in " + Json.quote(pattern);
+            section.unmatched(covered).forEach(name -> found.add(name + place));
           }
         });
-    return Stream.concat(
-        found.stream(), actors.values().stream().flatMap(actor -> actor.unmatched(contents)));
+    actors.values().forEach(actor -> found.addAll(actor.unmatched(contents)));
+    return found;
   }
 
   private static List<String> unmatched(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,26 +24,18 @@ final class Keywords {
   /** Their schemas apply to the same value as the schema around them. */
   static final Set<String> IN_PLACE = Set.of("allOf", "anyOf", "oneOf", "not", "dependencies");
 
-  private static final Set<String> CONSTRAINTS =
-      Set.of(
-          "$ref",
-          "type",
-          "enum",
-          "required",
-          "format",
-          "pattern",
-          "multipleOf",
-          "minimum",
-          "maximum",
-          "exclusiveMinimum",
-          "exclusiveMaximum",
-          "minLength",
-          "maxLength",
-          "minItems",
-          "maxItems",
-          "uniqueItems",
-          "minProperties",
-          "maxProperties");
+  private static final List<String> CONSTRAINTS =
+      Texts.words(
+          """
+          $ref type enum required format pattern multipleOf minimum maximum exclusiveMinimum
+          exclusiveMaximum minLength maxLength minItems maxItems uniqueItems minProperties maxProperties
+          """);
+
+  private static final List<String> KNOWN =
+      Stream.of(CONSTRAINTS, HOLD_SCHEMAS, NAME_SCHEMAS)
+          .flatMap(Collection::stream)
+          .sorted()
+          .toList();
 
   /** They constrain nothing in any draft. */
   private static final Set<String> NOTES =
@@ -82,48 +75,36 @@ final class Keywords {
   }
 
   private static void check(JsonNode schema, String path, boolean isDocument) {
-    schema.forEachEntry(
-        (keyword, value) -> {
-          if (NOTES.contains(keyword) || (path.equals("#") && ROOT_NOTES.contains(keyword))) {
-            return;
-          }
-          String where = Json.quote(keyword) + " at " + Json.quote(path);
-          if (!CONSTRAINTS.contains(keyword)
-              && !HOLD_SCHEMAS.contains(keyword)
-              && !NAME_SCHEMAS.contains(keyword)) {
-            List<String> known =
-                Stream.of(CONSTRAINTS, HOLD_SCHEMAS, NAME_SCHEMAS)
-                    .flatMap(Set::stream)
-                    .sorted()
-                    .toList();
-            throw ignored(
-                where,
-                "it knows only draft 4."
-                    + (INSTEAD.containsKey(keyword)
-                        ? " " + INSTEAD.get(keyword)
-                        : Texts.suggestion(keyword, known)));
-          }
-          if (schema.has("$ref") && !keyword.equals("$ref") && !keyword.equals("definitions")) {
-            throw ignored(where, "it stands beside $ref. Put the two into allOf.");
-          }
-          if (keyword.equals("format") && !FORMATS.contains(value.asText())) {
-            throw ignored(
-                where, "its only formats are " + String.join(", ", FORMATS) + ". Use a pattern.");
-          }
-          if (keyword.equals("additionalItems") && !schema.path("items").isArray()) {
-            throw ignored(where, "items is not a list.");
-          }
-          if (isDocument) {
-            refuseSystemAttributes(keyword, value, where);
-          }
-          subschemas(keyword, value)
-              .forEach(
-                  (below, inner) ->
-                      check(
-                          inner,
-                          path + "/" + keyword + below,
-                          isDocument && IN_PLACE.contains(keyword)));
-        });
+    for (String keyword : Json.names(schema)) {
+      if (NOTES.contains(keyword) || (path.equals("#") && ROOT_NOTES.contains(keyword))) {
+        continue;
+      }
+      String where = Json.quote(keyword) + " at " + Json.quote(path);
+      JsonNode value = schema.path(keyword);
+      if (!KNOWN.contains(keyword)) {
+        String advice =
+            INSTEAD.containsKey(keyword)
+                ? " " + INSTEAD.get(keyword)
+                : Texts.suggestion(keyword, KNOWN);
+        throw ignored(where, "it knows only draft 4." + advice);
+      }
+      if (schema.has("$ref") && !keyword.equals("$ref") && !keyword.equals("definitions")) {
+        throw ignored(where, "it stands beside $ref. Put the two into allOf.");
+      }
+      if (keyword.equals("format") && !FORMATS.contains(value.asText())) {
+        throw ignored(
+            where, "its only formats are " + String.join(", ", FORMATS) + ". Use a pattern.");
+      }
+      if (keyword.equals("additionalItems") && !schema.path("items").isArray()) {
+        throw ignored(where, "items is not a list.");
+      }
+      if (isDocument) {
+        refuseSystemAttributes(keyword, value, where);
+      }
+      boolean ofDocument = isDocument && IN_PLACE.contains(keyword);
+      subschemas(keyword, value)
+          .forEach((below, inner) -> check(inner, path + "/" + keyword + below, ofDocument));
+    }
   }
 
   private static void refuseSystemAttributes(String keyword, JsonNode value, String where) {
@@ -131,11 +112,8 @@ final class Keywords {
       if ((keyword.equals("properties") && value.has(attribute))
           || (keyword.equals("required") && Json.strings(value).contains(attribute))) {
         throw SchemaRule.refusal(
-            "names "
-                + attribute
-                + " in "
-                + where
-                + ", but ArangoDB hides system attributes from a schema. Leave it out.");
+            "names %s in %s, but ArangoDB hides system attributes from a schema. Leave it out."
+                .formatted(attribute, where));
       }
     }
   }

@@ -1,7 +1,7 @@
 package io.arangomcp.access.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import java.net.URI;
 import java.util.ArrayDeque;
@@ -67,23 +67,15 @@ final class References {
       return Optional.empty();
     }
     String reference = schema.path("$ref").asText();
+    String refers = "refers to " + Json.quote(reference) + ", which is not ";
     try {
-      JsonNode target =
-          reference.startsWith("#")
-              ? root.at(URI.create(reference).getFragment())
-              : MissingNode.getInstance();
-      if (target.isObject()) {
+      if (reference.startsWith("#")
+          && root.at(URI.create(reference).getFragment()) instanceof ObjectNode target) {
         return Optional.of(target);
       }
     } catch (IllegalArgumentException e) {
-      throw SchemaRule.refusal(
-          "refers to "
-              + Json.quote(reference)
-              + ", which is not a JSON pointer such as #/definitions/name.");
+      throw SchemaRule.refusal(refers + "a JSON pointer such as #/definitions/name.");
     }
-    throw SchemaRule.refusal(
-        "refers to "
-            + Json.quote(reference)
-            + ", which is not in it. ArangoDB loads no other schema.");
+    throw SchemaRule.refusal(refers + "in it. ArangoDB loads no other schema.");
   }
 }

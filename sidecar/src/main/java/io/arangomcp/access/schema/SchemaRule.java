@@ -49,11 +49,8 @@ public final class SchemaRule {
   public static SchemaRule of(JsonNode rule, Deadline deadline) {
     new References(rule).check();
     try {
-      ObjectNode undeclared = Json.object();
-      rule.forEachEntry(undeclared::set);
-      Schema schema =
-          registry(deadline.atMost(PATTERN_TIME))
-              .getSchema(undeclared.<ObjectNode>without(List.of("$schema", "id")));
+      ObjectNode undeclared = Json.shallowCopy(rule).remove(List.of("$schema", "id"));
+      Schema schema = registry(deadline.atMost(PATTERN_TIME)).getSchema(undeclared);
       schema.initializeValidators();
       return new SchemaRule(schema);
     } catch (SchemaException | PatternSyntaxException e) {
@@ -64,10 +61,8 @@ public final class SchemaRule {
   /** Refuses a schema that ArangoDB would reject, or would enforce only in part. */
   public static void requireEnforceable(ObjectNode rule, Deadline deadline) {
     Keywords.check(rule);
-    Schema draft4 =
-        registry(deadline)
-            .getSchema(SchemaLocation.of(SpecificationVersion.DRAFT_4.getDialectId()));
-    List<Violation> faults = violations(draft4, rule);
+    SchemaLocation draft4 = SchemaLocation.of(SpecificationVersion.DRAFT_4.getDialectId());
+    List<Violation> faults = violations(registry(deadline).getSchema(draft4), rule);
     if (!faults.isEmpty()) {
       throw refusal("is not valid in draft 4, which ArangoDB uses: " + Violation.describe(faults));
     }
@@ -79,7 +74,7 @@ public final class SchemaRule {
   }
 
   public static ObjectNode withoutSystemAttributes(ObjectNode document) {
-    return Json.object().<ObjectNode>setAll(document).remove(SYSTEM_ATTRIBUTES);
+    return Json.shallowCopy(document).remove(SYSTEM_ATTRIBUTES);
   }
 
   static Failure refusal(String problem) {
@@ -88,33 +83,29 @@ public final class SchemaRule {
 
   private static List<Violation> violations(Schema schema, JsonNode value) {
     try {
-      return schema.validate(value).stream()
-          .map(
-              error ->
-                  new Violation(
-                      field(error.getInstanceLocation(), error.getProperty()),
-                      error.getKeyword(),
-                      Texts.abbreviate(error.getMessage(), 200),
-                      Json.of(error.getInstanceNode()),
-                      ALTERNATIVES.stream().anyMatch(error.getEvaluationPath()::contains)))
-          .toList();
+      return schema.validate(value).stream().map(SchemaRule::violation).toList();
     } catch (StackOverflowError e) {
       // Java matches a repeated group by recursion, so a long text can exhaust the stack.
       throw Failure.ofTool("A text is too long to be matched against the schema's pattern.");
     }
   }
 
+  private static Violation violation(com.networknt.schema.Error error) {
+    return new Violation(
+        field(error.getInstanceLocation(), error.getProperty()),
+        error.getKeyword(),
+        Texts.abbreviate(error.getMessage(), 200),
+        Json.of(error.getInstanceNode()),
+        ALTERNATIVES.stream().anyMatch(error.getEvaluationPath()::contains));
+  }
+
   private static String field(NodePath location, @Nullable String property) {
     StringBuilder path = new StringBuilder();
     for (int i = 0; i < location.getNameCount(); i++) {
-      path.append(
-          location.getElement(i) instanceof Integer index
-              ? "[" + index + "]"
-              : "." + location.getName(i));
+      Object step = location.getElement(i);
+      path.append(step instanceof Integer ? "[" + step + "]" : "." + location.getName(i));
     }
-    return (property == null ? path : path.append('.').append(property))
-        .toString()
-        .replaceFirst("^\\.", "");
+    return (path + (property == null ? "" : "." + property)).replaceFirst("^\\.", "");
   }
 
   private static SchemaRegistry registry(Deadline deadline) {

@@ -90,14 +90,9 @@ public final class StatedWrites {
   private void add(JsonNode parts, int position, boolean whole) {
     JsonNode target = parts.path(1);
     String name = target.path("name").asText();
+    boolean isNamed = target.path("type").asText().equals("collection");
     if (value(parts.path(position)) instanceof ObjectNode document) {
-      found.add(
-          new Stated(
-              target.path("type").asText().equals("collection")
-                  ? name
-                  : bindVars.path(name).asText(),
-              document,
-              whole));
+      found.add(new Stated(isNamed ? name : bindVars.path(name).asText(), document, whole));
     }
   }
 
@@ -135,7 +130,7 @@ public final class StatedWrites {
       case "UNSET" ->
           first instanceof ObjectNode object
                   && rest.stream().allMatch(name -> name.isTextual() && !name.equals(UNKNOWN))
-              ? Json.object().<ObjectNode>setAll(object).remove(Json.strings(Json.array(rest)))
+              ? Json.shallowCopy(object).remove(Json.strings(Json.array(rest)))
               : UNKNOWN;
       default -> UNKNOWN;
     };
@@ -153,8 +148,7 @@ public final class StatedWrites {
     if (!first.isObject() || !rest.stream().allMatch(JsonNode::isObject)) {
       return UNKNOWN;
     }
-    ObjectNode merged = Json.object();
-    first.forEachEntry(merged::set);
+    ObjectNode merged = Json.shallowCopy(first);
     rest.forEach(more -> more.forEachEntry(merged::set));
     return merged;
   }

@@ -22,17 +22,15 @@ public record Violation(
     return Json.object("field", field, "keyword", keyword, "message", message);
   }
 
+  private String place() {
+    return field.isEmpty() ? "the document" : "field " + Json.quote(field);
+  }
+
   public static String describe(List<Violation> violations) {
     int unnamed = violations.size() - MOST_IN_A_SENTENCE;
     return violations.stream()
         .limit(MOST_IN_A_SENTENCE)
-        .map(
-            violation ->
-                (violation.field.isEmpty()
-                        ? "the document"
-                        : "field " + Json.quote(violation.field))
-                    + ": "
-                    + violation.message)
+        .map(violation -> violation.place() + ": " + violation.message)
         .collect(Collectors.joining("; ", "", unnamed > 0 ? "; and " + unnamed + " more." : "."));
   }
 }

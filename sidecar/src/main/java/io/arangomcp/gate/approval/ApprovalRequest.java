@@ -40,7 +40,7 @@ public record ApprovalRequest(
   /** The arguments as the tool will use them, fit to show and to store: passwords are masked. */
   public ObjectNode shownArguments() {
     ObjectNode shown = Json.object();
-    for (String name : (Iterable<String>) sent::fieldNames) {
+    for (String name : Json.names(sent)) {
       JsonNode value = checked.get(name);
       if (value != null && !name.equals(SharedArgument.CONFIRMATION_TOKEN.wireName())) {
         shown.set(name, name.endsWith("password") ? Json.of("(hidden)") : value);
@@ -60,8 +60,7 @@ public record ApprovalRequest(
 
   /** Completes "it would run ...". */
   String place() {
-    return database.map(name -> "in database " + Json.text(Json.of(name)) + " ").orElse("")
-        + "on "
-        + server;
+    String on = "on " + server;
+    return database.map(name -> "in database " + Json.text(Json.of(name)) + " " + on).orElse(on);
   }
 }

@@ -3,10 +3,12 @@ package io.arangomcp.gate.approval;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.write.Preview;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 
 /**
@@ -37,9 +39,9 @@ public final class ApprovalText {
     }
     text.add("");
     text.add("Arguments:");
-    request
-        .shownArguments()
-        .forEachEntry((name, value) -> text.add("  " + name + ": " + cut(value, LONGEST_ARGUMENT)));
+    ObjectNode shown = request.shownArguments();
+    shown.forEachEntry(
+        (name, value) -> text.add("  " + name + ": " + cut(value, LONGEST_ARGUMENT)));
     return String.join("\n", text.lines);
   }
 
@@ -55,13 +57,7 @@ public final class ApprovalText {
     preview
         .counts()
         .collections()
-        .forEach(
-            (names, count) ->
-                add(
-                    "  "
-                        + names.stream().map(ApprovalText::quoted).collect(joining(" and "))
-                        + ": "
-                        + count));
+        .forEach((names, count) -> add("  " + listed(names) + ": " + count));
     if (total > 1 && !preview.counts().kinds().isEmpty() && preview.loss().isEmpty()) {
       add(
           preview.counts().kinds().entrySet().stream()
@@ -96,17 +92,10 @@ public final class ApprovalText {
     }
     add(head);
     JsonNode fields = change.get("fields");
-    fields
-        .valueStream()
-        .limit(MOST_FIELDS)
-        .forEach(
-            field ->
-                add(
-                    "    %s: %s -> %s"
-                        .formatted(
-                            cut(field, LONGEST_VALUE),
-                            valueOf(before, field.asText()),
-                            valueOf(after, field.asText()))));
+    for (JsonNode field : fields.valueStream().limit(MOST_FIELDS).toList()) {
+      String values = valueOf(before, field.asText()) + " -> " + valueOf(after, field.asText());
+      add("    " + cut(field, LONGEST_VALUE) + ": " + values);
+    }
     if (fields.size() > MOST_FIELDS) {
       add("    and more fields");
     }
@@ -116,8 +105,8 @@ public final class ApprovalText {
     return document.has(field) ? cut(document.get(field), LONGEST_VALUE) : "(none shown)";
   }
 
-  private static String quoted(String name) {
-    return Json.text(Json.of(name));
+  private static String listed(Collection<String> names) {
+    return names.stream().map(name -> Json.text(Json.of(name))).collect(joining(" and "));
   }
 
   private static String cut(JsonNode value, int most) {

@@ -1,5 +1,6 @@
 package io.arangomcp.gate.approval;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.write.Preview;
 import io.arangomcp.common.Failure;
@@ -12,6 +13,7 @@ import io.arangomcp.state.StateStore.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +29,7 @@ import java.util.function.Supplier;
  *
  * <p>A request waits for one lifetime, and its answer stands for another.
  */
-public final class Approvals {
+public record Approvals(Channel channel, StateStore store, InstantSource clock, Duration lifetime) {
   /**
    * Where a person is asked. Each has ids of its own, so one cannot answer the other's requests.
    */
@@ -42,18 +44,6 @@ public final class Approvals {
       this.kind = kind;
       this.mostPerActor = mostPerActor;
     }
-  }
-
-  private final Channel channel;
-  private final StateStore store;
-  private final InstantSource clock;
-  private final Duration lifetime;
-
-  public Approvals(Channel channel, StateStore store, InstantSource clock, Duration lifetime) {
-    this.channel = channel;
-    this.store = store;
-    this.clock = clock;
-    this.lifetime = lifetime;
   }
 
   public Optional<Approval> find(String id) {
@@ -72,13 +62,11 @@ public final class Approvals {
   }
 
   private List<Approval> live(Map<String, Entry> requests, Map<String, Entry> decisions) {
-    return requests.entrySet().stream()
-        .map(
-            each ->
-                read(
-                    each.getKey(),
-                    each.getValue(),
-                    Optional.ofNullable(decisions.get(nonceOf(each.getValue())))))
+    List<Approval> all = new ArrayList<>();
+    requests.forEach(
+        (id, request) ->
+            all.add(read(id, request, Optional.ofNullable(decisions.get(nonceOf(request))))));
+    return all.stream()
         .filter(this::isLive)
         .sorted(Comparator.comparing(Approval::askedAt))
         .toList();
@@ -104,12 +92,8 @@ public final class Approvals {
     }
     // Taken before the preview: a write after this moment must void the approval of a commit.
     Instant now = clock.instant();
-    ObjectNode value =
-        details
-            .get()
-            .put("nonce", Texts.randomId())
-            .put("askedAt", now.toEpochMilli())
-            .put("tool", call.tool());
+    ObjectNode value = details.get().put("nonce", Texts.randomId());
+    value.put("askedAt", now.toEpochMilli()).put("tool", call.tool());
     if (call.preview() instanceof Preview.Of preview) {
       value.set("binding", preview.binding());
     }
@@ -125,10 +109,8 @@ public final class Approvals {
     ObjectNode decision =
         Json.object(
             "approved", approved, "operator", operator, "note", note, "at", now.toEpochMilli());
-    return store.create(
-        Kind.APPROVAL_DECISION,
-        request.nonce(),
-        new Entry(request.actor(), decision, now.plus(lifetime.multipliedBy(2))));
+    Entry answer = new Entry(request.actor(), decision, now.plus(lifetime.multipliedBy(2)));
+    return store.create(Kind.APPROVAL_DECISION, request.nonce(), answer);
   }
 
   /** Ends this very request. Of concurrent callers, exactly one gets true. */
@@ -149,18 +131,17 @@ public final class Approvals {
     return request.value().path("nonce").asText();
   }
 
+  private static Approval.Decision decision(JsonNode value) {
+    return new Approval.Decision(
+        value.path("approved").asBoolean(),
+        value.path("operator").asText(),
+        value.path("note").asText(),
+        Instant.ofEpochMilli(value.path("at").asLong()));
+  }
+
   private Approval read(String id, Entry request, Optional<Entry> answer) {
     Instant askedAt = Instant.ofEpochMilli(request.value().path("askedAt").asLong());
-    Optional<Approval.Decision> decision =
-        answer
-            .map(Entry::value)
-            .map(
-                value ->
-                    new Approval.Decision(
-                        value.path("approved").asBoolean(),
-                        value.path("operator").asText(),
-                        value.path("note").asText(),
-                        Instant.ofEpochMilli(value.path("at").asLong())));
+    Optional<Approval.Decision> decision = answer.map(Entry::value).map(Approvals::decision);
     Instant expiresAt = decision.map(Approval.Decision::at).orElse(askedAt).plus(lifetime);
     return new Approval(
         id,

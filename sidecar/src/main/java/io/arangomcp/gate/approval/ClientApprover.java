@@ -17,17 +17,11 @@ import java.util.List;
  * Nothing here can prove that a person gave it: this mode trusts the client program, though not its
  * model.
  */
-final class ClientApprover {
+record ClientApprover(Approvals approvals) {
 
   private static final String APPROVE = "approve";
 
   private static final String DIGEST = "arguments";
-
-  private final Approvals approvals;
-
-  ClientApprover(Approvals approvals) {
-    this.approvals = approvals;
-  }
 
   /**
    * @throws MustAsk if the person has not answered yet
@@ -49,14 +43,11 @@ final class ClientApprover {
 
   /** It has a field to tick, because a client may accept an empty form without showing it. */
   private static ObjectNode form(ApprovalRequest request) {
-    return Json.object(
-        "message", ApprovalText.of(request),
-        "requestedSchema",
-            Json.object(
-                "type", "object",
-                "properties",
-                    Json.object(APPROVE, Json.object("type", "boolean", "title", "Run this call")),
-                "required", List.of(APPROVE)));
+    ObjectNode fields =
+        Json.object(APPROVE, Json.object("type", "boolean", "title", "Run this call"));
+    ObjectNode schema =
+        Json.object("type", "object", "properties", fields, "required", List.of(APPROVE));
+    return Json.object("message", ApprovalText.of(request), "requestedSchema", schema);
   }
 
   private Consent spend(ApprovalRequest request, Person.Answer answer) {
@@ -65,13 +56,13 @@ final class ClientApprover {
             .find(answer.questionId())
             .filter(found -> found.actor().equals(request.caller().actor()))
             .filter(approvals::remove)
-            .filter(_ -> !answer.result().isMissingNode())
-            .orElseThrow(
-                () ->
-                    refusal(
-                        FailureCode.CONFIRMATION_EXPIRED,
-                        "No answer came in time, or it has been used already.",
-                        "Repeat the call to ask again."));
+            .orElse(null);
+    if (asked == null || answer.result().isMissingNode()) {
+      throw refusal(
+          FailureCode.CONFIRMATION_EXPIRED,
+          "No answer came in time, or it has been used already.",
+          "Repeat the call to ask again.");
+    }
     if (!asked.tool().equals(request.tool())
         || !asked.details().path(DIGEST).asText().equals(request.argumentsDigest())) {
       throw refusal(

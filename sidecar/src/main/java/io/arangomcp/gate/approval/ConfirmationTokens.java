@@ -1,5 +1,10 @@
 package io.arangomcp.gate.approval;
 
+import static io.arangomcp.common.FailureCode.CONFIRMATION_ACTION_MISMATCH;
+import static io.arangomcp.common.FailureCode.CONFIRMATION_ACTOR_MISMATCH;
+import static io.arangomcp.common.FailureCode.CONFIRMATION_EXPIRED;
+import static io.arangomcp.common.FailureCode.CONFIRMATION_INVALID;
+import static io.arangomcp.common.FailureCode.CONFIRMATION_PARAMETERS_MISMATCH;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -11,7 +16,6 @@ import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.gate.policy.SharedArgument;
-import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.Base64;
 
@@ -63,13 +67,14 @@ public final class ConfirmationTokens {
   }
 
   String sign(ObjectNode claims) {
-    String payload = encode(CanonicalJson.of(claims).getBytes(UTF_8));
-    return payload + "." + signature(payload);
+    byte[] json = CanonicalJson.of(claims).getBytes(UTF_8);
+    String payload = Base64.getUrlEncoder().withoutPadding().encodeToString(json);
+    return payload + "." + Texts.hmac(secret, payload);
   }
 
   /** The arguments that a token covers: all that were sent, but the token. */
   static String covered(ObjectNode arguments) {
-    ObjectNode copy = Json.object().setAll(arguments);
+    ObjectNode copy = Json.shallowCopy(arguments);
     return CanonicalJson.of(copy.without(SharedArgument.CONFIRMATION_TOKEN.wireName()));
   }
 
@@ -82,33 +87,22 @@ public final class ConfirmationTokens {
     JsonNode claims = authentic(token);
     long issuedAt = claims.path("iat").asLong();
     long expiresAt = claims.path("exp").asLong();
-    boolean complete =
+    boolean valid =
         claims.path("iat").isIntegralNumber()
             && claims.path("exp").isIntegralNumber()
-            && claims.path("jti").isTextual();
-    require(
-        complete
+            && claims.path("jti").isTextual()
             && claims.path("v").equals(IntNode.valueOf(1))
-            && issuedAt <= now.getEpochSecond() + CLOCK_SKEW_SECONDS,
-        FailureCode.CONFIRMATION_INVALID,
-        "is not valid");
-    require(expiresAt > now.getEpochSecond(), FailureCode.CONFIRMATION_EXPIRED, "has expired");
-    require(
-        expiresAt > issuedAt && issuedAt >= expiresAt - LONGEST_LIFE_SECONDS,
-        FailureCode.CONFIRMATION_INVALID,
-        "has a lifetime outside 1 to 300 seconds");
-    require(
-        actor.equals(claims.path("actor").textValue()),
-        FailureCode.CONFIRMATION_ACTOR_MISMATCH,
-        "is for another actor");
-    require(
-        action.equals(claims.path("action").textValue()),
-        FailureCode.CONFIRMATION_ACTION_MISMATCH,
-        "is for another tool");
-    require(
-        digest(arguments).equals(claims.path("parameters_sha256").textValue()),
-        FailureCode.CONFIRMATION_PARAMETERS_MISMATCH,
-        "is for other arguments");
+            && issuedAt <= now.getEpochSecond() + CLOCK_SKEW_SECONDS;
+    require(valid, CONFIRMATION_INVALID, "is not valid");
+    require(expiresAt > now.getEpochSecond(), CONFIRMATION_EXPIRED, "has expired");
+    boolean shortLived = expiresAt > issuedAt && issuedAt >= expiresAt - LONGEST_LIFE_SECONDS;
+    require(shortLived, CONFIRMATION_INVALID, "has a lifetime outside 1 to 300 seconds");
+    boolean sameActor = actor.equals(claims.path("actor").textValue());
+    require(sameActor, CONFIRMATION_ACTOR_MISMATCH, "is for another actor");
+    boolean sameTool = action.equals(claims.path("action").textValue());
+    require(sameTool, CONFIRMATION_ACTION_MISMATCH, "is for another tool");
+    boolean sameArguments = digest(arguments).equals(claims.path("parameters_sha256").textValue());
+    require(sameArguments, CONFIRMATION_PARAMETERS_MISMATCH, "is for other arguments");
     Instant issuedBy =
         Instant.ofEpochMilli(claims.path(ISSUED_MILLIS).asLong(issuedAt * 1000 + 999));
     return new Verified(claims.path("jti").asText(), issuedBy, Instant.ofEpochSecond(expiresAt));
@@ -116,16 +110,13 @@ public final class ConfirmationTokens {
 
   private JsonNode authentic(String token) {
     String[] parts = token.strip().split("\\.", 2);
-    require(
-        parts.length == 2
-            && MessageDigest.isEqual(parts[1].getBytes(UTF_8), signature(parts[0]).getBytes(UTF_8)),
-        FailureCode.CONFIRMATION_INVALID,
-        "was not signed with this server's secret");
+    boolean signed =
+        parts.length == 2 && Texts.isSameSecret(parts[1], Texts.hmac(secret, parts[0]));
+    require(signed, CONFIRMATION_INVALID, "was not signed with this server's secret");
     try {
       return Json.parseInput(Base64.getUrlDecoder().decode(parts[0]));
     } catch (JsonProcessingException | IllegalArgumentException e) {
-      throw new Failure(
-          FailureCode.CONFIRMATION_INVALID, "The confirmation token is unreadable.", e);
+      throw new Failure(CONFIRMATION_INVALID, "The confirmation token is unreadable.", e);
     }
   }
 
@@ -133,13 +124,5 @@ public final class ConfirmationTokens {
     if (!holds) {
       throw new Failure(code, "The confirmation token " + otherwise + ".");
     }
-  }
-
-  private String signature(String payload) {
-    return Texts.hmac(secret, payload);
-  }
-
-  private static String encode(byte[] bytes) {
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
   }
 }

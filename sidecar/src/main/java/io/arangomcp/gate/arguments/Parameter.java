@@ -41,13 +41,8 @@ public record Parameter(
     parameters.forEach(parameter -> properties.set(parameter.name(), parameter.schema()));
     List<String> required =
         parameters.stream().filter(Parameter::required).map(Parameter::name).toList();
-    return Json.objectWithoutNulls(
-        "type",
-        "object",
-        "properties",
-        properties,
-        "required",
-        required.isEmpty() ? null : required);
+    ObjectNode schema = Json.object("type", "object", "properties", properties);
+    return required.isEmpty() ? schema : schema.set("required", Json.array(required));
   }
 
   /** It has no references, unions or type arrays, which some clients and models reject. */
@@ -110,9 +105,9 @@ public record Parameter(
   }
 
   private Failure refusal(JsonNode sent, String more) {
+    String shown = Json.abbreviate(sent, 80);
     return Failure.ofArguments(
-        "Argument %s takes %s, not %s.%s"
-            .formatted(name, expectation(), Texts.abbreviate(Json.text(sent), 80), more));
+        "Argument %s takes %s, not %s.%s".formatted(name, expectation(), shown, more));
   }
 
   private String expectation() {

@@ -1,8 +1,6 @@
 package io.arangomcp.gate.arguments;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.DoubleNode;
-import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.arangomcp.access.rules.CollectionName;
@@ -16,8 +14,9 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.List;
-import java.util.Optional;
+import java.util.Locale;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * called.
  */
 final class RecordSignature<A extends Record> implements Signature<A> {
+  private static final Pattern CAPITAL = Pattern.compile("[A-Z]");
+
   private record Shape<A>(
       List<Parameter> parameters, List<Type> types, Constructor<A> constructor) {}
 
@@ -42,14 +43,12 @@ final class RecordSignature<A extends Record> implements Signature<A> {
 
   @Override
   public A construct(ObjectNode checked, Supplier<Rights> rights) {
-    List<Parameter> parameters = parameters();
-    @Nullable Object[] values = new Object[parameters.size()];
+    List<Type> types = shape.get().types();
+    @Nullable Object[] values = new Object[types.size()];
     for (int i = 0; i < values.length; i++) {
-      JsonNode value = checked.get(parameters.get(i).name());
-      values[i] =
-          value == null
-              ? null
-              : convert(parameters.get(i), shape.get().types().get(i), value, rights);
+      Parameter parameter = parameters().get(i);
+      JsonNode value = checked.get(parameter.name());
+      values[i] = value == null ? null : convert(parameter, types.get(i), value, rights);
     }
     try {
       return shape.get().constructor().newInstance(values);
@@ -123,28 +122,25 @@ final class RecordSignature<A extends Record> implements Signature<A> {
 
   private static Parameter parameter(RecordComponent component) {
     ObjectNode keywords = Json.object();
-    Optional.ofNullable(component.getAnnotation(Doc.class))
-        .ifPresent(doc -> keywords.put("description", doc.value()));
-    Optional.ofNullable(component.getAnnotation(OneOf.class))
-        .ifPresent(choices -> keywords.set("enum", Json.array(List.of(choices.value()))));
-    Optional.ofNullable(component.getAnnotation(Range.class))
-        .ifPresent(
-            range -> {
-              bound(keywords, "minimum", range.min());
-              bound(keywords, "maximum", range.max());
-            });
+    if (component.getAnnotation(Doc.class) instanceof Doc doc) {
+      keywords.put("description", doc.value());
+    }
+    if (component.getAnnotation(OneOf.class) instanceof OneOf choices) {
+      keywords.set("enum", Json.array(List.of(choices.value())));
+    }
+    if (component.getAnnotation(Range.class) instanceof Range range) {
+      bound(keywords, "minimum", range.min());
+      bound(keywords, "maximum", range.max());
+    }
     Default fallback = component.getAnnotation(Default.class);
     ValueType type = valueType(component.getGenericType());
-    Parameter parameter =
-        new Parameter(
-            snakeCase(component.getName()),
-            type,
-            type == ValueType.ARRAY
-                ? valueType(itemType(component.getGenericType()))
-                : ValueType.ANY,
-            fallback == null && !component.getAnnotatedType().isAnnotationPresent(Nullable.class),
-            keywords,
-            component.isAnnotationPresent(KeepsEmpty.class));
+    ValueType items =
+        type == ValueType.ARRAY ? valueType(itemType(component.getGenericType())) : ValueType.ANY;
+    boolean required =
+        fallback == null && !component.getAnnotatedType().isAnnotationPresent(Nullable.class);
+    String name = CAPITAL.matcher(component.getName()).replaceAll("_$0").toLowerCase(Locale.ROOT);
+    boolean keepsEmpty = component.isAnnotationPresent(KeepsEmpty.class);
+    Parameter parameter = new Parameter(name, type, items, required, keywords, keepsEmpty);
     if (fallback != null) {
       keywords.set("default", parameter.check(TextNode.valueOf(fallback.value())));
     }
@@ -153,21 +149,8 @@ final class RecordSignature<A extends Record> implements Signature<A> {
 
   private static void bound(ObjectNode keywords, String keyword, double bound) {
     if (Double.isFinite(bound)) {
-      keywords.set(
-          keyword,
-          bound == Math.rint(bound) ? LongNode.valueOf((long) bound) : DoubleNode.valueOf(bound));
+      keywords.set(keyword, bound == Math.rint(bound) ? Json.of((long) bound) : Json.of(bound));
     }
-  }
-
-  private static String snakeCase(String camelCase) {
-    StringBuilder name = new StringBuilder();
-    camelCase
-        .chars()
-        .forEach(
-            letter ->
-                (Character.isUpperCase(letter) ? name.append('_') : name)
-                    .append((char) Character.toLowerCase(letter)));
-    return name.toString();
   }
 
   private static Type itemType(Type list) {

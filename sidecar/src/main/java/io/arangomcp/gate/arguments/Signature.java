@@ -47,8 +47,7 @@ public interface Signature<A> {
 
       @Override
       public ObjectNode construct(ObjectNode checked, Supplier<Rights> rights) {
-        ObjectNode own = Json.object().setAll(checked);
-        return own.retain(parameters.stream().map(Parameter::name).toList());
+        return Json.shallowCopy(checked).retain(parameters.stream().map(Parameter::name).toList());
       }
     };
   }
@@ -60,23 +59,19 @@ public interface Signature<A> {
    */
   static ObjectNode bind(List<Parameter> parameters, ObjectNode sent) {
     ObjectNode checked = Json.object();
-    for (String name : (Iterable<String>) sent::fieldNames) {
-      if (parameters.stream().noneMatch(parameter -> parameter.name().equals(name))) {
-        List<String> valid = parameters.stream().map(Parameter::name).toList();
+    List<String> valid = parameters.stream().map(Parameter::name).toList();
+    for (String name : Json.names(sent)) {
+      if (!valid.contains(name)) {
+        String all =
+            valid.isEmpty() ? "None are taken" : "The arguments are " + String.join(", ", valid);
         throw Failure.ofArguments(
-            "There is no argument %s.%s %s"
-                .formatted(
-                    Json.quote(name),
-                    Texts.suggestion(name, valid),
-                    valid.isEmpty()
-                        ? "None are taken."
-                        : "The arguments are " + String.join(", ", valid) + "."));
+            "There is no argument %s.%s %s."
+                .formatted(Json.quote(name), Texts.suggestion(name, valid), all));
       }
     }
     for (Parameter parameter : parameters) {
-      parameter
-          .bind(sent.path(parameter.name()))
-          .ifPresent(value -> checked.set(parameter.name(), value));
+      String name = parameter.name();
+      parameter.bind(sent.path(name)).ifPresent(value -> checked.set(name, value));
     }
     return checked;
   }

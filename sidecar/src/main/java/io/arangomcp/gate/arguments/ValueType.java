@@ -2,8 +2,6 @@ package io.arangomcp.gate.arguments;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.LongNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import java.util.Locale;
@@ -41,21 +39,14 @@ public enum ValueType {
   /** The value as this type, if it is one or is an unambiguous spelling of one. */
   Optional<JsonNode> coerce(JsonNode sent) throws JsonProcessingException {
     boolean spelledOut = sent.isTextual() && this != STRING && this != ANY;
-    JsonNode value =
-        spelledOut
-            ? Json.parseInput(
-                this == BOOLEAN ? sent.asText().toLowerCase(Locale.ROOT) : sent.asText())
-            : sent;
+    String spelling = this == BOOLEAN ? sent.asText().toLowerCase(Locale.ROOT) : sent.asText();
+    JsonNode value = spelledOut ? Json.parseInput(spelling) : sent;
+    boolean whole = value.canConvertToExactIntegral() && value.canConvertToLong();
     return Optional.ofNullable(
         switch (this) {
           case STRING ->
-              value.isTextual() || value.isIntegralNumber()
-                  ? TextNode.valueOf(value.asText())
-                  : null;
-          case INTEGER ->
-              value.canConvertToExactIntegral() && value.canConvertToLong()
-                  ? LongNode.valueOf(value.asLong())
-                  : null;
+              value.isTextual() || value.isIntegralNumber() ? Json.of(value.asText()) : null;
+          case INTEGER -> whole ? Json.of(value.asLong()) : null;
           case NUMBER -> value.isNumber() ? value : null;
           case BOOLEAN -> value.isBoolean() ? value : null;
           case OBJECT -> value.isObject() ? value : null;

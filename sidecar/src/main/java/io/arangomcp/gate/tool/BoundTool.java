@@ -50,7 +50,7 @@ public final class BoundTool<A> {
             tool.parameters().stream()
                 .filter(parameter -> !goesOn || sent.hasNonNull(parameter.name()))
                 .toList(),
-            goesOn ? Json.object().<ObjectNode>setAll(sent).removeNulls() : sent);
+            goesOn ? Json.shallowCopy(sent).removeNulls() : sent);
     this.arguments =
         new Lazy<>(() -> tool.declared.signature.construct(checked, () -> rights.apply(this)));
   }
@@ -134,15 +134,12 @@ public final class BoundTool<A> {
   public Optional<Concern> examine(Call call) {
     Tool.Builder<A> declared = tool.declared;
     declared.rights.forEach(right -> call.database().rights().require(right));
-    call.exposure()
-        .deniedAmong(declared.twinsOfCall.apply(call, arguments.get()))
-        .ifPresent(
-            twin -> {
-              throw Failure.ofTool(
-                  "This call does the work of "
-                      + twin
-                      + ", which is denied here. Nothing was run.");
-            });
+    Optional<String> twin =
+        call.exposure().deniedAmong(declared.twinsOfCall.apply(call, arguments.get()));
+    if (twin.isPresent()) {
+      throw Failure.ofTool(
+          "This call does the work of " + twin.get() + ", which is denied here. Nothing was run.");
+    }
     declared.check.accept(call, arguments.get());
     return declared.concern.apply(call, arguments.get());
   }

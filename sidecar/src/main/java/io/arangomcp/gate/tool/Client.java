@@ -10,30 +10,17 @@ import java.util.OptionalLong;
 public interface Client {
   /** For a caller that is not told of progress and never goes away. */
   static Client silent() {
-    return quiet(Optional.empty());
+    return new Quiet(Optional.empty(), new Cancellation());
   }
 
   /** For an operator in the console, who confirms their own call in every mode. */
   static Client approvedBy(Approver operator) {
-    return quiet(Optional.of(operator));
+    return new Quiet(Optional.of(operator), new Cancellation());
   }
 
-  private static Client quiet(Optional<Approver> operator) {
-    Cancellation never = new Cancellation();
-    return new Client() {
-      @Override
-      public Optional<Approver> operator() {
-        return operator;
-      }
-
-      @Override
-      public Cancellation cancellation() {
-        return never;
-      }
-
-      @Override
-      public void progress(long done, OptionalLong total, String message) {}
-    };
+  record Quiet(Optional<Approver> operator, Cancellation cancellation) implements Client {
+    @Override
+    public void progress(long done, OptionalLong total, String message) {}
   }
 
   Cancellation cancellation();

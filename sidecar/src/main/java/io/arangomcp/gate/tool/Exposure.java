@@ -39,7 +39,7 @@ public final class Exposure {
   /** The toolsets, and what the surface adds to them. */
   private final Set<Category> added;
 
-  private final Set<String> deniedTools;
+  private final Set<String> deniedTools = new TreeSet<>();
   private final Set<Category> deniedCategories;
 
   /**
@@ -62,27 +62,17 @@ public final class Exposure {
     if (compact) {
       added.add(Category.API);
     }
-    deniedCategories =
-        chooseAll(
-            settings,
-            PolicySettings.DENIED_CATEGORIES,
-            byName(EnumSet.complementOf(EnumSet.of(Category.SERVER))));
-    deniedTools =
-        new TreeSet<>(
-            settings.get(PolicySettings.DENIED_TOOLS).stream()
-                .map(
-                    name ->
-                        !tools.containsKey(name) && isOperation.test(name)
-                            ? name
-                            : choose(PolicySettings.DENIED_TOOLS, name, tools).name())
-                .toList());
+    Set<Category> deniable = EnumSet.complementOf(EnumSet.of(Category.SERVER));
+    deniedCategories = chooseAll(settings, PolicySettings.DENIED_CATEGORIES, byName(deniable));
+    for (String name : settings.get(PolicySettings.DENIED_TOOLS)) {
+      boolean operation = !tools.containsKey(name) && isOperation.test(name);
+      deniedTools.add(operation ? name : choose(PolicySettings.DENIED_TOOLS, name, tools).name());
+    }
   }
 
   public static Profile profileOf(Settings settings) {
-    return choose(
-        PolicySettings.PROFILE,
-        settings.get(PolicySettings.PROFILE),
-        byName(EnumSet.allOf(Profile.class)));
+    String name = settings.get(PolicySettings.PROFILE);
+    return choose(PolicySettings.PROFILE, name, byName(EnumSet.allOf(Profile.class)));
   }
 
   private static <E extends Enum<E>> Map<String, E> byName(Set<E> constants) {
@@ -98,8 +88,7 @@ public final class Exposure {
   }
 
   private static <T> T choose(Setting<?> setting, String name, Map<String, T> choices) {
-    T chosen =
-        choices.containsKey(name) ? choices.get(name) : choices.get(name.toLowerCase(Locale.ROOT));
+    T chosen = choices.getOrDefault(name, choices.get(name.toLowerCase(Locale.ROOT)));
     if (chosen == null) {
       String all =
           choices.size() > 20 ? "" : " It takes " + String.join(", ", choices.keySet()) + ".";
@@ -142,9 +131,20 @@ public final class Exposure {
     boolean inRag =
         tool.is(Trait.IN_RAG)
             || tool.twins().stream()
-                .flatMap(twin -> find(twin).stream())
-                .anyMatch(twin -> twin.is(Trait.IN_RAG));
+                .map(tools::get)
+                .anyMatch(twin -> twin != null && twin.is(Trait.IN_RAG));
     return chosen.has(tool.policy(), inRag, withToolsets);
+  }
+
+  /** A misspelt name in {@code stands_for} would silently escape its tool's denial. */
+  public void requireKnown(String owner, List<String> twins) {
+    for (String twin : twins) {
+      if (!tools.containsKey(twin)) {
+        throw new SettingsException(
+            "The %s has the unknown tool %s in stands_for.%s"
+                .formatted(owner, Json.quote(twin), Texts.suggestion(twin, tools.keySet())));
+      }
+    }
   }
 
   /** The first of these tools that a denylist names. Whatever stands for one is denied with it. */

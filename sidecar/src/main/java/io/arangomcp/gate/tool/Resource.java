@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
-import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import java.net.URLDecoder;
 import java.util.List;
@@ -25,6 +24,13 @@ public record Resource(String uri, String mimeType, Tool<?> tool) {
 
   public boolean isTemplate() {
     return uri.contains("{");
+  }
+
+  /** Its entry in a list of resources or of their templates. */
+  public ObjectNode describe() {
+    return Json.object(isTemplate() ? "uriTemplate" : "uri", uri, "name", tool.name())
+        .put("description", tool.purpose())
+        .put("mimeType", mimeType);
   }
 
   /** The tool's arguments, if the address is this resource's. */
@@ -50,10 +56,7 @@ public record Resource(String uri, String mimeType, Tool<?> tool) {
     try {
       return URLDecoder.decode(segment.replace("+", "%2B"), UTF_8);
     } catch (IllegalArgumentException e) {
-      throw new Failure(
-          FailureCode.TOOL_EXECUTION_ERROR,
-          "In a resource's URI a percent sign is written %25.",
-          e);
+      throw Failure.ofArguments("In a resource's URI a percent sign is written %25.");
     }
   }
 }

@@ -31,10 +31,10 @@ public final class TokenGrants {
 
   public static void requireScope(Caller caller, Tool<?> tool) {
     if (!hasScope(caller, tool)) {
-      throw new Failure(
-              FailureCode.INSUFFICIENT_SCOPE,
-              "%s needs the scope %s, which your token lacks. Nothing was run."
-                  .formatted(tool.name(), scope(tool)))
+      String message =
+          "%s needs the scope %s, which your token lacks. Nothing was run."
+              .formatted(tool.name(), scope(tool));
+      throw new Failure(FailureCode.INSUFFICIENT_SCOPE, message)
           .with("required_scope", scope(tool));
     }
   }

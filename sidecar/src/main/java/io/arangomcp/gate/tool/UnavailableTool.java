@@ -12,18 +12,13 @@ public final class UnavailableTool extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   public UnavailableTool(String name, Exposure exposure, Caller caller) {
-    super(message(name, exposure, caller), null, false, false);
+    super("Tool " + Json.quote(name) + why(name, exposure, caller), null, false, false);
   }
 
-  private static String message(String name, Exposure exposure, Caller caller) {
+  private static String why(String name, Exposure exposure, Caller caller) {
     List<String> usable = exposure.toolsOf(caller).stream().map(Tool::name).toList();
     return exposure.find(name).isPresent()
-        ? "Tool "
-            + Json.quote(name)
-            + " is not enabled for you, and nothing was run. The server's operator chooses the tools with MCP_PROFILE and MCP_TOOLSETS."
-        : "Tool "
-            + Json.quote(name)
-            + " is unknown or not enabled for you."
-            + Texts.suggestion(name, usable);
+        ? " is not enabled for you, and nothing was run. The server's operator chooses the tools with MCP_PROFILE and MCP_TOOLSETS."
+        : " is unknown or not enabled for you." + Texts.suggestion(name, usable);
   }
 }

@@ -45,12 +45,9 @@ record ApiRules(
         onlyDatabaseOfInternal(node);
       }
     }
-    syntax
-        .destructured()
-        .forEach(
-            part ->
-                checkMember(
-                    part.property(), knownValues.of(part.of()), knownValues.name(part.property())));
+    for (SyntaxIndex.Source.Part part : syntax.destructured()) {
+      checkMember(part.property(), knownValues.of(part.of()), knownValues.name(part.property()));
+    }
   }
 
   /** Whether what is taken from this value is checked where that happens. */
@@ -74,14 +71,9 @@ record ApiRules(
       return;
     } else if (owner == ERRORS || (owner == ARANGODB && name.startsWith("ERROR_"))) {
       if (!ScriptApi.ERRORS.contains(name)) {
-        findings.add(
-            node.getStart(),
-            Rule.UNSUPPORTED_API,
-            "There is no error "
-                + Json.quote(name)
-                + " here."
-                + Texts.suggestion(name, new TreeSet<>(ScriptApi.ERRORS)),
-            "Use the error's number.");
+        String nearest = Texts.suggestion(name, new TreeSet<>(ScriptApi.ERRORS));
+        String message = "There is no error " + Json.quote(name) + " here." + nearest;
+        findings.add(node.getStart(), Rule.UNSUPPORTED_API, message, "Use the error's number.");
       }
     } else if (owner == ARANGODB) {
       requireOffered(node, "The @arangodb module", name, ScriptApi.MODULE, Set.of());
@@ -101,11 +93,10 @@ record ApiRules(
       definesData(node, name);
     } else if (!offered.contains(name)) {
       Set<String> inOrder = new TreeSet<>(offered);
-      findings.add(
-          node.getStart(),
-          Rule.UNSUPPORTED_API,
-          owner + " has no " + Json.quote(name) + " here." + Texts.suggestion(name, inOrder),
-          "Use AQL, or one of: " + String.join(", ", inOrder) + ".");
+      String message =
+          owner + " has no " + Json.quote(name) + " here." + Texts.suggestion(name, inOrder);
+      String remedy = "Use AQL, or one of: " + String.join(", ", inOrder) + ".";
+      findings.add(node.getStart(), Rule.UNSUPPORTED_API, message, remedy);
     }
   }
 
@@ -118,36 +109,28 @@ record ApiRules(
     if (declared == null || method == null) {
       return;
     }
-    if (owner instanceof KnownValue.Collection(String collection) && collection != null) {
-      if (ScriptApi.COLLECTION_WRITES.contains(method)) {
-        declared.requireWrite(collection, call.getStart(), findings);
-      } else if (ScriptApi.COLLECTION_READS.contains(method)) {
-        declared.requireRead(collection, call.getStart(), findings);
-      }
-    } else if (owner == DATABASE) {
-      String collection =
-          knownValues.textArgument(call).map(id -> id.split("/", 2)[0]).orElse(null);
-      if (collection != null && ScriptApi.DATABASE_WRITES.contains(method)) {
-        declared.requireWrite(collection, call.getStart(), findings);
-      } else if (collection != null && ScriptApi.DATABASE_READS.contains(method)) {
-        declared.requireRead(collection, call.getStart(), findings);
-      }
+    String collection = owner instanceof KnownValue.Collection(String name) ? name : null;
+    Set<String> writes =
+        owner == DATABASE ? ScriptApi.DATABASE_WRITES : ScriptApi.COLLECTION_WRITES;
+    Set<String> reads = owner == DATABASE ? ScriptApi.DATABASE_READS : ScriptApi.COLLECTION_READS;
+    if (owner == DATABASE) {
+      collection = knownValues.textArgument(call).map(id -> id.split("/", 2)[0]).orElse(null);
+    }
+    if (collection != null && writes.contains(method)) {
+      declared.requireWrite(collection, call.getStart(), findings);
+    } else if (collection != null && reads.contains(method)) {
+      declared.requireRead(collection, call.getStart(), findings);
     }
   }
 
   private void definesData(Node node, String what) {
-    findings.add(
-        node.getStart(),
-        Rule.DATA_DEFINITION,
-        what + " is data definition, which no transaction can take back.",
-        "Set up collections, indexes and views before the transaction.");
+    String message = what + " is data definition, which no transaction can take back.";
+    String remedy = "Set up collections, indexes and views before the transaction.";
+    findings.add(node.getStart(), Rule.DATA_DEFINITION, message, remedy);
   }
 
   private void onlyDatabaseOfInternal(Node node) {
-    findings.add(
-        node.getStart(),
-        Rule.MODULES,
-        "Of the internal module, only db is available.",
-        "Use require('@arangodb').");
+    String message = "Of the internal module, only db is available.";
+    findings.add(node.getStart(), Rule.MODULES, message, "Use require('@arangodb').");
   }
 }

@@ -10,26 +10,18 @@ import java.util.Set;
  */
 public record DeclaredCollections(Set<String> read, Set<String> written, boolean readsOthers) {
   void requireWrite(String collection, int position, Findings findings) {
-    if (!writes(collection)) {
-      findings.add(
-          position,
-          Rule.UNDECLARED_COLLECTION,
-          "Collection " + Json.quote(collection) + " is written, but not declared for writing.",
-          "Add it to write.");
+    if (!written.contains(collection)) {
+      String message =
+          "Collection " + Json.quote(collection) + " is written, but not declared for writing.";
+      findings.add(position, Rule.UNDECLARED_COLLECTION, message, "Add it to write.");
     }
   }
 
   void requireRead(String collection, int position, Findings findings) {
-    if (!readsOthers && !writes(collection) && !read.contains(collection)) {
-      findings.add(
-          position,
-          Rule.UNDECLARED_COLLECTION,
-          "Collection " + Json.quote(collection) + " is read, but not declared.",
-          "Add it to read, or allow implicit reads.");
+    if (!readsOthers && !written.contains(collection) && !read.contains(collection)) {
+      String message = "Collection " + Json.quote(collection) + " is read, but not declared.";
+      String remedy = "Add it to read, or allow implicit reads.";
+      findings.add(position, Rule.UNDECLARED_COLLECTION, message, remedy);
     }
-  }
-
-  private boolean writes(String collection) {
-    return written.contains(collection);
   }
 }

@@ -139,11 +139,8 @@ final class KnownValues {
     if ((owner == ARANGODB || owner == INTERNAL) && "db".equals(name)) {
       return DATABASE;
     }
-    if (owner == ARANGODB && "aql".equals(name)) {
-      return AQL;
-    }
-    if (owner == ARANGODB && "errors".equals(name)) {
-      return ERRORS;
+    if (owner == ARANGODB) {
+      return "aql".equals(name) ? AQL : "errors".equals(name) ? ERRORS : UNKNOWN;
     }
     return owner == BUILT_IN ? BUILT_IN : UNKNOWN;
   }
@@ -168,9 +165,7 @@ final class KnownValues {
   }
 
   boolean isRequire(Expression expression) {
-    return expression instanceof IdentNode identifier
-        && identifier.getName().equals("require")
-        && syntax.symbol(identifier) == null;
+    return syntax.isGlobal(expression, "require");
   }
 
   boolean calls(CallNode call, KnownValue owner, String method) {
@@ -181,10 +176,7 @@ final class KnownValues {
 
   /** The call's first argument, if that is constant text. */
   Optional<String> textArgument(CallNode call) {
-    return call.getArgs().stream()
-        .limit(1)
-        .flatMap(argument -> text(argument).stream())
-        .findFirst();
+    return call.getArgs().stream().findFirst().flatMap(this::text);
   }
 
   Optional<String> text(Expression expression) {

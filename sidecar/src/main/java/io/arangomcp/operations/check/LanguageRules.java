@@ -15,6 +15,8 @@ import com.oracle.js.parser.ir.Node;
 import com.oracle.js.parser.ir.PropertyNode;
 import com.oracle.js.parser.ir.WithNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Texts;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -27,38 +29,21 @@ record LanguageRules(
   private static final Set<String> ASYNCHRONOUS =
       Set.of("Promise", "setTimeout", "setInterval", "setImmediate", "queueMicrotask", "Atomics");
   private static final Set<String> COMPILERS = Set.of("eval", "Function", "WebAssembly");
-  private static final Set<String> PATCHERS =
-      Set.of(
-          "assign",
-          "defineProperty",
-          "defineProperties",
-          "setPrototypeOf",
-          "freeze",
-          "seal",
-          "set",
-          "deleteProperty");
-  private static final String NO_WAITING =
-      "Call the database directly: every call returns its result.";
+  private static final List<String> PATCHERS =
+      Texts.words(
+          "assign defineProperty defineProperties setPrototypeOf freeze seal set deleteProperty");
+
   private static final String NO_COMPILING = "Write the code out in the script.";
-  private static final String ONLY_ARANGODB =
-      "Use require('@arangodb'), and pass anything else in params.";
 
   void apply() {
     for (Node node : syntax.nodes()) {
       checkOption(node);
       switch (node) {
         case FunctionNode function when function.isAsync() ->
-            add(
-                node,
-                Rule.SYNCHRONOUS,
-                "The transaction would end before an async function does.",
-                NO_WAITING);
+            waits(node, "The transaction would end before an async function does.");
         case WithNode _ ->
-            add(
-                node,
-                Rule.DYNAMIC_CODE,
-                "A with statement hides what names refer to.",
-                "Name the object each time.");
+            hidesCode(
+                node, "A with statement hides what names refer to.", "Name the object each time.");
         case IdentNode identifier when identifier.isThis() -> checkThis(identifier);
         case IdentNode identifier when isGlobal(identifier) -> checkGlobal(identifier);
         case LiteralNode<?> literal -> checkInteger(literal);
@@ -132,24 +117,15 @@ record LanguageRules(
           syntax.parent(identifier) instanceof CallNode call
               && identifier.equals(call.getFunction());
       if (!called || name.equals("import")) {
-        add(
-            identifier,
-            Rule.MODULES,
-            "A module can be loaded only by calling require with its name.",
-            ONLY_ARANGODB);
+        loadsModule(identifier, "A module can be loaded only by calling require with its name.");
       }
     } else if (ASYNCHRONOUS.contains(name)) {
-      add(
-          identifier,
-          Rule.SYNCHRONOUS,
-          "A transaction cannot wait, so it has no " + name + ".",
-          NO_WAITING);
+      waits(identifier, "A transaction cannot wait, so it has no " + name + ".");
     } else if (COMPILERS.contains(name)) {
-      add(identifier, Rule.DYNAMIC_CODE, name + " runs code that cannot be checked.", NO_COMPILING);
+      hidesCode(identifier, name + " runs code that cannot be checked.", NO_COMPILING);
     } else {
-      add(
+      reachesHost(
           identifier,
-          Rule.HOST_GLOBALS,
           Json.quote(name) + " is neither declared in the script nor part of JavaScript.",
           switch (name) {
             case "db", "aql", "errors" ->
@@ -167,11 +143,8 @@ record LanguageRules(
       node = syntax.parent(node);
     }
     if (!(node instanceof FunctionNode owner) || owner.isProgram() || !hasOwnThis(owner)) {
-      add(
-          identifier,
-          Rule.HOST_GLOBALS,
-          "Here, this can be the host's global object.",
-          "Use a variable, or a class.");
+      reachesHost(
+          identifier, "Here, this can be the host's global object.", "Use a variable, or a class.");
     }
   }
 
@@ -201,19 +174,12 @@ record LanguageRules(
         reachesConstructor(access);
       }
     } else if ("__proto__".equals(name)) {
-      add(
-          access,
-          Rule.HOST_GLOBALS,
-          "__proto__ leads to objects that the host shares.",
-          "Use a class.");
+      reachesHost(access, "__proto__ leads to objects that the host shares.", "Use a class.");
     } else if ("callee".equals(name)
         && access.getBase() instanceof IdentNode base
         && base.getName().equals("arguments")) {
-      add(
-          access,
-          Rule.HOST_GLOBALS,
-          "arguments.callee leads to the host's functions.",
-          "Give the function a name.");
+      reachesHost(
+          access, "arguments.callee leads to the host's functions.", "Give the function a name.");
     }
   }
 
@@ -221,13 +187,9 @@ record LanguageRules(
     if (knownValues.isRequire(call.getFunction())) {
       String module = knownValues.textArgument(call).orElse(null);
       if (module == null) {
-        add(call, Rule.MODULES, "The module's name is computed.", ONLY_ARANGODB);
+        loadsModule(call, "The module's name is computed.");
       } else if (!module.equals("@arangodb") && !module.equals("internal")) {
-        add(
-            call,
-            Rule.MODULES,
-            "Module " + Json.quote(module) + " is not available.",
-            ONLY_ARANGODB);
+        loadsModule(call, "Module " + Json.quote(module) + " is not available.");
       }
     } else if (!call.getArgs().isEmpty()
         && isShared(call.getArgs().getFirst())
@@ -242,19 +204,35 @@ record LanguageRules(
   }
 
   private void changesShared(Node node) {
-    add(
+    reachesHost(
         node,
-        Rule.HOST_GLOBALS,
         "This changes an object that later scripts on the server would inherit.",
         "Write a function or an object of your own.");
   }
 
   private void reachesConstructor(Node node) {
+    hidesCode(
+        node, "A constructor property leads to Function, which runs unchecked code.", NO_COMPILING);
+  }
+
+  private void waits(Node node, String message) {
     add(
         node,
-        Rule.DYNAMIC_CODE,
-        "A constructor property leads to Function, which runs unchecked code.",
-        NO_COMPILING);
+        Rule.SYNCHRONOUS,
+        message,
+        "Call the database directly: every call returns its result.");
+  }
+
+  private void loadsModule(Node node, String message) {
+    add(node, Rule.MODULES, message, "Use require('@arangodb'), and pass anything else in params.");
+  }
+
+  private void hidesCode(Node node, String message, String remedy) {
+    add(node, Rule.DYNAMIC_CODE, message, remedy);
+  }
+
+  private void reachesHost(Node node, String message, String remedy) {
+    add(node, Rule.HOST_GLOBALS, message, remedy);
   }
 
   private void add(Node node, Rule rule, String message, String remedy) {

@@ -6,6 +6,7 @@ import static io.arangomcp.operations.check.KnownValue.Simple.DATABASE;
 import com.oracle.js.parser.ir.BaseNode;
 import com.oracle.js.parser.ir.CallNode;
 import com.oracle.js.parser.ir.Expression;
+import com.oracle.js.parser.ir.Node;
 import com.oracle.js.parser.ir.ObjectNode;
 import com.oracle.js.parser.ir.PropertyNode;
 import com.oracle.js.parser.ir.TemplateLiteralNode.TaggedTemplateLiteralNode;
@@ -28,39 +29,36 @@ final class LiteralQueries {
   private static final Pattern BEFORE_COLLECTION = Pattern.compile("(?i)\\bIN(TO)?$");
 
   private final KnownValues knownValues;
-  private final List<CallNode> calls;
+  private final List<CallNode> calls = new ArrayList<>();
   private final boolean buildsFragments;
 
   LiteralQueries(SyntaxIndex syntax, KnownValues knownValues) {
     this.knownValues = knownValues;
-    List<CallNode> all =
-        syntax.nodes().stream()
-            .filter(CallNode.class::isInstance)
-            .map(CallNode.class::cast)
-            .toList();
-    calls =
-        all.stream()
-            .filter(
-                call -> knownValues.calls(call, DATABASE, "_query") && !call.getArgs().isEmpty())
-            .toList();
     Set<KnownValue> run = new HashSet<>();
-    calls.forEach(call -> run.add(knownValues.of(call.getArgs().getFirst())));
+    for (Node node : syntax.nodes()) {
+      if (node instanceof CallNode call
+          && knownValues.calls(call, DATABASE, "_query")
+          && !call.getArgs().isEmpty()) {
+        calls.add(call);
+        run.add(knownValues.of(call.getArgs().getFirst()));
+      }
+    }
     buildsFragments =
-        all.stream()
-            .anyMatch(
-                call ->
-                    knownValues.of(call) instanceof KnownValue.AqlTemplate template
-                        ? !run.contains(template)
-                        : call.getFunction() instanceof BaseNode helper
-                            && knownValues.of(helper.getBase()) == AQL);
+        syntax.nodes().stream()
+            .anyMatch(node -> node instanceof CallNode call && isFragment(call, run));
+  }
+
+  private boolean isFragment(CallNode call, Set<KnownValue> run) {
+    return knownValues.of(call) instanceof KnownValue.AqlTemplate template
+        ? !run.contains(template)
+        : call.getFunction() instanceof BaseNode helper && knownValues.of(helper.getBase()) == AQL;
   }
 
   List<Found> all() {
-    List<Found> found = new ArrayList<>();
-    calls.forEach(
-        call ->
-            of(call.getArgs()).ifPresent(query -> found.add(new Found(call.getStart(), query))));
-    return found;
+    return calls.stream()
+        .flatMap(
+            call -> of(call.getArgs()).map(query -> new Found(call.getStart(), query)).stream())
+        .toList();
   }
 
   private Optional<Query> of(List<Expression> arguments) {

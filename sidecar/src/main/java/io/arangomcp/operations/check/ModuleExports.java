@@ -4,7 +4,6 @@ import com.oracle.js.parser.ir.BaseNode;
 import com.oracle.js.parser.ir.BinaryNode;
 import com.oracle.js.parser.ir.Expression;
 import com.oracle.js.parser.ir.FunctionNode;
-import com.oracle.js.parser.ir.IdentNode;
 import com.oracle.js.parser.ir.LiteralNode;
 import com.oracle.js.parser.ir.ObjectNode;
 import com.oracle.js.parser.ir.ReturnNode;
@@ -51,14 +50,8 @@ record ModuleExports(SyntaxIndex syntax, KnownValues knownValues) {
 
   private boolean isExports(Expression expression) {
     return expression instanceof BaseNode access
-        ? isGlobal(access.getBase(), "module") && "exports".equals(knownValues.name(access))
-        : isGlobal(expression, "exports");
-  }
-
-  private boolean isGlobal(Expression expression, String name) {
-    return expression instanceof IdentNode identifier
-        && identifier.getName().equals(name)
-        && syntax.symbol(identifier) == null;
+        ? syntax.isGlobal(access.getBase(), "module") && "exports".equals(knownValues.name(access))
+        : syntax.isGlobal(expression, "exports");
   }
 
   /** The declared collections, if {@code collections} does nothing but return constant names. */

@@ -65,7 +65,7 @@ final class ScriptApi {
   private ScriptApi() {}
 
   private static Set<String> words(String text) {
-    return Set.of(text.strip().split("\\s+"));
+    return Set.copyOf(Texts.words(text));
   }
 
   private static Set<String> words(String text, Set<String> reads, Set<String> writes) {

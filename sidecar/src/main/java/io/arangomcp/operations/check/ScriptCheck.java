@@ -69,28 +69,19 @@ public final class ScriptCheck {
 
   private void examine(String text, String program, Consumer<FunctionNode> rules) {
     if (text.length() > MAX_CHARACTERS) {
-      findings.add(
-          0,
-          Rule.SIZE,
-          "The script has %d characters; the limit is %d.".formatted(text.length(), MAX_CHARACTERS),
-          "Pass data in params.");
+      String message =
+          "The script has %d characters; the limit is %d.".formatted(text.length(), MAX_CHARACTERS);
+      findings.add(0, Rule.SIZE, message, "Pass data in params.");
       return;
     }
     try {
-      rules.accept(
-          new Parser(
-                  JAVASCRIPT,
-                  Source.sourceFor("script", program),
-                  new ErrorManager.ThrowErrorManager())
-              .parse());
+      Source source = Source.sourceFor("script", program);
+      rules.accept(new Parser(JAVASCRIPT, source, new ErrorManager.ThrowErrorManager()).parse());
     } catch (ParserException e) {
-      findings.add(
-          e.getPosition(),
-          Rule.SYNTAX,
-          Texts.abbreviate(e.getRawMessage().lines().findFirst().orElse(""), 200) + ".",
-          text.equals(program)
-              ? "Correct the JavaScript."
-              : "Correct the JavaScript. It must be one function, with no semicolon after it.");
+      String message = Texts.abbreviate(e.getRawMessage().lines().findFirst().orElse(""), 200);
+      String shape =
+          text.equals(program) ? "" : " It must be one function, with no semicolon after it.";
+      findings.add(e.getPosition(), Rule.SYNTAX, message + ".", "Correct the JavaScript." + shape);
     } catch (SyntaxIndex.TooDeep e) {
       tooDeep(e.position);
     } catch (StackOverflowError e) {
@@ -100,11 +91,9 @@ public final class ScriptCheck {
   }
 
   private void tooDeep(int position) {
+    String message = "The script is nested more than " + SyntaxIndex.MAX_DEPTH + " levels deep.";
     findings.add(
-        position,
-        Rule.NESTING,
-        "The script is nested more than " + SyntaxIndex.MAX_DEPTH + " levels deep.",
-        "Split it into functions, and pass data in params.");
+        position, Rule.NESTING, message, "Split it into functions, and pass data in params.");
   }
 
   /**
@@ -158,11 +147,8 @@ public final class ScriptCheck {
         if (e.httpStatus() != 400) {
           throw e;
         }
-        findings.add(
-            found.position(),
-            Rule.AQL_SYNTAX,
-            "The query does not parse: " + Texts.abbreviate(e.getMessage(), 300) + ".",
-            "Correct the AQL.");
+        String message = "The query does not parse: " + Texts.abbreviate(e.getMessage(), 300) + ".";
+        findings.add(found.position(), Rule.AQL_SYNTAX, message, "Correct the AQL.");
       }
     }
     return this;
@@ -170,18 +156,14 @@ public final class ScriptCheck {
 
   private void judge(int position, Classification query) {
     if (query.runsUnseenCode()) {
-      findings.add(
-          position,
-          Rule.IRREVERSIBLE,
-          "An abort may not take this query back: " + query.reasons().getLast() + ".",
-          "Compute that in the script, or with AQL's own functions.");
+      String message = "An abort may not take this query back: " + query.reasons().getLast() + ".";
+      String remedy = "Compute that in the script, or with AQL's own functions.";
+      findings.add(position, Rule.IRREVERSIBLE, message, remedy);
     }
     if (query.waitsForViews()) {
-      findings.add(
-          position,
-          Rule.IRREVERSIBLE,
-          "SEARCH with waitForSync leaves the view inconsistent if the transaction aborts.",
-          "Leave the option out.");
+      String message =
+          "SEARCH with waitForSync leaves the view inconsistent if the transaction aborts.";
+      findings.add(position, Rule.IRREVERSIBLE, message, "Leave the option out.");
     }
     if (declared != null) {
       for (String collection : query.written()) {

@@ -166,6 +166,12 @@ final class SyntaxIndex {
     return symbols.get(identifier);
   }
 
+  boolean isGlobal(Expression expression, String name) {
+    return expression instanceof IdentNode identifier
+        && identifier.getName().equals(name)
+        && symbol(identifier) == null;
+  }
+
   List<Source> sources(Symbol symbol) {
     return sources.getOrDefault(symbol, List.of());
   }

@@ -18,6 +18,14 @@ import java.util.Optional;
 public record FoxxApi(Database database) {
   /** One entry of the list. Name and version are empty if the manifest has none. */
   public record Mounted(String mount, String name, String version, boolean development) {
+    static Mounted of(JsonNode entry) {
+      return new Mounted(
+          entry.path("mount").asText(),
+          entry.path("name").asText(""),
+          entry.path("version").asText(""),
+          entry.path("development").asBoolean());
+    }
+
     public String title() {
       return name.isEmpty() ? "a service with no name" : (name + " " + version).strip();
     }
@@ -35,12 +43,14 @@ public record FoxxApi(Database database) {
         : Optional.empty();
   }
 
-  void requireAvailable() {
-    whyUnavailable()
-        .ifPresent(
-            reason -> {
-              throw Failure.ofTool(reason + ". Nothing was changed.");
-            });
+  /** Refuses a database where services cannot be managed. */
+  static FoxxApi available(Database database) {
+    FoxxApi foxx = new FoxxApi(database);
+    Optional<String> reason = foxx.whyUnavailable();
+    if (reason.isPresent()) {
+      throw Failure.ofTool(reason.get() + ". Nothing was changed.");
+    }
+    return foxx;
   }
 
   /** By mount, without ArangoDB's own. */
@@ -48,13 +58,7 @@ public record FoxxApi(Database database) {
     return database
         .inspect(Request.get("_api", "foxx"))
         .valueStream()
-        .map(
-            service ->
-                new Mounted(
-                    service.path("mount").asText(),
-                    service.path("name").asText(""),
-                    service.path("version").asText(""),
-                    service.path("development").asBoolean()))
+        .map(Mounted::of)
         .filter(service -> !service.mount().startsWith("/_"))
         .sorted(Comparator.comparing(Mounted::mount))
         .toList();
@@ -84,13 +88,8 @@ public record FoxxApi(Database database) {
 
   /** Puts a service in place of whatever is there or not, and runs no script of either. */
   void restore(String mount, ServiceZip zip, ServiceOptions options) {
-    upload(
-        service("PUT", mount)
-            .parameter("force", true)
-            .parameter("teardown", false)
-            .parameter("setup", false),
-        zip,
-        options);
+    Request forced = service("PUT", mount).parameter("force", true);
+    upload(forced.parameter("teardown", false).parameter("setup", false), zip, options);
   }
 
   void uninstall(String mount, boolean teardown) {
@@ -103,14 +102,9 @@ public record FoxxApi(Database database) {
 
   /** Sets these values, and gives the names of those that ArangoDB did not accept. */
   List<String> configure(String mount, ObjectNode values) {
-    JsonNode warnings =
-        database
-            .administer(
-                Request.patch("_api", "foxx", "configuration")
-                    .parameter("mount", mount)
-                    .body(values))
-            .path("warnings");
-    return warnings.propertyStream().map(warning -> warning.getKey()).filter(values::has).toList();
+    Request request = Request.patch("_api", "foxx", "configuration").parameter("mount", mount);
+    JsonNode warnings = database.administer(request.body(values)).path("warnings");
+    return Json.names(warnings).stream().filter(values::has).toList();
   }
 
   private static Request service(String method, String mount) {
@@ -122,18 +116,13 @@ public record FoxxApi(Database database) {
     String boundary = Texts.randomId();
     String part = "--" + boundary + "\r\nContent-Disposition: form-data; name=\"%s\"";
     ByteArrayOutputStream form = new ByteArrayOutputStream();
+    String field = part + "\r\n\r\n%s\r\n";
+    String file = part + "; filename=\"service.zip\"\r\nContent-Type: application/zip\r\n\r\n";
     form.writeBytes(
-        (part.formatted("configuration")
-                + "\r\n\r\n"
-                + Json.text(options.configuration())
-                + "\r\n"
-                + part.formatted("dependencies")
-                + "\r\n\r\n"
-                + Json.text(options.dependencies())
-                + "\r\n"
-                + part.formatted("source")
-                + "; filename=\"service.zip\"\r\nContent-Type: application/zip\r\n\r\n")
-            .getBytes(UTF_8));
+        field.formatted("configuration", Json.text(options.configuration())).getBytes(UTF_8));
+    form.writeBytes(
+        field.formatted("dependencies", Json.text(options.dependencies())).getBytes(UTF_8));
+    form.writeBytes(file.formatted("source").getBytes(UTF_8));
     form.writeBytes(zip.bytes());
     form.writeBytes(("\r\n--" + boundary + "--\r\n").getBytes(UTF_8));
     database.administer(

@@ -23,41 +23,34 @@ public record HealthProbe(String path, Function<Reply, Optional<String>> judge) 
 
   /** Runs no route: a service that has loaded says that it has no such path. */
   public static HealthProbe loads() {
+    String fault = "it answers HTTP %d, so it does not load; ArangoDB's log has the cause";
     return new HealthProbe(
         "/arangodb-mcp-probe",
-        reply ->
-            reply.status() < 500
-                ? Optional.empty()
-                : Optional.of(
-                    "it answers HTTP "
-                        + reply.status()
-                        + ", so it does not load; ArangoDB's log has the cause"));
+        reply -> unless(reply.status() < 500, fault.formatted(reply.status())));
   }
 
   public static HealthProbe succeeds(String path) {
-    return new HealthProbe(
-        path,
-        reply ->
-            reply.status() / 100 == 2
-                ? Optional.empty()
-                : Optional.of("GET " + path + " answers HTTP " + reply.status()));
+    return new HealthProbe(path, reply -> statusFault(path, reply.status()));
   }
 
   /** Our own service must say that it is this very bundle. */
   public static HealthProbe isBundle(String digest) {
     return new HealthProbe(
         "/status",
-        reply ->
-            succeeds("/status")
-                .judge()
-                .apply(reply)
-                .or(
-                    () ->
-                        reply.json().path("bundle").asText().equals(digest)
-                            ? Optional.empty()
-                            : Optional.of(
-                                "it answers as bundle "
-                                    + Json.quote(reply.json().path("bundle").asText()))));
+        reply -> statusFault("/status", reply.status()).or(() -> bundleFault(reply, digest)));
+  }
+
+  private static Optional<String> statusFault(String path, int status) {
+    return unless(status / 100 == 2, "GET " + path + " answers HTTP " + status);
+  }
+
+  private static Optional<String> bundleFault(Reply reply, String digest) {
+    String bundle = reply.json().path("bundle").asText();
+    return unless(bundle.equals(digest), "it answers as bundle " + Json.quote(bundle));
+  }
+
+  private static Optional<String> unless(boolean healthy, String fault) {
+    return healthy ? Optional.empty() : Optional.of(fault);
   }
 
   /** What is wrong with the service, if anything. */
@@ -73,9 +66,7 @@ public record HealthProbe(String path, Function<Reply, Optional<String>> judge) 
         return Optional.of("it gives no answer (" + e.getMessage() + ")");
       }
       // Only a service that has loaded can ask for a login of its own.
-      return path.equals(loads().path)
-          ? Optional.empty()
-          : Optional.of("GET " + path + " answers HTTP 401");
+      return path.equals(loads().path) ? Optional.empty() : statusFault(path, 401);
     }
   }
 }

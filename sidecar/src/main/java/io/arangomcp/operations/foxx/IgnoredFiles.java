@@ -18,13 +18,12 @@ final class IgnoredFiles {
 
   IgnoredFiles(Path folder) {
     Path file = folder.resolve(".foxxignore");
-    (Files.exists(file) ? TextFiles.read(file) : USUAL)
-        .lines()
-        .map(String::strip)
-        .filter(line -> !line.isEmpty() && !line.startsWith("#"))
-        .forEach(
-            line ->
-                (line.startsWith("!") ? kept : ignored).add(compile(line.replaceFirst("^!", ""))));
+    String text = Files.exists(file) ? TextFiles.read(file) : USUAL;
+    for (String line : text.lines().map(String::strip).toList()) {
+      if (!line.isEmpty() && !line.startsWith("#")) {
+        (line.startsWith("!") ? kept : ignored).add(compile(line.replaceFirst("^!", "")));
+      }
+    }
   }
 
   private static Pattern compile(String glob) {

@@ -5,12 +5,9 @@ import io.arangomcp.arango.Request;
 import io.arangomcp.common.Json;
 import io.arangomcp.operations.FoxxBundle;
 import io.arangomcp.operations.Operations;
-import io.arangomcp.operations.Script;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 
 /** arangodb-mcp's own Foxx service. */
 public record OwnService(FoxxBundle bundle) {
@@ -31,31 +28,20 @@ public record OwnService(FoxxBundle bundle) {
       return inWorker("the access rules cannot be enforced inside ArangoDB");
     }
 
-    Map<String, List<String>> obstacles = new LinkedHashMap<>();
-    for (Script script : bundle.scripts()) {
-      operations
-          .foxxObstacle(database, script)
-          .ifPresent(
-              reason ->
-                  obstacles.computeIfAbsent(reason, _ -> new ArrayList<>()).add(script.path()));
-    }
-    Optional<String> common =
-        obstacles.keySet().stream()
-            .filter(
-                reason ->
-                    obstacles.getOrDefault(reason, List.of()).size() == bundle.scripts().size())
-            .findFirst();
-    if (common.isPresent()) {
-      return inWorker(common.get());
+    List<String> all =
+        bundle.scripts().stream()
+            .flatMap(script -> operations.foxxObstacle(database, script).stream())
+            .toList();
+    Set<String> obstacles = new LinkedHashSet<>(all);
+    if (obstacles.size() == 1 && all.size() == bundle.scripts().size()) {
+      return inWorker(all.getFirst());
     }
     StringBuilder status = new StringBuilder("the service at " + FoxxBundle.MOUNT);
     status.append(
         obstacles.isEmpty()
             ? " is up to date, and scripts run in Foxx"
             : " is not the one that this sidecar has");
-    obstacles
-        .keySet()
-        .forEach(reason -> status.append("\n  the worker is used, because ").append(reason));
+    obstacles.forEach(reason -> status.append("\n  the worker is used, because ").append(reason));
     if (refusesTransactions(database)) {
       status.append(
           "\n  the worker is used for scripts that write, because the server has --javascript.transactions=false");

@@ -47,9 +47,7 @@ final class SecretFiles {
   private boolean isConfiguration(byte[] content) {
     try {
       JsonNode json = Json.parseInput(content);
-      return json.isObject()
-          && !json.isEmpty()
-          && json.propertyStream().allMatch(option -> options.has(option.getKey()));
+      return json.isObject() && !json.isEmpty() && Json.names(json).stream().allMatch(options::has);
     } catch (JsonProcessingException notJson) {
       return false;
     }

@@ -1,5 +1,6 @@
 package io.arangomcp.operations.foxx;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
@@ -34,8 +35,7 @@ public record ServiceDeployment(
 
   /** Installs or upgrades, and says which. */
   public String install(Database database) {
-    FoxxApi foxx = new FoxxApi(database);
-    foxx.requireAvailable();
+    FoxxApi foxx = FoxxApi.available(database);
     Optional<FoxxApi.Mounted> mounted = requireOwn(foxx);
     if (mounted.isEmpty()) {
       installAnew(foxx);
@@ -80,15 +80,11 @@ public record ServiceDeployment(
   }
 
   private void prove(FoxxApi foxx) {
-    List<String> refused =
-        options.configuration().isEmpty()
-            ? List.of()
-            : foxx.configure(mount, options.configuration());
+    ObjectNode values = options.configuration();
+    List<String> refused = values.isEmpty() ? List.of() : foxx.configure(mount, values);
+    String misfit = "the value of " + String.join(", ", refused) + " does not fit the manifest";
     Optional<String> fault =
-        refused.isEmpty()
-            ? probe.fault(foxx.database(), mount)
-            : Optional.of(
-                "the value of " + String.join(", ", refused) + " does not fit the manifest");
+        refused.isEmpty() ? probe.fault(foxx.database(), mount) : Optional.of(misfit);
     if (fault.isPresent()) {
       throw Failure.ofTool(title() + " does not work at " + mount + ": " + fault.get() + ".");
     }
@@ -104,21 +100,17 @@ public record ServiceDeployment(
       }
       foxx.restore(mount, earlierZip, earlierOptions);
     } catch (Failure e) {
-      return "Putting "
-          + earlier
-          + " back failed too, so the mount may be out of service: "
-          + e.getMessage();
+      return "Putting %s back failed too, so the mount may be out of service: %s"
+          .formatted(earlier, e.getMessage());
     }
-    return HealthProbe.loads()
-        .fault(foxx.database(), mount)
-        .map(fault -> "The previous bundle, " + earlier + ", is back, but " + fault + ".")
-        .orElse("The previous bundle, " + earlier + ", is back.");
+    String back = "The previous bundle, " + earlier + ", is back";
+    Optional<String> fault = HealthProbe.loads().fault(foxx.database(), mount);
+    return back + fault.map(why -> ", but " + why).orElse("") + ".";
   }
 
   /** Removes the service, and says whether there was one. */
   public String uninstall(Database database, boolean teardown) {
-    FoxxApi foxx = new FoxxApi(database);
-    foxx.requireAvailable();
+    FoxxApi foxx = FoxxApi.available(database);
     Optional<FoxxApi.Mounted> mounted = requireOwn(foxx);
     if (mounted.isEmpty()) {
       return "nothing is mounted at " + mount;
@@ -130,22 +122,20 @@ public record ServiceDeployment(
   /** How the mount differs from what is wanted, if it does. It changes nothing. */
   public Optional<String> difference(Database database) {
     FoxxApi foxx = new FoxxApi(database);
-    return foxx.whyUnavailable()
-        .or(
-            () -> {
-              FoxxApi.Mounted mounted = foxx.at(mount).orElse(null);
-              if (mounted == null) {
-                return Optional.of("nothing is mounted at " + mount);
-              }
-              if (!mounted.name().equals(zip.name())) {
-                return Optional.of(mount + " holds a different service, " + mounted.title());
-              }
-              return foxx.download(mount).hasSameFilesAs(zip)
-                  ? probe
-                      .fault(database, mount)
-                      .map(fault -> title() + " is at " + mount + ", but " + fault)
-                  : Optional.of(mount + " holds " + mounted.title() + " with other files");
-            });
+    Optional<String> unavailable = foxx.whyUnavailable();
+    if (unavailable.isPresent()) {
+      return unavailable;
+    }
+    FoxxApi.Mounted mounted = foxx.at(mount).orElse(null);
+    if (mounted == null) {
+      return Optional.of("nothing is mounted at " + mount);
+    }
+    if (!mounted.name().equals(zip.name())) {
+      return Optional.of(mount + " holds a different service, " + mounted.title());
+    }
+    return foxx.download(mount).hasSameFilesAs(zip)
+        ? probe.fault(database, mount).map(fault -> title() + " is at " + mount + ", but " + fault)
+        : Optional.of(mount + " holds " + mounted.title() + " with other files");
   }
 
   private Optional<FoxxApi.Mounted> requireOwn(FoxxApi foxx) {

@@ -6,7 +6,6 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import java.util.List;
-import java.util.Map;
 
 /**
  * What a service is given besides its files. The values may be secrets, so no message shows one.
@@ -19,10 +18,9 @@ public record ServiceOptions(ObjectNode configuration, ObjectNode dependencies) 
   }
 
   static ServiceOptions of(JsonNode stored) {
-    ServiceOptions options = none();
-    stored.path("configuration").forEachEntry(options.configuration::set);
-    stored.path("dependencies").forEachEntry(options.dependencies::set);
-    return options;
+    return new ServiceOptions(
+        Json.shallowCopy(stored.path("configuration")),
+        Json.shallowCopy(stored.path("dependencies")));
   }
 
   /** These options, and the earlier ones that they leave alone. */
@@ -34,47 +32,37 @@ public record ServiceOptions(ObjectNode configuration, ObjectNode dependencies) 
 
   /** ArangoDB would drop an unknown name without a word. */
   void requireKnownTo(ServiceZip service) {
-    for (Map.Entry<String, ObjectNode> section :
-        List.of(
-            Map.entry("configuration", configuration), Map.entry("dependencies", dependencies))) {
-      List<String> known = names(service.manifest().path(section.getKey()));
-      for (String name : names(section.getValue())) {
-        if (!known.contains(name)) {
-          throw Failure.ofTool(
-              "The manifest has no %s under %s.%s Nothing was changed."
-                  .formatted(Json.quote(name), section.getKey(), Texts.suggestion(name, known)));
-        }
+    requireKnown(service, "configuration", configuration);
+    requireKnown(service, "dependencies", dependencies);
+  }
+
+  private static void requireKnown(ServiceZip service, String section, ObjectNode given) {
+    List<String> known = Json.names(service.manifest().path(section));
+    for (String name : Json.names(given)) {
+      if (!known.contains(name)) {
+        throw Failure.ofTool(
+            "The manifest has no %s under %s.%s Nothing was changed."
+                .formatted(Json.quote(name), section, Texts.suggestion(name, known)));
       }
     }
   }
 
   void requireEnoughFor(ServiceZip service) {
+    JsonNode declared = service.manifest().path("configuration");
     List<String> missing =
-        service
-            .manifest()
-            .path("configuration")
-            .propertyStream()
-            .filter(
-                option ->
-                    option.getValue().path("required").asBoolean(true)
-                        && !option.getValue().has("default"))
-            .map(Map.Entry::getKey)
-            .filter(name -> !configuration.hasNonNull(name))
+        Json.names(declared).stream()
+            .filter(name -> declared.path(name).path("required").asBoolean(true))
+            .filter(name -> !declared.path(name).has("default") && !configuration.hasNonNull(name))
             .toList();
     if (!missing.isEmpty()) {
       throw Failure.ofTool(
-          "The service needs a value for "
-              + String.join(", ", missing)
-              + ". Give it with --config or --config-file. Nothing was changed.");
+          "The service needs a value for %s. Give it with --config or --config-file. Nothing was changed."
+              .formatted(String.join(", ", missing)));
     }
-  }
-
-  private static List<String> names(JsonNode object) {
-    return object.propertyStream().map(Map.Entry::getKey).toList();
   }
 
   @Override
   public String toString() {
-    return "options " + names(configuration) + names(dependencies);
+    return "options " + Json.names(configuration) + Json.names(dependencies);
   }
 }

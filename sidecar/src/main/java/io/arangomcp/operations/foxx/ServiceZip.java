@@ -46,11 +46,11 @@ public final class ServiceZip {
         files.keySet().stream()
             .filter(name -> name.equals(MANIFEST) || name.endsWith("/" + MANIFEST))
             .min(Comparator.comparingInt(String::length))
-            .orElseThrow(
-                () ->
-                    Failure.ofTool(
-                        origin
-                            + " is not a Foxx service: it is no folder or zip with a manifest.json."));
+            .orElse(null);
+    if (found == null) {
+      throw Failure.ofTool(
+          origin + " is not a Foxx service: it is no folder or zip with a manifest.json.");
+    }
     int root = found.length() - MANIFEST.length();
     files.forEach(
         (name, content) -> {

@@ -73,9 +73,9 @@ public record Example(
               : List.of("It failed: " + e.getMessage()));
     }
     ObjectNode documents = Json.object();
-    outcome
-        .path("documents")
-        .forEach(document -> documents.set(document.path("_id").asText(), document));
+    for (JsonNode document : outcome.path("documents")) {
+      documents.set(document.path("_id").asText(), document);
+    }
     JsonNode actual = Json.of(outcome.path("result"));
     List<String> mismatches = mismatches(actual, documents);
     if (outcome.path("wereEmpty").asBoolean() && then.valueStream().allMatch(JsonNode::isNull)) {
@@ -88,22 +88,18 @@ public record Example(
   /** The {@code Trial} of {@code foxx-service/runner.js}. */
   private ObjectNode trial() {
     ObjectNode documents = Json.object();
-    given.forEachEntry(
-        (id, fields) -> {
-          String[] parts = id.split("/", 2);
-          documents
-              .withArrayProperty(parts[0])
-              .add(((ObjectNode) fields).deepCopy().put("_key", parts[1]));
-        });
-    documents
-        .properties()
-        .forEach(entry -> entry.setValue(Json.of(ExactJson.text(entry.getValue()))));
+    for (String id : Json.names(given)) {
+      String[] parts = id.split("/", 2);
+      documents
+          .withArrayProperty(parts[0])
+          .add(Json.shallowCopy(given.path(id)).put("_key", parts[1]));
+    }
+    documents.properties().forEach(list -> list.setValue(Json.of(ExactJson.text(list.getValue()))));
     ObjectNode keys = Json.object();
-    then.forEachEntry(
-        (id, _) -> {
-          String[] parts = id.split("/", 2);
-          keys.withArrayProperty(parts[0]).add(parts[1]);
-        });
+    for (String id : Json.names(then)) {
+      String[] parts = id.split("/", 2);
+      keys.withArrayProperty(parts[0]).add(parts[1]);
+    }
     return Json.object("given", documents, "keys", keys);
   }
 

@@ -6,6 +6,7 @@ import io.arangomcp.operations.Operations;
 import io.arangomcp.operations.Script;
 import io.arangomcp.operations.check.Finding;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A reviewed script with what its {@code transaction.json} says about it.
@@ -23,6 +24,11 @@ public record NamedTransaction(
     Script script,
     List<Finding> findings,
     List<Example> examples) {
+
+  /** The parameters of its first example that succeeds. */
+  public Optional<ObjectNode> exampleParams() {
+    return examples.stream().filter(each -> each.error() == null).map(Example::params).findFirst();
+  }
 
   /** Checks the parameters, runs the script, and commits. */
   public Operations.Result run(Operations operations, Database database, ObjectNode params) {

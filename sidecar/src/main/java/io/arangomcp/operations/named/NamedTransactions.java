@@ -22,13 +22,8 @@ import java.util.stream.Stream;
  */
 public final class NamedTransactions {
   private static final List<String> SHIPPED =
-      List.of(
-          "compare-and-set",
-          "delete-vertex",
-          "merge-vertices",
-          "move-documents",
-          "supersede-fact",
-          "transfer");
+      Texts.words(
+          "compare-and-set delete-vertex merge-vertices move-documents supersede-fact transfer");
 
   private final List<NamedTransaction> own;
   private final Lazy<SortedMap<String, NamedTransaction>> byName = new Lazy<>(this::index);
@@ -80,19 +75,6 @@ public final class NamedTransactions {
     SHIPPED.forEach(name -> index.put(name, TransactionFolder.shipped(name)));
     own.forEach(transaction -> index.put(transaction.name(), transaction));
     return index;
-  }
-
-  /** A misspelt name in {@code stands_for} would silently escape its tool's denial. */
-  public void requireKnownTools(List<String> tools) {
-    for (NamedTransaction transaction : own) {
-      for (String tool : transaction.standsFor()) {
-        if (!tools.contains(tool)) {
-          throw new SettingsException(
-              "The named transaction %s has the unknown tool %s in stands_for.%s"
-                  .formatted(transaction.name(), Json.quote(tool), Texts.suggestion(tool, tools)));
-        }
-      }
-    }
   }
 
   /** The operator's alone. */

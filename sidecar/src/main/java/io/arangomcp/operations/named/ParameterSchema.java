@@ -22,14 +22,7 @@ import java.util.regex.PatternSyntaxException;
 /** What a named transaction takes: a JSON Schema (2020-12) of an object. */
 public final class ParameterSchema {
   private static final int MOST_ERRORS = 5;
-  private static final Lazy<SchemaRegistry> REGISTRY =
-      new Lazy<>(
-          () ->
-              SchemaRegistry.withDefaultDialect(
-                  SpecificationVersion.DRAFT_2020_12,
-                  registry ->
-                      registry.schemaRegistryConfig(
-                          SchemaRegistryConfig.builder().locale(Locale.ENGLISH).build())));
+  private static final Lazy<SchemaRegistry> REGISTRY = new Lazy<>(ParameterSchema::registry);
 
   private final ObjectNode json;
   private final List<String> exact;
@@ -44,6 +37,12 @@ public final class ParameterSchema {
     this.compiled = new Lazy<>(() -> REGISTRY.get().getSchema(json));
   }
 
+  private static SchemaRegistry registry() {
+    SchemaRegistryConfig english = SchemaRegistryConfig.builder().locale(Locale.ENGLISH).build();
+    return SchemaRegistry.withDefaultDialect(
+        SpecificationVersion.DRAFT_2020_12, registry -> registry.schemaRegistryConfig(english));
+  }
+
   public ObjectNode json() {
     return json.deepCopy();
   }
@@ -55,11 +54,8 @@ public final class ParameterSchema {
       return Optional.of("a $ref may only point into the schema itself");
     }
     try {
-      Schema rules =
-          REGISTRY
-              .get()
-              .getSchema(SchemaLocation.of(SpecificationVersion.DRAFT_2020_12.getDialectId()));
-      Optional<String> flaw = complaints(rules, json, "parameters");
+      SchemaLocation rules = SchemaLocation.of(SpecificationVersion.DRAFT_2020_12.getDialectId());
+      Optional<String> flaw = complaints(REGISTRY.get().getSchema(rules), json, "parameters");
       if (flaw.isEmpty()) {
         compiled.get().initializeValidators();
       }
@@ -76,18 +72,15 @@ public final class ParameterSchema {
    */
   public ObjectNode prepare(ObjectNode given) {
     ObjectNode params = Json.object().setAll(given);
-    json.path("properties")
-        .forEachEntry(
-            (name, property) -> {
-              if (property.has("default")) {
-                params.putIfAbsent(name, property.path("default"));
-              }
-            });
-    complaints(compiled.get(), params, "params")
-        .ifPresent(
-            complaint -> {
-              throw Failure.ofArguments("Nothing was run, because " + complaint + ".");
-            });
+    for (Map.Entry<String, JsonNode> property : json.path("properties").properties()) {
+      if (property.getValue().has("default")) {
+        params.putIfAbsent(property.getKey(), property.getValue().path("default"));
+      }
+    }
+    Optional<String> complaint = complaints(compiled.get(), params, "params");
+    if (complaint.isPresent()) {
+      throw Failure.ofArguments("Nothing was run, because " + complaint.get() + ".");
+    }
     for (Map.Entry<String, JsonNode> parameter : params.properties()) {
       if (exact.contains(parameter.getKey())) {
         parameter.setValue(Json.of(ExactJson.text(parameter.getValue())));
@@ -101,10 +94,8 @@ public final class ParameterSchema {
   private static Optional<String> complaints(Schema schema, JsonNode value, String root) {
     return schema.validate(value).stream()
         .limit(MOST_ERRORS)
-        .map(
-            error ->
-                Texts.abbreviate(
-                    root + error.getInstanceLocation() + ": " + error.getMessage(), 200))
+        .map(error -> root + error.getInstanceLocation() + ": " + error.getMessage())
+        .map(complaint -> Texts.abbreviate(complaint, 200))
         .distinct()
         .reduce((earlier, next) -> earlier + "; " + next);
   }

@@ -6,6 +6,7 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.operations.check.DeclaredCollections;
+import io.arangomcp.operations.check.Finding;
 import io.arangomcp.operations.check.Rule;
 import io.arangomcp.operations.check.ScriptCheck;
 import java.util.ArrayList;
@@ -47,14 +48,12 @@ public final class PortedRequest {
     noteOptions(request.path("collections"), MODES);
     MODES.forEach(mode -> declare(mode, request.path("collections").path(mode)));
     action = request.path("action").asText().strip().replace("\r\n", "\n");
-    ScriptCheck.ofFunction(action, new DeclaredCollections(Set.of(), Set.of(), true))
-        .findings()
-        .stream()
-        .filter(finding -> FATAL.contains(finding.rule()))
-        .forEach(
-            finding -> {
-              throw Failure.ofTool("The action cannot be wrapped. At " + finding);
-            });
+    DeclaredCollections none = new DeclaredCollections(Set.of(), Set.of(), true);
+    for (Finding finding : ScriptCheck.ofFunction(action, none).findings()) {
+      if (FATAL.contains(finding.rule())) {
+        throw Failure.ofTool("The action cannot be wrapped. At " + finding);
+      }
+    }
     JsonNode given = request.hasNonNull("params") ? request.path("params") : Json.object();
     wrapsParams = !given.isObject();
     params = given instanceof ObjectNode object ? object : Json.object(WRAPPED, given);
@@ -64,18 +63,14 @@ public final class PortedRequest {
   }
 
   private void noteOptions(JsonNode object, List<String> carried) {
-    object.forEachEntry(
-        (field, _) -> {
-          if (OPTIONS.contains(field)) {
-            notes.add(field + " is not carried over: a named transaction has no such option.");
-          } else if (!carried.contains(field)) {
-            throw Failure.ofTool(
-                "A request has no field "
-                    + Json.quote(field)
-                    + "."
-                    + Texts.suggestion(field, carried));
-          }
-        });
+    for (String field : Json.names(object)) {
+      if (OPTIONS.contains(field)) {
+        notes.add(field + " is not carried over: a named transaction has no such option.");
+      } else if (!carried.contains(field)) {
+        String nearest = Texts.suggestion(field, carried);
+        throw Failure.ofTool("A request has no field " + Json.quote(field) + "." + nearest);
+      }
+    }
   }
 
   private void declare(String mode, JsonNode names) {
@@ -133,8 +128,7 @@ public final class PortedRequest {
 
   /** One sample shows a value's type, but not whether it is always whole. */
   private static ObjectNode schemaOf(JsonNode value) {
-    return value.isNull()
-        ? Json.object()
-        : Json.object("type", Texts.lowerCase(value.getNodeType()));
+    return Json.objectWithoutNulls(
+        "type", value.isNull() ? null : Texts.lowerCase(value.getNodeType()));
   }
 }

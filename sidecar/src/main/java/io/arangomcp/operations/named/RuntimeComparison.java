@@ -3,7 +3,6 @@ package io.arangomcp.operations.named;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.common.Texts;
 import io.arangomcp.operations.ScriptRuntime;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -35,12 +34,8 @@ public final class RuntimeComparison {
       Example.Verdict foxx = trial.apply(ScriptRuntime.FOXX);
       foxx.mismatches().forEach(mismatch -> faults.add("foxx: " + mismatch));
       if (!comparable(foxx).equals(comparable(worker))) {
-        compare(
-            "",
-            comparable(worker),
-            comparable(foxx),
-            comparable(trial.apply(ScriptRuntime.SIDECAR)),
-            faults);
+        ObjectNode workerAgain = comparable(trial.apply(ScriptRuntime.SIDECAR));
+        compare("", comparable(worker), comparable(foxx), workerAgain, faults);
       }
     }
     return faults;
@@ -54,11 +49,10 @@ public final class RuntimeComparison {
   private static void compare(
       String place, JsonNode worker, JsonNode foxx, JsonNode workerAgain, List<String> faults) {
     if (worker.isObject() && foxx.isObject()) {
-      Set<String> names = new LinkedHashSet<>();
-      worker.fieldNames().forEachRemaining(names::add);
+      Set<String> names = new LinkedHashSet<>(Json.names(worker));
       // An object may be keyed by what is generated.
       if (names.stream().allMatch(workerAgain::has)) {
-        foxx.fieldNames().forEachRemaining(names::add);
+        names.addAll(Json.names(foxx));
       }
       for (String name : names) {
         compare(
@@ -76,6 +70,6 @@ public final class RuntimeComparison {
   }
 
   private static String shown(JsonNode value) {
-    return value.isMissingNode() ? "nothing" : Texts.abbreviate(Json.text(value), 200);
+    return value.isMissingNode() ? "nothing" : Json.abbreviate(value, 200);
   }
 }

@@ -1,5 +1,7 @@
 package io.arangomcp.operations.named;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,7 +17,6 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -98,39 +99,32 @@ public final class TransactionFolder {
 
   private NamedTransaction transaction(Function<String, List<Finding>> check) {
     JsonNode definition = parse(DEFINITION, required(DEFINITION));
-    require(definition.isObject(), DEFINITION, "it must hold an object");
-    require(
+    requireOfDefinition(definition.isObject(), "it must hold an object");
+    requireOfDefinition(
         definition.path("version").doubleValue() == FORMAT_VERSION,
-        DEFINITION,
         "\"version\" must be "
             + FORMAT_VERSION
             + ", without quotes; a higher one needs a later release");
     requireOnly(DEFINITION_FIELDS, definition, DEFINITION);
-    require(
-        definition.path("description").isTextual()
-            && !definition.path("description").asText().isBlank(),
-        DEFINITION,
-        "\"description\" must say what the transaction does");
-    require(
-        definition.path("confirmation").isBoolean(),
-        DEFINITION,
-        "\"confirmation\" must be true or false");
+    String description = requireNonNullElse(definition.path("description").textValue(), "");
+    requireOfDefinition(
+        !description.isBlank(), "\"description\" must say what the transaction does");
+    requireOfDefinition(
+        definition.path("confirmation").isBoolean(), "\"confirmation\" must be true or false");
     JsonNode schema = definition.path("parameters");
-    require(
+    requireOfDefinition(
         schema.path("type").asText().equals("object"),
-        DEFINITION,
         "\"parameters\" must be a JSON Schema with \"type\": \"object\"");
     List<String> exact = names(definition, "exact");
     for (String parameter : exact) {
-      require(
+      requireOfDefinition(
           schema.path("properties").has(parameter),
-          DEFINITION,
           "\"exact\" lists " + Json.quote(parameter) + ", which is not a parameter");
     }
     String source = required(SCRIPT);
     return new NamedTransaction(
         name,
-        definition.path("description").asText(),
+        description,
         new ParameterSchema((ObjectNode) schema, exact),
         definition.path("confirmation").asBoolean(),
         names(definition, "stands_for"),
@@ -141,11 +135,9 @@ public final class TransactionFolder {
 
   private List<String> names(JsonNode definition, String field) {
     JsonNode list = definition.path(field);
-    require(
-        list.isMissingNode()
-            || (list.isArray() && list.valueStream().allMatch(JsonNode::isTextual)),
-        DEFINITION,
-        Json.quote(field) + " must be a list of names");
+    boolean isTexts = list.isArray() && list.valueStream().allMatch(JsonNode::isTextual);
+    requireOfDefinition(
+        isTexts || list.isMissingNode(), Json.quote(field) + " must be a list of names");
     return Json.strings(list);
   }
 
@@ -158,13 +150,11 @@ public final class TransactionFolder {
   private Example example(JsonNode example) {
     require(example.path("title").isTextual(), EXAMPLES, "each example needs a \"title\"");
     requireOnly(EXAMPLE_FIELDS, example, EXAMPLES);
-    require(
-        !example.has("error")
-            || (example.path("error").isTextual()
-                && !example.has("result")
-                && !example.has("then")),
-        EXAMPLES,
-        "\"error\" must be text, and leaves no \"result\" or \"then\"");
+    if (example.has("error")) {
+      boolean alone =
+          example.path("error").isTextual() && !example.has("result") && !example.has("then");
+      require(alone, EXAMPLES, "\"error\" must be text, and leaves no \"result\" or \"then\"");
+    }
     return new Example(
         example.path("title").asText(),
         documents(example, "given", JsonNode::isObject),
@@ -193,7 +183,7 @@ public final class TransactionFolder {
   }
 
   private void requireOnly(List<String> known, JsonNode object, String file) {
-    for (String field : object.propertyStream().map(Map.Entry::getKey).toList()) {
+    for (String field : Json.names(object)) {
       if (!known.contains(field)) {
         throw new SettingsException(
             "%s%s: there is no field %s.%s"
@@ -213,6 +203,10 @@ public final class TransactionFolder {
       String line = e.getLocation() == null ? "" : " in line " + e.getLocation().getLineNr();
       throw refusal(file, "it is not JSON" + line + ": " + Json.complaint(e));
     }
+  }
+
+  private void requireOfDefinition(boolean condition, String complaint) {
+    require(condition, DEFINITION, complaint);
   }
 
   private void require(boolean condition, String file, String complaint) {

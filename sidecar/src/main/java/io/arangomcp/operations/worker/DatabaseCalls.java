@@ -98,12 +98,9 @@ record DatabaseCalls(
           replies(writing(Set.of(collection)).replace(collection, documents, options));
       case "remove" -> replies(writing(Set.of(collection)).remove(collection, documents, options));
       case "truncate" -> {
-        database
-            .writer()
-            .showInPreview(
-                Json.object(
-                    "incomplete",
-                    "The preview ends at the script's first truncate. Whatever it writes after that is neither counted nor shown, and an approval covers it too."));
+        String remark =
+            "The preview ends at the script's first truncate. Whatever it writes after that is neither counted nor shown, and an approval covers it too.";
+        database.writer().showInPreview(Json.object("incomplete", remark));
         writing(Set.of(collection)).truncate(collection);
         yield Json.of(null);
       }
@@ -116,22 +113,17 @@ record DatabaseCalls(
     List<CollectionName> undeclared =
         collections.stream().filter(name -> !locks.writes(name)).toList();
     if (scope == null || !undeclared.isEmpty()) {
-      throw Failure.ofArango(
-          UNREGISTERED_COLLECTION,
-          400,
-          "unregistered collection used in transaction: "
-              + String.join(", ", undeclared)
-              + " [write]");
+      String message =
+          "unregistered collection used in transaction: " + String.join(", ", undeclared);
+      throw Failure.ofArango(UNREGISTERED_COLLECTION, 400, message + " [write]");
     }
     return scope;
   }
 
   private JsonNode query(JsonNode arguments) {
     // ArangoDB normalises the text of a script's query, but not bind variables or documents.
-    Query query =
-        Query.of(
-            Normalizer.normalize(arguments.path("query").asText(), Normalizer.Form.NFC),
-            arguments.path("bindVars") instanceof ObjectNode bindVars ? bindVars : null);
+    String text = Normalizer.normalize(arguments.path("query").asText(), Normalizer.Form.NFC);
+    Query query = Query.of(text, arguments.path("bindVars") instanceof ObjectNode all ? all : null);
     Duration most = deadline.remaining().plusMillis(1);
     for (Map.Entry<String, JsonNode> option : arguments.path("options").properties()) {
       String name = option.getKey();
@@ -151,16 +143,14 @@ record DatabaseCalls(
     CheckedQuery checked = database.aql().check(query);
     Classification classification = checked.effects();
     if (classification.runsUnseenCode()) {
+      String reason = classification.reasons().getLast();
       throw new Failure(
           FailureCode.AQL_POLICY_DENIED,
-          "A script's query may run no code but AQL's own functions: "
-              + classification.reasons().getLast()
-              + ".");
+          "A script's query may run no code but AQL's own functions: " + reason + ".");
     }
     if (classification.kind() != Classification.Kind.READ) {
-      return whole(
-          writing(database.rights().collections(classification.written()))
-              .query(checked, MOST_UNSTREAMED_ROWS));
+      List<CollectionName> written = database.rights().collections(classification.written());
+      return whole(writing(written).query(checked, MOST_UNSTREAMED_ROWS));
     }
     return query.options().path("fullCount").asBoolean()
         ? whole(checked.read(MOST_UNSTREAMED_ROWS))

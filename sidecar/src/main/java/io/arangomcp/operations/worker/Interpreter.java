@@ -43,13 +43,9 @@ final class Interpreter {
 
   /** Loads what every script needs, so that this is not counted against the first one's time. */
   void warmUp() {
+    Sidecar noRows = (_, _) -> Optional.of("{\"value\":{\"rows\":[]}}");
     var _ =
-        run(
-                "",
-                "() => require('@arangodb').db._query('').toArray()",
-                "{}",
-                (_, _) -> Optional.of("{\"value\":{\"rows\":[]}}"))
-            .orElseThrow();
+        run("", "() => require('@arangodb').db._query('').toArray()", "{}", noRows).orElseThrow();
   }
 
   /** The runner's answer; empty if the sidecar stopped the script. */

@@ -21,11 +21,8 @@ public final class RunnerAnswer {
     if (!error.isObject()) {
       return Json.of(answer.path("result"));
     }
-    Failure failure =
-        Failure.ofArango(
-            error.path("errorNum").asInt(),
-            0,
-            Texts.abbreviate(error.path("errorMessage").asText(), MAX_MESSAGE_LENGTH));
+    String message = Texts.abbreviate(error.path("errorMessage").asText(), MAX_MESSAGE_LENGTH);
+    Failure failure = Failure.ofArango(error.path("errorNum").asInt(), 0, message);
     if (error.path("details") instanceof ObjectNode details
         && Json.bytes(details).length <= MAX_MESSAGE_LENGTH) {
       failure.details().setAll(details);

@@ -96,15 +96,12 @@ final class ScriptRun implements AutoCloseable {
     return parse(latest.parts().getLast());
   }
 
-  private static JsonNode parse(String message) {
+  private static JsonNode parse(String json) {
     try {
-      return Json.parseInput(message);
+      return Json.parseInput(json);
     } catch (JsonProcessingException e) {
-      throw new Failure(
-          FailureCode.TOOL_ERROR,
-          "The script gave a value that is not JSON or is nested more than %d deep."
-              .formatted(Json.MAX_INPUT_DEPTH),
-          e);
+      String message = "The script gave a value that is not JSON or is nested more than %d deep.";
+      throw new Failure(FailureCode.TOOL_ERROR, message.formatted(Json.MAX_INPUT_DEPTH), e);
     }
   }
 

@@ -75,10 +75,8 @@ final class Worker {
     try {
       worker = new Worker(builder.start(), memoryMb);
     } catch (IOException e) {
-      throw new Failure(
-          FailureCode.TOOL_ERROR,
-          "The JavaScript worker could not be started: " + e.getMessage(),
-          e);
+      String message = "The JavaScript worker could not be started: " + e.getMessage();
+      throw new Failure(FailureCode.TOOL_ERROR, message, e);
     }
     worker.exchange(null, Deadline.in(START_TIME));
     return worker;

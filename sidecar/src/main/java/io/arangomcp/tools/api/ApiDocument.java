@@ -55,10 +55,8 @@ public final class ApiDocument {
   Map<String, Described> operations(Call call) {
     Kept known = kept;
     if (known == null || clock.instant().isAfter(known.until())) {
-      known =
-          new Kept(
-              file.map(ApiDocument::read).orElseGet(() -> fetch(call)),
-              clock.instant().plus(KEPT_FOR));
+      Map<String, Described> fresh = file.map(ApiDocument::read).orElseGet(() -> fetch(call));
+      known = new Kept(fresh, clock.instant().plus(KEPT_FOR));
       kept = known;
     }
     return known.operations();

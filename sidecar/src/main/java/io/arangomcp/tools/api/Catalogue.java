@@ -1,5 +1,6 @@
 package io.arangomcp.tools.api;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
@@ -15,13 +16,7 @@ import java.util.function.Consumer;
 record Catalogue(List<Source> sources) {
   ObjectNode search(Call call, String query, int limit) {
     List<String> gaps = new ArrayList<>();
-    List<Entry> ranked =
-        DescriptionRanking.rank(
-            query,
-            usable(call, gaps::add),
-            entry ->
-                new DescriptionRanking.Description(
-                    entry.name(), Phrases.of(entry.name()), entry.summary(), entry.details()));
+    List<Entry> ranked = DescriptionRanking.rank(query, usable(call, gaps::add), Entry::searched);
     return Json.objectWithoutNulls(
         "operations", ranked.stream().limit(limit).map(Catalogue::brief).toList(),
         "matches", ranked.size(),
@@ -48,17 +43,13 @@ record Catalogue(List<Source> sources) {
           name + " is not enabled for you. The server's operator chooses what is.");
     }
     ObjectNode contract = entry.contract().get();
-    ObjectNode example =
-        Json.object(
-            "operation",
-            name,
-            "arguments",
-            contract.has("example")
-                ? contract.remove("example")
-                : Examples.of(name, contract.path("input_schema")));
+    JsonNode arguments =
+        contract.has("example")
+            ? contract.remove("example")
+            : Examples.of(name, contract.path("input_schema"));
     return Json.object("operation", name, "kind", entry.kind(), "description", entry.summary())
         .<ObjectNode>setAll(contract)
-        .set("example", example);
+        .set("example", Json.object("operation", name, "arguments", arguments));
   }
 
   Entry find(Call call, String name) {

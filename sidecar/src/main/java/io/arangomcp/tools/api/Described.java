@@ -7,7 +7,6 @@ import io.arangomcp.common.Texts;
 import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.arguments.ValueType;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -30,9 +29,7 @@ record Described(JsonNode operation) {
   /** The meaning of each status. */
   ObjectNode responses() {
     ObjectNode responses = Json.object();
-    operation
-        .path("responses")
-        .forEachEntry((status, response) -> responses.put(status, note(response)));
+    operation.path("responses").forEachEntry((status, each) -> responses.put(status, note(each)));
     return responses;
   }
 
@@ -44,10 +41,7 @@ record Described(JsonNode operation) {
 
   Optional<Parameter> inQuery(String name) {
     return listed("query", name)
-        .map(
-            found ->
-                parameter(
-                    name, found.path("schema"), note(found), found.path("required").asBoolean()));
+        .map(it -> parameter(name, it.path("schema"), note(it), it.path("required").asBoolean()));
   }
 
   Optional<Parameter> inBody(String name) {
@@ -57,7 +51,7 @@ record Described(JsonNode operation) {
   }
 
   List<String> bodyFields() {
-    return body().path("properties").propertyStream().map(Map.Entry::getKey).toList();
+    return Json.names(body().path("properties"));
   }
 
   Parameter wholeBody(boolean required) {
@@ -66,12 +60,8 @@ record Described(JsonNode operation) {
   }
 
   private JsonNode body() {
-    return operation
-        .at("/requestBody/content")
-        .valueStream()
-        .findFirst()
-        .orElseGet(Json::object)
-        .path("schema");
+    JsonNode byMediaType = operation.at("/requestBody/content");
+    return byMediaType.valueStream().findFirst().orElseGet(Json::object).path("schema");
   }
 
   private Optional<JsonNode> listed(String place, String name) {
@@ -85,8 +75,7 @@ record Described(JsonNode operation) {
 
   private static Parameter parameter(String name, JsonNode schema, String note, boolean required) {
     ObjectNode keywords = Json.object("description", note);
-    for (String keyword :
-        List.of("enum", "minimum", "maximum", "items", "properties", "required")) {
+    for (String keyword : Texts.words("enum minimum maximum items properties required")) {
       if (schema.has(keyword)) {
         keywords.set(keyword, schema.get(keyword));
       }

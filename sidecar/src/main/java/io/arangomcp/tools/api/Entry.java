@@ -1,5 +1,7 @@
 package io.arangomcp.tools.api;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.policy.SharedArgument;
@@ -7,6 +9,7 @@ import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Invocation;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.gate.tool.ToolListing;
+import io.arangomcp.tools.DescriptionRanking;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -36,15 +39,17 @@ record Entry(
         tool.name(),
         "tool",
         tool.purpose(),
-        String.join(
-            " ",
-            tool.parameters().stream()
-                .filter(parameter -> !SHARED.contains(parameter.name()))
-                .map(found -> found.name() + " " + found.keywords().path("description").asText())
-                .toList()),
+        tool.parameters().stream()
+            .filter(parameter -> !SHARED.contains(parameter.name()))
+            .map(found -> found.name() + " " + found.keywords().path("description").asText())
+            .collect(joining(" ")),
         call.exposure().allows(call.caller(), tool),
         () -> contractOf(call, tool),
         arguments -> new Invocation(tool, arguments));
+  }
+
+  DescriptionRanking.Description searched() {
+    return new DescriptionRanking.Description(name, Phrases.of(name), summary, details);
   }
 
   static ObjectNode contractOf(Call call, Tool<?> tool) {
@@ -67,9 +72,8 @@ record Entry(
   /** The arguments for such a tool: those that are its own, and the rest under {@code params}. */
   static ObjectNode withParams(ObjectNode arguments, ObjectNode ownSchema) {
     List<String> runners = runners(ownSchema);
-    ObjectNode params = Json.object().setAll(arguments);
-    ObjectNode outer = Json.object().setAll(arguments);
-    return outer.retain(runners).set("params", params.remove(runners));
+    ObjectNode params = Json.shallowCopy(arguments).remove(runners);
+    return Json.shallowCopy(arguments).retain(runners).set("params", params);
   }
 
   private static List<String> runners(ObjectNode ownSchema) {

@@ -1,5 +1,7 @@
 package io.arangomcp.tools.api;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
@@ -30,11 +32,8 @@ record HttpSource(ApiDocument document) implements Source {
     Map<String, Described> described = document.operations(call);
     return Route.all().stream()
         .filter(route -> route.handling() == Route.Handling.RAW)
-        .flatMap(
-            route ->
-                Optional.ofNullable(described.get(route.id()))
-                    .map(found -> raw(call, route, found))
-                    .stream())
+        .filter(route -> described.containsKey(route.id()))
+        .map(route -> entry(call, route, requireNonNull(described.get(route.id()))))
         .toList();
   }
 
@@ -54,9 +53,7 @@ record HttpSource(ApiDocument document) implements Source {
     if (described == null) {
       throw refusal(call, route, "is not in this ArangoDB's OpenAPI document");
     }
-    return route.handling() == Route.Handling.RAW
-        ? raw(call, route, described)
-        : twin(call, route, described);
+    return entry(call, route, described);
   }
 
   private static Failure refusal(Call call, Route route, String cause) {
@@ -65,30 +62,18 @@ record HttpSource(ApiDocument document) implements Source {
             .filter(_ -> route.handling() != Route.Handling.RAW)
             .filter(tool -> call.exposure().allows(call.caller(), tool))
             .toList();
-    return new Failure(
-        FailureCode.OPERATION_DENIED,
-        "%s %s. Nothing was run.%s"
-            .formatted(
-                route.id(),
-                cause,
-                instead.isEmpty() ? "" : " Use " + String.join(" or ", instead) + "."));
+    String advice = instead.isEmpty() ? "" : " Use " + String.join(" or ", instead) + ".";
+    String message = "%s %s. Nothing was run.%s".formatted(route.id(), cause, advice);
+    return new Failure(FailureCode.OPERATION_DENIED, message);
   }
 
-  private static Entry raw(Call call, Route route, Described described) {
-    Tool<?> tool = new RawOperation(route, described).tool();
-    return entry(call, route, described, tool, tool);
-  }
-
-  private static Entry twin(Call call, Route route, Described described) {
-    Tool<?> twin = call.exposure().find(route.tools().getFirst()).orElseThrow();
-    return entry(call, route, described, new TwinOperation(route, described, twin).tool(), twin);
-  }
-
-  /**
-   * @param runs the tool itself, or its twin
-   */
-  private static Entry entry(
-      Call call, Route route, Described described, Tool<?> tool, Tool<?> runs) {
+  private static Entry entry(Call call, Route route, Described described) {
+    boolean isRaw = route.handling() == Route.Handling.RAW;
+    Tool<?> runs =
+        isRaw
+            ? new RawOperation(route, described).tool()
+            : call.exposure().find(route.tools().getFirst()).orElseThrow();
+    Tool<?> tool = isRaw ? runs : new TwinOperation(route, described, runs).tool();
     return new Entry(
         route.id(),
         "http",
@@ -101,7 +86,7 @@ record HttpSource(ApiDocument document) implements Source {
                   .put("details", described.description())
                   .setAll(Entry.contractOf(call, tool));
           contract.set("policy", ToolListing.policy(runs));
-          return route.handling() == Route.Handling.RAW
+          return isRaw
               ? contract.set("responses", described.responses())
               : contract.put("runs_as", runs.name());
         },

@@ -62,11 +62,8 @@ public final class OperationTools {
             .takes(SharedArgument.values())
             .forwardsTo(Execution::operation)
             .delegates(
-                (call, execution) ->
-                    catalogue
-                        .find(call, execution.operation())
-                        .invocation()
-                        .apply(execution.arguments())));
+                (call, asked) ->
+                    catalogue.find(call, asked.operation()).invocation().apply(asked.arguments())));
   }
 
   /** Whether a denylist may hold this name. An operation with a twin is denied by its twin's. */

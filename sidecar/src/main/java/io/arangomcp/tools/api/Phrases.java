@@ -1,6 +1,5 @@
 package io.arangomcp.tools.api;
 
-import io.arangomcp.common.Texts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,16 +17,14 @@ final class Phrases {
 
   private static Map<String, List<String>> read() {
     Map<String, List<String>> phrases = new HashMap<>();
-    Texts.resource("/search/phrases.txt")
-        .lines()
-        .filter(line -> !line.isBlank() && !line.startsWith("#"))
+    Route.rowsOf("/search/phrases.txt")
         .map(line -> line.split(" \\| ", 2))
         .forEach(row -> phrases.put(row[0], new ArrayList<>(List.of(row[1].split(", ")))));
     for (Route route : Route.all()) {
       if (route.handling() != Route.Handling.RAW) {
-        route
-            .tools()
-            .forEach(tool -> phrases.computeIfAbsent(tool, _ -> new ArrayList<>()).add(route.id()));
+        for (String tool : route.tools()) {
+          phrases.computeIfAbsent(tool, _ -> new ArrayList<>()).add(route.id());
+        }
       }
     }
     return phrases;

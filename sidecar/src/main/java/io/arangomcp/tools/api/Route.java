@@ -104,12 +104,12 @@ record Route(
 
   private static Map<String, Route> readTable() {
     Map<String, Route> routes = new LinkedHashMap<>();
-    Texts.resource("/api/operations.txt")
-        .lines()
-        .filter(line -> !line.isBlank() && !line.startsWith("#"))
-        .map(Route::parse)
-        .forEach(route -> routes.put(route.id(), route));
+    rowsOf("/api/operations.txt").map(Route::parse).forEach(route -> routes.put(route.id(), route));
     return Collections.unmodifiableMap(routes);
+  }
+
+  static Stream<String> rowsOf(String table) {
+    return Texts.resource(table).lines().filter(line -> !line.isBlank() && !line.startsWith("#"));
   }
 
   private static Route parse(String line) {

@@ -1,8 +1,6 @@
 package io.arangomcp.tools.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.common.Texts;
-import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Invocation;
 import io.arangomcp.gate.tool.Tool;
@@ -20,12 +18,7 @@ record TemplateSource(Templates templates) implements Source {
   @Override
   public List<Entry> entries(Call call) {
     return usable(call)
-        .filter(
-            template ->
-                template
-                    .toolName()
-                    .filter(name -> call.exposure().find(name).isPresent())
-                    .isEmpty())
+        .filter(template -> template.toolName().flatMap(call.exposure()::find).isEmpty())
         .map(template -> entry(call, template))
         .toList();
   }
@@ -62,11 +55,8 @@ record TemplateSource(Templates templates) implements Source {
 
   private static ObjectNode contract(Template template, ObjectNode contract) {
     if (template.writes()) {
-      contract
-          .withObjectProperty("policy")
-          .put("operation", Texts.lowerCase(Effect.WRITE))
-          .put("risk", "high")
-          .put("confirmation", Texts.lowerCase(Tool.Confirmation.HUMAN));
+      ObjectNode policy = contract.withObjectProperty("policy");
+      policy.put("operation", "write").put("risk", "high").put("confirmation", "human");
     }
     return contract.put("runs_as", "run-template").put("aql_query", template.aql());
   }

@@ -18,10 +18,8 @@ final class ToolSource implements Source {
 
   @Override
   public Optional<Entry> find(Call call, String name) {
-    return call.exposure()
-        .find(name)
-        .filter(ToolSource::isOperation)
-        .map(tool -> Entry.of(call, tool));
+    Optional<Tool<?>> found = call.exposure().find(name);
+    return found.filter(ToolSource::isOperation).map(tool -> Entry.of(call, tool));
   }
 
   private static boolean isOperation(Tool<?> tool) {

@@ -48,10 +48,7 @@ record TransactionSource(NamedTransactions transactions) implements Source {
     Tool.Confirmation confirmation =
         transaction.needsConfirmation() ? Tool.Confirmation.HUMAN : Tool.Confirmation.NONE;
     contract.withObjectProperty("policy").put("confirmation", Texts.lowerCase(confirmation));
-    transaction.examples().stream()
-        .filter(example -> example.error() == null)
-        .findFirst()
-        .ifPresent(example -> contract.set("example", example.params()));
+    transaction.exampleParams().ifPresent(params -> contract.set("example", params));
     return contract.put("runs_as", "run-named-transaction");
   }
 }

@@ -85,42 +85,35 @@ record TwinOperation(Route route, Described described, Tool<?> twin) {
         List<String> id = RawOperation.indexId(arguments.path("index_id_or_name").asText());
         arguments.put("collection_name", id.getFirst()).put("index_id_or_name", id.getLast());
       }
-      case "createGraph" ->
-          reshapeEach(
-              arguments,
-              "edge_definitions",
-              edges ->
-                  Json.objectWithoutNulls(
-                      "edge_collection", edges.path("collection"),
-                      "from_vertex_collections", edges.path("from"),
-                      "to_vertex_collections", edges.path("to")));
-      case "deleteDocuments" ->
-          reshapeEach(
-              arguments,
-              "documents_data",
-              item ->
-                  item.isTextual()
-                      ? Json.object(item.asText().contains("/") ? "_id" : "_key", item)
-                      : item);
+      case "createGraph" -> reshapeEach(arguments, "edge_definitions", TwinOperation::edges);
+      case "deleteDocuments" -> reshapeEach(arguments, "documents_data", TwinOperation::selector);
       case "replaceDocuments" -> {
-        JsonNode collection = arguments.remove("collection_name");
-        reshapeEach(
-            arguments,
-            "changes",
-            document ->
-                Json.objectWithoutNulls(
-                    "action",
-                    "replace",
-                    "collection_name",
-                    collection,
-                    "document_key",
-                    document.path("_key"),
-                    "document_data",
-                    document));
+        JsonNode collection = Json.of(arguments.remove("collection_name"));
+        reshapeEach(arguments, "changes", document -> replacement(collection, document));
       }
       default -> {}
     }
     return arguments;
+  }
+
+  private static JsonNode edges(JsonNode definition) {
+    return Json.objectWithoutNulls(
+        "edge_collection", definition.path("collection"),
+        "from_vertex_collections", definition.path("from"),
+        "to_vertex_collections", definition.path("to"));
+  }
+
+  private static JsonNode selector(JsonNode item) {
+    return item.isTextual()
+        ? Json.object(item.asText().contains("/") ? "_id" : "_key", item)
+        : item;
+  }
+
+  private static JsonNode replacement(JsonNode collection, JsonNode document) {
+    return Json.objectWithoutNulls("action", "replace", "collection_name", collection)
+        .setAll(
+            Json.objectWithoutNulls(
+                "document_key", document.path("_key"), "document_data", document));
   }
 
   private static String collectionType(JsonNode type) {

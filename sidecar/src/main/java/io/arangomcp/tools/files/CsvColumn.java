@@ -2,8 +2,8 @@ package io.arangomcp.tools.files;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.access.schema.SchemaRule;
 import io.arangomcp.common.Json;
 import java.util.Optional;
 import java.util.Set;
@@ -25,17 +25,16 @@ final class CsvColumn {
     JSON;
 
     static Type of(JsonNode value) {
-      if (value.isTextual()) {
-        return TEXT;
-      }
-      if (value.isNumber()) {
-        return NUMBER;
-      }
-      return value.isBoolean() ? BOOLEAN : JSON;
+      return switch (value.getNodeType()) {
+        case STRING -> TEXT;
+        case NUMBER -> NUMBER;
+        case BOOLEAN -> BOOLEAN;
+        default -> JSON;
+      };
     }
   }
 
-  static final Set<String> SYSTEM_FIELDS = Set.of("_key", "_id", "_rev", "_from", "_to");
+  static final Set<String> SYSTEM_FIELDS = SchemaRule.SYSTEM_ATTRIBUTES;
   private static final Pattern LEADING_ZERO = Pattern.compile("0\\d+");
 
   /** How the cells read in one style of number. */
@@ -229,10 +228,7 @@ final class CsvColumn {
   }
 
   private static @Nullable JsonNode json(String text) {
-    try {
-      return Json.parseInput(text);
-    } catch (JsonProcessingException e) {
-      return null;
-    }
+    JsonNode value = Json.parseInputOrMissing(text);
+    return value.isMissingNode() ? null : value;
   }
 }

@@ -7,7 +7,6 @@ import io.arangomcp.access.channel.DocumentView;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
-import io.arangomcp.common.Texts;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -129,7 +128,7 @@ final class CsvExport implements RowWriter {
     if (!ambiguous.isEmpty()) {
       warnings.add(
           "CSV cannot keep the types in %s, which mix types or hold JSON as text; jsonl can."
-              .formatted(Texts.abbreviate(Json.text(Json.array(ambiguous)), 300)));
+              .formatted(Json.abbreviate(Json.array(ambiguous), 300)));
     }
     return warnings;
   }

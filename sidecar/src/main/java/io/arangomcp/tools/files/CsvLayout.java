@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -29,7 +30,11 @@ record CsvLayout(char delimiter, CsvRecords.Line header) {
       Pattern.compile("(?i)\\{\\s*(\"|$)|\\[\\s*([\\[\\]{\"]|$)|<(\\?xml|!doctype|html)");
 
   /** The first rows as one delimiter splits them. It has the widths of those below the header. */
-  private record Sample(CsvLayout layout, List<Integer> widths, long fitting) {
+  private record Sample(CsvLayout layout, List<Integer> widths) {
+    long fitting() {
+      return Collections.frequency(widths, width());
+    }
+
     int width() {
       return layout.header().cells().size();
     }
@@ -82,21 +87,19 @@ record CsvLayout(char delimiter, CsvRecords.Line header) {
 
   private static Optional<Sample> sample(SourceFile file, char delimiter, long firstLine)
       throws IOException {
-    List<CsvRecords.Line> header = new ArrayList<>();
+    List<CsvRecords.Line> lines = new ArrayList<>();
     List<Integer> widths = new ArrayList<>();
+    Predicate<CsvRecords.Line> taker =
+        line -> {
+          if (!line.isBlank() && lines.isEmpty()) {
+            lines.add(line);
+          } else if (!line.isBlank()) {
+            widths.add(line.cells().size());
+          }
+          return widths.size() < SAMPLE_ROWS;
+        };
     try {
-      CsvRecords.read(
-          file,
-          delimiter,
-          firstLine,
-          line -> {
-            if (!line.isBlank() && header.isEmpty()) {
-              header.add(line);
-            } else if (!line.isBlank()) {
-              widths.add(line.cells().size());
-            }
-            return widths.size() < SAMPLE_ROWS;
-          });
+      CsvRecords.read(file, delimiter, firstLine, taker);
     } catch (Failure e) {
       // Quotes are out of place under a wrong delimiter. Under the right one, the full pass
       // refuses.
@@ -104,37 +107,28 @@ record CsvLayout(char delimiter, CsvRecords.Line header) {
         throw e;
       }
     }
-    return header.stream()
+    return lines.stream()
         .findFirst()
-        .map(
-            line ->
-                new Sample(
-                    new CsvLayout(delimiter, line),
-                    widths,
-                    Collections.frequency(widths, line.cells().size())));
+        .map(header -> new Sample(new CsvLayout(delimiter, header), widths));
   }
 
   private static CsvLayout choose(SourceFile file, List<Sample> samples) {
     List<Sample> split =
         samples.stream().filter(sample -> sample.width() > 1).sorted(BEST_FIRST).toList();
     if (split.size() > 1 && BEST_FIRST.compare(split.get(0), split.get(1)) == 0) {
-      throw file.refusal(
-          "could be split at %s or at %s. Give delimiter"
-              .formatted(
-                  split.get(0).layout().quotedDelimiter(),
-                  split.get(1).layout().quotedDelimiter()));
+      String one = split.get(0).layout().quotedDelimiter();
+      String other = split.get(1).layout().quotedDelimiter();
+      throw file.refusal("could be split at " + one + " or at " + other + ". Give delimiter");
     }
     if (!split.isEmpty()) {
       return split.getFirst().layout();
     }
     for (Sample sample : samples) {
       if (sample.fitting() * 2 < sample.widths().size()) {
+        CsvLayout layout = sample.layout();
         throw file.refusal(
             "has one cell in line %d, but rows below it split at %s. %s; if there is one column, give a delimiter that is not in the file"
-                .formatted(
-                    sample.layout().header().number(),
-                    sample.layout().quotedDelimiter(),
-                    HEADER_ADVICE));
+                .formatted(layout.header().number(), layout.quotedDelimiter(), HEADER_ADVICE));
       }
     }
     return Collections.min(samples, BEST_FIRST).layout();

@@ -1,10 +1,9 @@
 package io.arangomcp.tools.files;
 
-import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import de.siegmar.fastcsv.reader.RecordType;
 import io.arangomcp.common.Failure;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -13,7 +12,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** The records of a CSV file as the library splits them, with their lines and their quoting. */
-final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
+final class CsvRecords extends AbstractBaseCsvCallbackHandler<CsvRecords.Line> {
   record Cell(String text, boolean quoted) {
     boolean isBlank() {
       return text.isBlank();
@@ -82,14 +81,14 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
   }
 
   @Override
-  protected void beginRecord(long startingLine) {
+  protected void handleBegin(long startingLine) {
     line = new Line(startingLine + linesSkipped, new ArrayList<>());
     file.rowAt(line.number());
   }
 
   @Override
-  protected void addField(char[] buffer, int offset, int length, boolean quoted) {
-    if (line.cells().size() == CsvExport.MOST_COLUMNS) {
+  protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
+    if (index == CsvExport.MOST_COLUMNS) {
       throw file.refusal(
           "has more than %d cells in line %d".formatted(CsvExport.MOST_COLUMNS, line.number()));
     }
@@ -100,20 +99,4 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
   protected Line buildRecord() {
     return line;
   }
-
-  @Override
-  protected RecordType getRecordType() {
-    return RecordType.DATA;
-  }
-
-  @Override
-  protected int getFieldCount() {
-    return line.cells().size();
-  }
-
-  @Override
-  protected void setComment(char[] buffer, int offset, int length) {}
-
-  @Override
-  protected void setEmpty() {}
 }

@@ -82,7 +82,7 @@ final class CsvRows implements RowSource {
     for (String name : options.types().keySet()) {
       if (!names.contains(name)) {
         throw file.refusal("has no column " + Json.quote(name) + ", which column_types names")
-            .adding("It has " + Texts.abbreviate(Json.text(Json.array(names)), 300) + ".");
+            .adding("It has " + Json.abbreviate(Json.array(names), 300) + ".");
       }
     }
   }
@@ -199,11 +199,11 @@ final class CsvRows implements RowSource {
       String text = unguarded(padded && !cell.quoted() ? cell.text().strip() : cell.text());
       JsonNode value = column.convert(text);
       if (value == null) {
-        return new Row.Rejected(
-            line.number(),
+        String reason =
             "Column %s has %s, which cannot be stored exactly as %s."
                 .formatted(
-                    Json.quote(column.name()), Json.quote(text), Texts.lowerCase(column.type())));
+                    Json.quote(column.name()), Json.quote(text), Texts.lowerCase(column.type()));
+        return new Row.Rejected(line.number(), reason);
       }
       document.set(column.name(), value);
     }
@@ -213,22 +213,18 @@ final class CsvRows implements RowSource {
   @Override
   public ObjectNode reading() {
     ObjectNode types = Json.object();
-    columns.stream()
-        .filter(column -> !column.name().isEmpty())
-        .forEach(
-            column ->
-                types.put(Texts.abbreviate(column.name(), 100), Texts.lowerCase(column.type())));
+    for (CsvColumn column : columns) {
+      if (!column.name().isEmpty()) {
+        types.put(Texts.abbreviate(column.name(), 100), Texts.lowerCase(column.type()));
+      }
+    }
     List<String> shown =
         new ArrayList<>(warnings.subList(0, Math.min(warnings.size(), MOST_WARNINGS)));
     if (shown.size() < warnings.size()) {
       shown.add("There are " + (warnings.size() - shown.size()) + " more warnings of this kind.");
     }
-    return Json.objectWithoutNulls(
-        "delimiter",
-        String.valueOf(layout.delimiter()),
-        "column_types",
-        types,
-        "warnings",
-        shown.isEmpty() ? null : shown);
+    ObjectNode reading =
+        Json.object("delimiter", String.valueOf(layout.delimiter()), "column_types", types);
+    return shown.isEmpty() ? reading : reading.set("warnings", Json.array(shown));
   }
 }

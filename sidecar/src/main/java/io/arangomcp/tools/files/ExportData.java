@@ -43,7 +43,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a query's rows, or collections, to files. */
-public final class ExportData {
+public record ExportData(FileRoot root, long mostBytes) {
   record Arguments(
       @Doc(
               "Relative to the export folder: a new file ending in .json, .jsonl or .csv, or a folder that gets a file for each collection.")
@@ -90,14 +90,6 @@ public final class ExportData {
   /** One file to write, and the collection that it holds, if it holds one. */
   private record Job(String path, Query query, @Nullable CollectionName collection) {}
 
-  private final FileRoot root;
-  private final long mostBytes;
-
-  private ExportData(FileRoot root, long mostBytes) {
-    this.root = root;
-    this.mostBytes = mostBytes;
-  }
-
   public static Tool<?> tool(FileRoot root, Settings settings) {
     ExportData export =
         new ExportData(root, settings.get(FileSettings.LARGEST_EXPORT_MB) * (1L << 20));
@@ -127,10 +119,8 @@ public final class ExportData {
         result.put("status", "success").setAll(export(call, job, arguments.batchSize(), progress));
       } catch (Failure e) {
         failures.add(e);
-        result
-            .put("status", "error")
-            .put("error", Texts.abbreviate(e.getMessage(), 500))
-            .put("error_code", e.wireCode());
+        result.put("status", "error").put("error", Texts.abbreviate(e.getMessage(), 500));
+        result.put("error_code", e.wireCode());
       }
       results.add(result);
     }
@@ -177,12 +167,12 @@ public final class ExportData {
     String folder = path.isEmpty() || path.endsWith("/") ? path : path + "/";
     String ending = FileFormat.named(arguments.format()).orElse(FileFormat.JSONL).ending();
     Query whole = Query.of("FOR doc IN @@collection RETURN doc");
-    return names.stream()
-        .map(
-            name ->
-                new Job(
-                    isFile ? path : folder + name + ending, whole.bind("@collection", name), name))
-        .toList();
+    List<Job> jobs = new ArrayList<>();
+    for (CollectionName name : names) {
+      jobs.add(
+          new Job(isFile ? path : folder + name + ending, whole.bind("@collection", name), name));
+    }
+    return jobs;
   }
 
   private static OptionalLong total(Database database, List<Job> jobs) {
@@ -242,15 +232,11 @@ public final class ExportData {
 
   private RowWriter writer(Path place, PendingFile file, Deadline deadline) throws IOException {
     String name = place.toString().toLowerCase(Locale.ROOT);
+    char delimiter = name.endsWith(".tsv") ? '\t' : ',';
     return switch (FileFormat.ofFile(name).orElseThrow()) {
       case JSON -> RowWriter.jsonArray(file.out());
       case JSONL -> RowWriter.jsonLines(file.out());
-      case CSV ->
-          new CsvExport(
-              file.out(),
-              name.endsWith(".tsv") ? '\t' : ',',
-              new PendingFile(place, mostBytes),
-              deadline);
+      case CSV -> new CsvExport(file.out(), delimiter, new PendingFile(place, mostBytes), deadline);
     };
   }
 }

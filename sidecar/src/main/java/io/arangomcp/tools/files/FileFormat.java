@@ -1,30 +1,22 @@
 package io.arangomcp.tools.files;
 
+import io.arangomcp.common.Texts;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The formats, each with the endings of its files' names. Exports use the first. */
+/** The formats. Each is named for the ending of the files that an export makes. */
 enum FileFormat {
-  JSON(".json"),
-  JSONL(".jsonl", ".ndjson"),
-  CSV(".csv", ".tsv");
+  JSON,
+  JSONL,
+  CSV;
 
-  private final String ending;
-  private final String otherEnding;
-
-  FileFormat(String ending) {
-    this(ending, ending);
-  }
-
-  FileFormat(String ending, String otherEnding) {
-    this.ending = ending;
-    this.otherEnding = otherEnding;
-  }
+  private static final Map<String, FileFormat> BY_ENDING =
+      Map.of(".json", JSON, ".jsonl", JSONL, ".ndjson", JSONL, ".csv", CSV, ".tsv", CSV);
 
   String ending() {
-    return ending;
+    return "." + Texts.lowerCase(this);
   }
 
   static Optional<FileFormat> named(@Nullable String name) {
@@ -32,9 +24,7 @@ enum FileFormat {
   }
 
   static Optional<FileFormat> ofFile(String path) {
-    String name = path.toLowerCase(Locale.ROOT);
-    return Stream.of(values())
-        .filter(format -> name.endsWith(format.ending) || name.endsWith(format.otherEnding))
-        .findFirst();
+    String ending = path.substring(Math.max(0, path.lastIndexOf('.')));
+    return Optional.ofNullable(BY_ENDING.get(ending.toLowerCase(Locale.ROOT)));
   }
 }

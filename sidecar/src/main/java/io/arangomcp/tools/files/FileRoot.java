@@ -45,11 +45,11 @@ public final class FileRoot {
 
   /** The place that a path stands for, whether or not anything is there. */
   Path locate(Caller caller, String path) {
-    Path root =
-        configured.orElseThrow(
-            () ->
-                Failure.ofTool(
-                    "This server has no folder for files. An operator can name one in MCP_EXPORT_ROOT."));
+    if (configured.isEmpty()) {
+      throw Failure.ofTool(
+          "This server has no folder for files. An operator can name one in MCP_EXPORT_ROOT.");
+    }
+    Path root = configured.get();
     Path home = root.resolve(homeOf(caller));
     Path given = parse(path);
     if (given.isAbsolute() && !given.startsWith(home)) {
@@ -109,9 +109,7 @@ public final class FileRoot {
           case FileSystemException refused -> refused.getReason();
           default -> cause.getMessage();
         };
-    return new Failure(
-        FailureCode.TOOL_ERROR,
-        "%s could not be %s: %s.".formatted(Json.quote(path), doing, reason),
-        cause);
+    String message = "%s could not be %s: %s.".formatted(Json.quote(path), doing, reason);
+    return new Failure(FailureCode.TOOL_ERROR, message, cause);
   }
 }

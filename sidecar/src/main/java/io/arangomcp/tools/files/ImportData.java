@@ -36,7 +36,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +75,8 @@ public final class ImportData {
   private ImportData() {}
 
   public static Tool<?> tool(FileRoot root, Settings settings) {
+    Concern overwriting =
+        Concern.ofData("it overwrites the stored documents whose keys the file has");
     return Tool.named("import-data", Arguments.class)
         .purpose(
             "Load a JSON, JSON Lines or CSV file on the server into a collection. Each row succeeds or fails alone unless atomic; the reply has the counts and the line of each rejected row. Updating or replacing needs a person's confirmation.")
@@ -86,11 +87,7 @@ public final class ImportData {
         .standsFor(ImportData::twins)
         .checks(ImportData::check)
         .confirmedWhen(
-            (_, arguments) ->
-                Optional.of(
-                        Concern.ofData(
-                            "it overwrites the stored documents whose keys the file has"))
-                    .filter(_ -> arguments.overwrites()))
+            (_, arguments) -> Optional.of(overwriting).filter(_ -> arguments.overwrites()))
         .runs((call, arguments) -> run(root, call, arguments));
   }
 
@@ -139,10 +136,11 @@ public final class ImportData {
     FileFormat format =
         FileFormat.named(arguments.format())
             .or(() -> FileFormat.ofFile(arguments.path()))
-            .orElseThrow(
-                () ->
-                    file.refusal(
-                        "does not end in .json, .jsonl or .csv. If it is one of those, give format; save a workbook as CSV first"));
+            .orElse(null);
+    if (format == null) {
+      throw file.refusal(
+          "does not end in .json, .jsonl or .csv. If it is one of those, give format; save a workbook as CSV first");
+    }
     CsvOptions options = csvOptions(arguments);
     if (format != FileFormat.CSV && !options.equals(CsvOptions.NONE)) {
       throw Failure.ofArguments(
@@ -189,13 +187,13 @@ public final class ImportData {
   }
 
   private static CsvColumn.Type type(String column, String name) {
-    return Stream.of(CsvColumn.Type.values())
-        .filter(type -> type.name().equalsIgnoreCase(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                Failure.ofArguments(
-                    "column_types takes text, number, boolean or json for %s, not %s."
-                        .formatted(Json.quote(column), Json.quote(name))));
+    for (CsvColumn.Type type : CsvColumn.Type.values()) {
+      if (type.name().equalsIgnoreCase(name)) {
+        return type;
+      }
+    }
+    throw Failure.ofArguments(
+        "column_types takes text, number, boolean or json for %s, not %s."
+            .formatted(Json.quote(column), Json.quote(name)));
   }
 }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
-import io.arangomcp.common.Texts;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
@@ -37,14 +36,12 @@ final class JsonRows implements RowSource {
     }
     // Here and there, a line of pretty-printed JSON is an object, but it is not a document.
     if (firstRejected != null && rejected > count / 2) {
+      String expected =
+          byLine ? "JSON Lines, with one object on each line" : "a JSON array of objects";
+      String reason = firstRejected.reason().replaceFirst("\\.$", "");
       throw file.refusal(
           "is not %s: %d of its %d rows cannot be read. Line %d: %s"
-              .formatted(
-                  byLine ? "JSON Lines, with one object on each line" : "a JSON array of objects",
-                  rejected,
-                  count,
-                  firstRejected.line(),
-                  firstRejected.reason().replaceFirst("\\.$", "")));
+              .formatted(expected, rejected, count, firstRejected.line(), reason));
     }
   }
 
@@ -126,7 +123,7 @@ final class JsonRows implements RowSource {
     return value instanceof ObjectNode document
         ? new Row.Read(line, document)
         : new Row.Rejected(
-            line, "A document is an object, not " + Texts.abbreviate(Json.text(value), 60) + ".");
+            line, "A document is an object, not " + Json.abbreviate(value, 60) + ".");
   }
 
   private static String explain(JsonProcessingException error) {

@@ -15,6 +15,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
@@ -37,11 +38,8 @@ final class PendingFile implements AutoCloseable {
     Path folder = requireNonNull(place.getParent());
     Files.createDirectories(folder, mode("rwxr-x---"));
     hidden = folder.resolve("." + Texts.randomId() + ".partial");
-    channel =
-        FileChannel.open(
-            hidden,
-            Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-            mode("rw-r-----"));
+    Set<OpenOption> anew = Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    channel = FileChannel.open(hidden, anew, mode("rw-r-----"));
     out = new BufferedOutputStream(new Bounded(mostBytes), 65_536);
   }
 

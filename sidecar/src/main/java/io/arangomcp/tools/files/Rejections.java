@@ -55,14 +55,11 @@ final class Rejections implements AutoCloseable {
     if (shown.isEmpty()) {
       return failure;
     }
-    Failure listed =
-        failure
-            .adding(
-                "The first rejected row is in line %d: %s"
-                    .formatted(
-                        shown.getFirst().path("line").asLong(),
-                        shown.getFirst().path("error").asText()))
-            .with("rejected_rows", shown);
+    ObjectNode first = shown.getFirst();
+    String sentence =
+        "The first rejected row is in line %d: %s"
+            .formatted(first.path("line").asLong(), first.path("error").asText());
+    Failure listed = failure.adding(sentence).with("rejected_rows", shown);
     if (count <= SHOWN) {
       return listed;
     }

@@ -13,23 +13,17 @@ interface RowWriter extends AutoCloseable {
   void write(DocumentView.Shown row) throws IOException;
 
   /** Completes the file, and gives what its reader should know. */
-  List<String> finish() throws IOException;
+  default List<String> finish() throws IOException {
+    return List.of();
+  }
 
   @Override
   default void close() throws IOException {}
 
   static RowWriter jsonLines(OutputStream out) {
-    return new RowWriter() {
-      @Override
-      public void write(DocumentView.Shown row) throws IOException {
-        out.write(Json.bytes(row.data()));
-        out.write('\n');
-      }
-
-      @Override
-      public List<String> finish() {
-        return List.of();
-      }
+    return row -> {
+      out.write(Json.bytes(row.data()));
+      out.write('\n');
     };
   }
 

@@ -14,19 +14,17 @@ import java.util.function.Predicate;
  * @param subject what the object is, to begin a sentence with
  */
 record Fields(String subject, JsonNode json) {
-  static Fields of(String subject, JsonNode json, String... keys) {
+  static Fields of(String subject, JsonNode json, String keyWords) {
+    List<String> keys = Texts.words(keyWords);
     Fields fields = new Fields(subject, json);
     if (!json.isObject()) {
       throw fields.fault("must be a JSON object.");
     }
-    for (String key : (Iterable<String>) json::fieldNames) {
-      if (!List.of(keys).contains(key)) {
+    for (String key : Json.names(json)) {
+      if (!keys.contains(key)) {
         throw fields.fault(
             "has the unknown key %s.%s Its keys are %s."
-                .formatted(
-                    Json.quote(key),
-                    Texts.suggestion(key, List.of(keys)),
-                    String.join(", ", keys)));
+                .formatted(Json.quote(key), Texts.suggestion(key, keys), String.join(", ", keys)));
       }
     }
     return fields;
@@ -39,9 +37,7 @@ record Fields(String subject, JsonNode json) {
       return Json.MAPPER.missingNode();
     }
     if (!value.isMissingNode() && !fits.test(value)) {
-      throw fault(
-          "needs %s for %s, not %s."
-              .formatted(expected, key, Texts.abbreviate(Json.text(value), 80)));
+      throw fault("needs %s for %s, not %s.".formatted(expected, key, Json.abbreviate(value, 80)));
     }
     return value;
   }
@@ -49,6 +45,10 @@ record Fields(String subject, JsonNode json) {
   /** Empty if absent. */
   String text(String key) {
     return get(key, JsonNode::isTextual, "text").asText();
+  }
+
+  boolean flag(String key) {
+    return get(key, JsonNode::isBoolean, "true or false").asBoolean();
   }
 
   JsonNode object(String key) {

@@ -1,6 +1,7 @@
 package io.arangomcp.tools.template;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
@@ -50,41 +51,32 @@ public final class ListTemplates {
       found = inCategory(found, arguments.category());
     }
     if (arguments.query() != null) {
-      found = matching(found, arguments.query());
+      found = DescriptionRanking.rank(arguments.query(), found, ListTemplates::searched);
     }
-    return Json.objectWithoutNulls(
-        "templates",
+    List<ObjectNode> shown =
         found.stream()
             .limit(arguments.limit())
             .map(each -> id == null ? each.summary() : each.summary().put("aql_query", each.aql()))
-            .toList(),
-        "total",
-        found.size(),
-        "has_more",
-        found.size() > arguments.limit(),
-        "unreadable_files",
-        catalogue.problems().isEmpty() ? null : catalogue.problems());
+            .toList();
+    ObjectNode result = Json.object("templates", shown, "total", found.size());
+    result.put("has_more", found.size() > arguments.limit());
+    List<String> problems = catalogue.problems();
+    return problems.isEmpty() ? result : result.set("unreadable_files", Json.array(problems));
   }
 
   private static List<Template> inCategory(List<Template> all, String category) {
     List<String> categories = all.stream().map(Template::category).distinct().toList();
     if (!categories.contains(category)) {
+      String nearest = Texts.suggestion(category, categories);
       throw Failure.ofTool(
           "You have no templates in the category %s.%s The categories are %s."
-              .formatted(
-                  Json.quote(category),
-                  Texts.suggestion(category, categories),
-                  Json.array(categories)));
+              .formatted(Json.quote(category), nearest, Json.array(categories)));
     }
     return all.stream().filter(template -> template.category().equals(category)).toList();
   }
 
-  private static List<Template> matching(List<Template> all, String query) {
-    return DescriptionRanking.rank(
-        query,
-        all,
-        template ->
-            DescriptionRanking.Description.of(
-                template.id(), template.description(), Json.text(template.parameterSchema())));
+  private static DescriptionRanking.Description searched(Template template) {
+    String parameters = Json.text(template.parameterSchema());
+    return DescriptionRanking.Description.of(template.id(), template.description(), parameters);
   }
 }

@@ -8,6 +8,7 @@ import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.arguments.Signature;
 import io.arangomcp.gate.arguments.ValueType;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Reads one entry of a template's {@code params}, which is then checked as a tool's argument is.
@@ -16,19 +17,10 @@ final class ParameterDeclaration {
   private ParameterDeclaration() {}
 
   static Parameter read(String id, String name, JsonNode json, boolean isCollection) {
+    String subject = "Parameter %s of template %s".formatted(Json.quote(name), id);
     Fields fields =
         Fields.of(
-            "Parameter %s of template %s".formatted(Json.quote(name), id),
-            json,
-            "type",
-            "required",
-            "default",
-            "description",
-            "items",
-            "enum",
-            "minimum",
-            "maximum",
-            "edges");
+            subject, json, "type required default description items enum minimum maximum edges");
     if (!name.matches("\\w+")) {
       throw fields.fault("must be named with letters, digits and _ alone, without @.");
     }
@@ -36,7 +28,7 @@ final class ParameterDeclaration {
     if (isCollection && type != ValueType.STRING) {
       throw fields.fault("names a collection, so its type must be string.");
     }
-    if (fields.get("edges", JsonNode::isBoolean, "true or false").asBoolean() && !isCollection) {
+    if (fields.flag("edges") && !isCollection) {
       throw fields.fault("has edges, which is only for a collection, written @@" + name + ".");
     }
     ValueType items = type(fields, "items");
@@ -47,16 +39,14 @@ final class ParameterDeclaration {
     if (json.hasNonNull("default")) {
       Parameter strict = new Parameter(name, type, items, true, keywords, true);
       try {
-        keywords.set(
-            "default",
-            Signature.bind(List.of(strict), Json.object(name, json.get("default"))).get(name));
+        ObjectNode checked =
+            Signature.bind(List.of(strict), Json.object(name, json.get("default")));
+        keywords.set("default", checked.get(name));
       } catch (Failure e) {
         throw fields.fault("has a default that it would refuse. " + e.getMessage());
       }
     }
-    boolean required =
-        fields.get("required", JsonNode::isBoolean, "true or false").asBoolean()
-            && !keywords.has("default");
+    boolean required = fields.flag("required") && !keywords.has("default");
     boolean keepsEmpty =
         (type == ValueType.STRING || type == ValueType.ANY)
             && !isCollection
@@ -65,20 +55,18 @@ final class ParameterDeclaration {
   }
 
   private static ObjectNode keywords(Fields fields, ValueType type) {
+    Predicate<JsonNode> isChoices = value -> Fields.isTexts(value) && !value.isEmpty();
     ObjectNode keywords =
         Json.objectWithoutNulls(
             "description", fields.get("description", JsonNode::isTextual, "text"),
-            "enum",
-                fields.get(
-                    "enum", value -> Fields.isTexts(value) && !value.isEmpty(), "a list of texts"),
+            "enum", fields.get("enum", isChoices, "a list of texts"),
             "minimum", fields.get("minimum", JsonNode::isNumber, "a number"),
             "maximum", fields.get("maximum", JsonNode::isNumber, "a number"));
     if (keywords.has("enum") && type != ValueType.STRING) {
       throw fields.fault("has enum, which is only for a string.");
     }
-    if ((keywords.has("minimum") || keywords.has("maximum"))
-        && type != ValueType.INTEGER
-        && type != ValueType.NUMBER) {
+    boolean isNumber = type == ValueType.INTEGER || type == ValueType.NUMBER;
+    if ((keywords.has("minimum") || keywords.has("maximum")) && !isNumber) {
       throw fields.fault("has a minimum or maximum, which is only for an int or a number.");
     }
     return keywords;

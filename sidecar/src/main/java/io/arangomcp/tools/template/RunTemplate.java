@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Either way it passes the gate as a tool of the template's own class: a read, which is paged
  * and refused unless ArangoDB's parse agrees, or a write, which is confirmed like any AQL.
  */
-public final class RunTemplate {
+public record RunTemplate(Templates templates) {
   static final String NAME = "run-template";
 
   record Arguments(
@@ -56,12 +56,6 @@ public final class RunTemplate {
 
   /** What says which run is meant, and so what a confirmation covers and the audit log names. */
   record Target(@Nullable String templateId, @Nullable ObjectNode params) {}
-
-  private final Templates templates;
-
-  public RunTemplate(Templates templates) {
-    this.templates = templates;
-  }
 
   /** {@code run-template}, then the exposed templates. */
   public List<Tool<?>> all() {
@@ -100,13 +94,11 @@ public final class RunTemplate {
   private Template usable(Call call, String id) {
     Template template = templates.current().get(id);
     if (!call.exposure().isActive(call.caller(), standIn(template))) {
-      throw Failure.ofTool(
-          "The template %s %s. Nothing was run."
-              .formatted(
-                  id,
-                  template.writes()
-                      ? "changes data, which you may not do this way"
-                      : "does the work of a tool that you may not use"));
+      String why =
+          template.writes()
+              ? "changes data, which you may not do this way"
+              : "does the work of a tool that you may not use";
+      throw Failure.ofTool("The template " + id + " " + why + ". Nothing was run.");
     }
     return template;
   }
@@ -139,13 +131,9 @@ public final class RunTemplate {
     String id = listed.id();
 
     Tool.Builder<ObjectNode> tool =
-        classedAs(
-                listed,
-                Tool.named(listed.toolName().orElseThrow(), Signature.of(listed.parameters())))
-            .purpose(
-                listed.description().isBlank()
-                    ? "Run the template " + id + "."
-                    : listed.description());
+        Tool.named(listed.toolName().orElseThrow(), Signature.of(listed.parameters()));
+    String purpose = listed.description();
+    classedAs(listed, tool).purpose(purpose.isBlank() ? "Run the template " + id + "." : purpose);
     if (listed.writes()) {
       return tool.confirmedWhen((call, params) -> concern(call, id, latest(call, listed, params)))
           .runs((call, params) -> write(call, id, latest(call, listed, params)));
@@ -167,10 +155,8 @@ public final class RunTemplate {
     for (String parameter : template.edgeParameters()) {
       String name = query.bindVars().path("@" + parameter).asText();
       if (call.database().collections().stream()
-          .anyMatch(
-              found ->
-                  found.path("name").asText().equals(name)
-                      && found.path("type").asInt() != CollectionTypes.EDGE)) {
+          .filter(found -> found.path("name").asText().equals(name))
+          .anyMatch(found -> found.path("type").asInt() != CollectionTypes.EDGE)) {
         throw Failure.ofTool(
             "%s needs an edge collection, and %s holds documents. The template %s was not run."
                 .formatted(parameter, Json.quote(name), template.id()));

@@ -17,9 +17,10 @@ import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Saves and deletes templates, in a folder apart from the operator's. */
-public final class SaveTemplate {
+public record SaveTemplate(Templates templates) {
   /** The category becomes a file's name, on file systems that ignore case too. */
   private static final String ID = "[a-z0-9][a-z0-9_-]{0,63}\\.[A-Za-z0-9_-]{1,64}";
 
@@ -47,21 +48,13 @@ public final class SaveTemplate {
     }
 
     Template template() {
-      ObjectNode file =
-          Json.object(
-              "category", Template.categoryOf(templateId),
-              "templates", Json.object(nameOf(templateId), definition()));
+      ObjectNode file = Json.object("category", Template.categoryOf(templateId));
+      file.putObject("templates").set(nameOf(templateId), definition());
       return TemplateFile.parse(file, Template.Source.SAVED).templates().getFirst();
     }
   }
 
   record Saved(@Doc("category.name of a saved template.") String templateId) {}
-
-  private final Templates templates;
-
-  public SaveTemplate(Templates templates) {
-    this.templates = templates;
-  }
 
   public List<Tool<?>> all() {
     return List.of(
@@ -108,14 +101,12 @@ public final class SaveTemplate {
   private JsonNode save(Draft draft) {
     Template template = draft.template();
     String name = nameOf(template.id());
-    templates
-        .saved()
-        .edit(
-            template.category(),
-            byName -> {
-              refuseOverwrite(draft, byName.has(name));
-              byName.set(name, draft.definition());
-            });
+    Consumer<ObjectNode> adding =
+        byName -> {
+          refuseOverwrite(draft, byName.has(name));
+          byName.set(name, draft.definition());
+        };
+    templates.saved().edit(template.category(), adding);
     return Json.object("status", "The template is saved.").setAll(template.summary());
   }
 

@@ -1,5 +1,8 @@
 package io.arangomcp.tools.template;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
@@ -32,11 +35,7 @@ record SavedFolder(TemplateFolder folder) {
     synchronized (TURN) {
       try {
         Files.createDirectories(folder.path());
-        try (FileChannel channel =
-                FileChannel.open(
-                    folder.path().resolve(".lock"),
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.WRITE);
+        try (FileChannel channel = FileChannel.open(folder.path().resolve(".lock"), CREATE, WRITE);
             var _ = channel.lock()) {
           rewrite(category, change);
         }

@@ -11,46 +11,27 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** AQL with typed parameters. Their values are bound, and never become part of the text. */
-public final class Template {
+/**
+ * AQL with typed parameters. Their values are bound, and never become part of the text.
+ *
+ * @param id its category and name, joined by a dot
+ * @param edgeParameters the parameters that must name an edge collection
+ * @param toolName the name of its own tool, if the operator exposes it
+ */
+public record Template(
+    String id,
+    Source source,
+    String description,
+    QueryText text,
+    List<Parameter> parameters,
+    List<String> edgeParameters,
+    List<String> standsFor,
+    Optional<String> toolName) {
   /** Where it comes from, which decides how far it is trusted. */
   public enum Source {
     OPERATOR,
     BUILT_IN,
     SAVED
-  }
-
-  private final String id;
-  private final Source source;
-  private final String description;
-  private final QueryText text;
-  private final List<Parameter> parameters;
-  private final List<String> edgeParameters;
-  private final List<String> standsFor;
-  private final Optional<String> toolName;
-
-  Template(
-      String id,
-      Source source,
-      String description,
-      QueryText text,
-      List<Parameter> parameters,
-      List<String> edgeParameters,
-      List<String> standsFor,
-      Optional<String> toolName) {
-    this.id = id;
-    this.source = source;
-    this.description = description;
-    this.text = text;
-    this.parameters = parameters;
-    this.edgeParameters = edgeParameters;
-    this.standsFor = standsFor;
-    this.toolName = toolName;
-  }
-
-  /** Its category and name, joined by a dot. */
-  public String id() {
-    return id;
   }
 
   public String category() {
@@ -61,14 +42,6 @@ public final class Template {
     return id.split("\\.", 2)[0];
   }
 
-  public Source source() {
-    return source;
-  }
-
-  public String description() {
-    return description;
-  }
-
   public String aql() {
     return text.aql();
   }
@@ -76,20 +49,6 @@ public final class Template {
   /** Whether it runs as a write, and so needs a person's confirmation. */
   public boolean writes() {
     return text.mayWrite();
-  }
-
-  public List<Parameter> parameters() {
-    return parameters;
-  }
-
-  /** The parameters that must name an edge collection. */
-  List<String> edgeParameters() {
-    return edgeParameters;
-  }
-
-  /** The name of its own tool, if the operator exposes it. */
-  public Optional<String> toolName() {
-    return toolName;
   }
 
   /**

@@ -1,14 +1,15 @@
 package io.arangomcp.tools.template;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.policy.SharedArgument;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The templates of one category, as docs/templates.md describes their file. */
@@ -24,8 +25,7 @@ record TemplateFile(String category, List<Template> templates) {
    * @throws Failure naming the template and the fault
    */
   static TemplateFile parse(JsonNode json, Template.Source source) {
-    Fields file =
-        Fields.of("The file", json, "version", "category", "description", "params", "templates");
+    Fields file = Fields.of("The file", json, "version category description params templates");
     file.get("version", Json.of(VERSION)::equals, Integer.toString(VERSION));
     String category = file.text("category");
     if (!category.matches(NAME)) {
@@ -35,89 +35,68 @@ record TemplateFile(String category, List<Template> templates) {
       throw file.fault("needs templates, an object that holds each under its name.");
     }
     List<Template> templates = new ArrayList<>();
-    file.object("templates")
-        .forEachEntry(
-            (name, definition) -> {
-              if (!name.replace('.', '_').matches(NAME)) {
-                throw file.fault(
-                    "names a template %s. Use up to 64 letters, digits, _ and -."
-                        .formatted(Json.quote(name)));
-              }
-              templates.add(
-                  template(category + "." + name, definition, file.object("params"), source));
-            });
+    for (String name : Json.names(file.object("templates"))) {
+      if (!name.replace('.', '_').matches(NAME)) {
+        throw file.fault(
+            "names a template %s. Use up to 64 letters, digits, _ and -."
+                .formatted(Json.quote(name)));
+      }
+      JsonNode definition = file.object("templates").path(name);
+      templates.add(template(category + "." + name, definition, file.object("params"), source));
+    }
     return new TemplateFile(category, templates);
   }
 
   private static Template template(
       String id, JsonNode json, JsonNode commonParams, Template.Source source) {
-    Fields fields =
-        Fields.of("Template " + id, json, "query", "description", "params", "expose", "stands_for");
-    JsonNode query =
-        fields.get(
-            "query",
-            value -> value.isTextual() || Fields.isTexts(value),
-            "text or a list of lines");
+    Fields fields = Fields.of("Template " + id, json, "query description params expose stands_for");
+    Predicate<JsonNode> isQuery = value -> value.isTextual() || Fields.isTexts(value);
+    JsonNode query = fields.get("query", isQuery, "text or a list of lines");
     QueryText text =
         QueryText.of(query.isArray() ? String.join("\n", Json.strings(query)) : query.asText());
     if (text.aql().isBlank()) {
       throw fields.fault("needs a query.");
     }
-    List<Map.Entry<String, JsonNode>> declarations = declarations(fields, commonParams, text);
-    List<Parameter> parameters =
-        declarations.stream()
-            .map(
-                entry ->
-                    ParameterDeclaration.read(
-                        id,
-                        entry.getKey(),
-                        entry.getValue(),
-                        text.usesAsCollection(entry.getKey())))
-            .toList();
+    List<Parameter> parameters = new ArrayList<>();
+    List<String> ofEdges = new ArrayList<>();
+    ObjectNode declarations = declarations(fields, commonParams, text);
+    for (String name : Json.names(declarations)) {
+      JsonNode declared = declarations.path(name);
+      parameters.add(ParameterDeclaration.read(id, name, declared, text.usesAsCollection(name)));
+      if (declared.path("edges").asBoolean()) {
+        ofEdges.add(name);
+      }
+    }
     Optional<String> toolName = toolName(id, fields);
     if (toolName.isPresent()) {
       requireExposable(fields, source, parameters);
     }
-    return new Template(
-        id,
-        source,
-        fields.text("description"),
-        text,
-        parameters,
-        declarations.stream()
-            .filter(entry -> entry.getValue().path("edges").asBoolean())
-            .map(Map.Entry::getKey)
-            .toList(),
-        Json.strings(fields.get("stands_for", Fields::isTexts, "a list of tool names")),
-        toolName);
+    String description = fields.text("description");
+    List<String> twins =
+        Json.strings(fields.get("stands_for", Fields::isTexts, "a list of tool names"));
+    return new Template(id, source, description, text, parameters, ofEdges, twins, toolName);
   }
 
   /** Its own parameters, then those of the file that its query uses. */
-  private static List<Map.Entry<String, JsonNode>> declarations(
-      Fields fields, JsonNode common, QueryText text) {
-    JsonNode own = fields.object("params");
+  private static ObjectNode declarations(Fields fields, JsonNode common, QueryText text) {
+    ObjectNode all = Json.shallowCopy(fields.object("params"));
+    Json.names(common).stream()
+        .filter(text::uses)
+        .forEach(name -> all.putIfAbsent(name, common.get(name)));
     for (String bindName : text.bindNames()) {
       String name = QueryText.parameterOf(bindName);
-      if (!own.has(name) && !common.has(name)) {
+      if (!all.has(name)) {
         throw fields.fault("uses @%s, so its params must declare %s.".formatted(bindName, name));
       }
     }
-    return Stream.concat(
-            own.propertyStream(),
-            common
-                .propertyStream()
-                .filter(entry -> text.uses(entry.getKey()) && !own.has(entry.getKey())))
-        .toList();
+    return all;
   }
 
   private static Optional<String> toolName(String id, Fields fields) {
-    JsonNode expose =
-        fields.get(
-            "expose",
-            value ->
-                value.isBoolean()
-                    || (value.isTextual() && !value.asText().matches("(?i)true|false|yes|no")),
-            "true or false without quotes, or a tool's name");
+    Predicate<JsonNode> isName =
+        value -> value.isTextual() && !value.asText().matches("(?i)true|false|yes|no");
+    String expected = "true or false without quotes, or a tool's name";
+    JsonNode expose = fields.get("expose", isName.or(JsonNode::isBoolean), expected);
     if (!expose.isTextual() && !expose.asBoolean()) {
       return Optional.empty();
     }

@@ -49,19 +49,16 @@ final class TemplateFolder {
   synchronized List<Entry> entries() {
     List<Path> files = files();
     seen.keySet().retainAll(files);
-    List<Entry> entries = new ArrayList<>(files.stream().map(this::current).toList());
     Map<String, Path> owners = new HashMap<>();
-    entries.replaceAll(
-        entry -> {
-          Path owner = owners.putIfAbsent(entry.category(), entry.file());
-          return owner == null
-              ? entry
-              : broken(
-                  entry.file(),
-                  entry.category(),
-                  "%s has the category %s, as %s does. Keep a category in one file."
-                      .formatted(entry.file(), entry.category(), owner));
-        });
+    List<Entry> entries = new ArrayList<>();
+    for (Path file : files) {
+      Entry entry = current(file);
+      Path owner = owners.putIfAbsent(entry.category(), file);
+      String clash =
+          "%s has the category %s, as %s does. Keep a category in one file."
+              .formatted(file, entry.category(), owner);
+      entries.add(owner == null ? entry : broken(file, entry.category(), clash));
+    }
     return entries;
   }
 
@@ -115,10 +112,7 @@ final class TemplateFolder {
 
   /** Callers read the problem too, and have no use for the server's paths. */
   private Entry broken(Path file, String category, String problem) {
-    return new Entry(
-        file,
-        category,
-        List.of(),
-        problem.replace(folder + folder.getFileSystem().getSeparator(), ""));
+    String prefix = folder + folder.getFileSystem().getSeparator();
+    return new Entry(file, category, List.of(), problem.replace(prefix, ""));
   }
 }

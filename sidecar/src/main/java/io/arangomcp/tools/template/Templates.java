@@ -79,17 +79,8 @@ public final class Templates {
         : List.of();
   }
 
-  /** A misspelt name in {@code stands_for} would silently escape its tool's denial. */
-  public void requireKnownTools(List<String> tools) {
-    for (Template template : ownAtStart) {
-      for (String tool : template.twins()) {
-        if (!tools.contains(tool)) {
-          throw new SettingsException(
-              "The template %s has the unknown tool %s in stands_for.%s"
-                  .formatted(template.id(), Json.quote(tool), Texts.suggestion(tool, tools)));
-        }
-      }
-    }
+  public void requireKnownTools(Exposure exposure) {
+    ownAtStart.forEach(each -> exposure.requireKnown("template " + each.id(), each.twins()));
   }
 
   Catalogue current() {
@@ -105,10 +96,10 @@ public final class Templates {
   }
 
   SavedFolder saved() {
-    return new SavedFolder(
-        saved.orElseThrow(
-            () ->
-                Failure.ofTool(
-                    "This server has no folder for saved templates. The operator can name one in MCP_SAVED_TEMPLATES_DIR.")));
+    if (saved.isEmpty()) {
+      throw Failure.ofTool(
+          "This server has no folder for saved templates. The operator can name one in MCP_SAVED_TEMPLATES_DIR.");
+    }
+    return new SavedFolder(saved.get());
   }
 }

@@ -14,6 +14,7 @@ import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.document.ChangeRunner;
+import io.arangomcp.tools.document.ChangeStep;
 import java.util.List;
 import java.util.Optional;
 
@@ -41,12 +42,10 @@ public final class ApplyChanges {
                 arguments.list(call).actions().stream().map(action -> action.tool).toList())
         .confirmedWhen((call, arguments) -> concern(arguments.list(call)))
         .runs(
-            (call, arguments) ->
-                runner.run(
-                    call,
-                    ChangeRunner.Origin.LIST,
-                    arguments.list(call).steps(),
-                    ApplyChanges::answer));
+            (call, arguments) -> {
+              List<ChangeStep> steps = arguments.list(call).steps();
+              return runner.run(call, ChangeRunner.Origin.LIST, steps, ApplyChanges::answer);
+            });
   }
 
   private static Optional<Concern> concern(ChangeList changes) {

@@ -155,9 +155,7 @@ final class ChangeList {
             .distinct()
             .toList();
     require(keys.size() <= 1, "document_key, _key and _id name different documents.");
-    ObjectNode copy = Json.object();
-    fields.forEachEntry((name, field) -> copy.set(name, withReferences(field)));
-    copy.remove(List.of("_key", "_id"));
+    ObjectNode copy = fieldsWithReferences(fields).remove(List.of("_key", "_id"));
     keys.forEach(key -> copy.set("_key", key));
     return copy;
   }
@@ -188,12 +186,13 @@ final class ChangeList {
     if (value.isArray()) {
       return Json.array(value.valueStream().map(this::withReferences).toList());
     }
-    if (value.isObject()) {
-      ObjectNode copy = Json.object();
-      value.forEachEntry((name, field) -> copy.set(name, withReferences(field)));
-      return copy;
-    }
-    return value;
+    return value.isObject() ? fieldsWithReferences(value) : value;
+  }
+
+  private ObjectNode fieldsWithReferences(JsonNode object) {
+    ObjectNode copy = Json.object();
+    object.forEachEntry((name, field) -> copy.set(name, withReferences(field)));
+    return copy;
   }
 
   private int indexOf(JsonNode reference, String kind) {

@@ -19,9 +19,9 @@ import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.Operations;
 import io.arangomcp.operations.check.Finding;
-import io.arangomcp.operations.named.Example;
 import io.arangomcp.operations.named.NamedTransaction;
 import io.arangomcp.operations.named.NamedTransactions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -56,21 +56,18 @@ public record NamedTransactionTools(NamedTransactions transactions, Operations o
     List<ObjectNode> listed =
         transactions.all().stream()
             .filter(transaction -> call.exposure().deniedAmong(transaction.standsFor()).isEmpty())
-            .map(
-                transaction ->
-                    Json.objectWithoutNulls(
-                        "name", transaction.name(),
-                        "description", transaction.description(),
-                        "parameters", transaction.parameters().json(),
-                        "needs_confirmation", transaction.needsConfirmation(),
-                        "example_params",
-                            transaction.examples().stream()
-                                .filter(example -> example.error() == null)
-                                .map(Example::params)
-                                .findFirst()
-                                .orElse(null)))
+            .map(NamedTransactionTools::summary)
             .toList();
     return Json.object("transactions", listed);
+  }
+
+  private static ObjectNode summary(NamedTransaction transaction) {
+    return Json.objectWithoutNulls(
+        "name", transaction.name(),
+        "description", transaction.description(),
+        "parameters", transaction.parameters().json(),
+        "needs_confirmation", transaction.needsConfirmation(),
+        "example_params", transaction.exampleParams().orElse(null));
   }
 
   private void check(Call call, Arguments arguments) {
@@ -88,10 +85,8 @@ public record NamedTransactionTools(NamedTransactions transactions, Operations o
 
   private JsonNode run(Call call, Arguments arguments) {
     NamedTransaction transaction = transactions.get(arguments.name());
-    JsonNode result =
-        transaction
-            .run(operations, call.database(), asMeant(transaction, arguments.params()))
-            .reporting(call::meta);
+    ObjectNode params = asMeant(transaction, arguments.params());
+    JsonNode result = transaction.run(operations, call.database(), params).reporting(call::meta);
     return Json.object("name", transaction.name(), "result", result);
   }
 
@@ -100,22 +95,17 @@ public record NamedTransactionTools(NamedTransactions transactions, Operations o
    */
   private static ObjectNode asMeant(NamedTransaction transaction, ObjectNode sent) {
     ObjectNode schema = transaction.parameters().json();
-    List<Parameter> typed =
-        schema
-            .path("properties")
-            .propertyStream()
-            .filter(property -> ValueType.of(property.getValue()) != ValueType.ANY)
-            .map(
-                property ->
-                    new Parameter(
-                        property.getKey(),
-                        ValueType.of(property.getValue()),
-                        ValueType.of(property.getValue().path("items")),
-                        Json.strings(schema.path("required")).contains(property.getKey()),
-                        Json.object(),
-                        ValueType.of(property.getValue()) == ValueType.STRING
-                            && !property.getValue().has("minLength")))
-            .toList();
+    List<Parameter> typed = new ArrayList<>();
+    for (String name : Json.names(schema.path("properties"))) {
+      JsonNode property = schema.path("properties").path(name);
+      ValueType type = ValueType.of(property);
+      if (type != ValueType.ANY) {
+        ValueType items = ValueType.of(property.path("items"));
+        boolean required = Json.strings(schema.path("required")).contains(name);
+        boolean keepsEmpty = type == ValueType.STRING && !property.has("minLength");
+        typed.add(new Parameter(name, type, items, required, Json.object(), keepsEmpty));
+      }
+    }
     List<String> names = typed.stream().map(Parameter::name).toList();
     ObjectNode others = sent.deepCopy().remove(names);
     return others.setAll(Signature.bind(typed, sent.deepCopy().retain(names)));
