@@ -15,18 +15,9 @@ import java.io.OutputStream;
  * UTF-8 that goes into larger JSON without being decoded. Such a node can be written out by {@link
  * Json}, and not looked into.
  */
-public final class Verbatim extends JsonSerializable.Base {
-  private final byte[] bytes;
-  private final int offset;
-  private final int length;
-  private final boolean quoted;
-
-  private Verbatim(byte[] bytes, int offset, int length, boolean quoted) {
-    this.bytes = bytes;
-    this.offset = offset;
-    this.length = length;
-    this.quoted = quoted;
-  }
+@SuppressWarnings("ArrayRecordComponent") // Sharing the array is its purpose.
+public record Verbatim(byte[] bytes, int offset, int length, boolean quoted)
+    implements JsonSerializable {
 
   /** The value that these bytes spell. They must be valid JSON, on one line. */
   public static JsonNode value(byte[] json, int offset, int length) {

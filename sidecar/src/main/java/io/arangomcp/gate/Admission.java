@@ -86,28 +86,23 @@ public final class Admission {
       return () -> {};
     }
     LimitClass limits = tool.policy().limits();
-    requireRoom(
-        inFlight, globalLimit, FailureCode.GLOBAL_CONCURRENCY_LIMIT_EXCEEDED, "global_concurrency");
-    requireRoom(
-        inFlightByClass.getOrDefault(limits, 0),
-        classLimits.getOrDefault(Texts.lowerCase(limits), globalLimit),
-        FailureCode.CLASS_CONCURRENCY_LIMIT_EXCEEDED,
-        "class_concurrency");
-    requireRoom(
-        inFlightByTool.getOrDefault(tool.name(), 0),
-        limits.concurrentPerTool(),
-        FailureCode.CONCURRENCY_LIMIT_EXCEEDED,
-        "tool_concurrency");
+    int ofClass = inFlightByClass.getOrDefault(limits, 0);
+    int classLimit = classLimits.getOrDefault(Texts.lowerCase(limits), globalLimit);
+    int ofTool = inFlightByTool.getOrDefault(tool.name(), 0);
+    requireRoom(inFlight, globalLimit, FailureCode.GLOBAL_CONCURRENCY_LIMIT_EXCEEDED, "global");
+    requireRoom(ofClass, classLimit, FailureCode.CLASS_CONCURRENCY_LIMIT_EXCEEDED, "class");
+    requireRoom(ofTool, limits.concurrentPerTool(), FailureCode.CONCURRENCY_LIMIT_EXCEEDED, "tool");
     count(tool, 1);
     return () -> count(tool, -1);
   }
 
-  private void requireRoom(int running, int maximum, FailureCode code, String dimension) {
+  private void requireRoom(int running, int maximum, FailureCode code, String scope) {
     if (running >= maximum) {
       String message =
           "%d such calls are running, which is the limit. Nothing was run; try again in %d ms."
               .formatted(running, retryAfter.toMillis());
-      throw Failure.ofLimit(code, message, dimension, maximum, running + 1L).retryAfter(retryAfter);
+      throw Failure.ofLimit(code, message, scope + "_concurrency", maximum, running + 1L)
+          .retryAfter(retryAfter);
     }
   }
 

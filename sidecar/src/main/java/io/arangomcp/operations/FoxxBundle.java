@@ -62,29 +62,31 @@ public final class FoxxBundle {
     return fingerprint;
   }
 
+  /** Not compressed, since compressors differ between machines. */
   public byte[] zip() {
+    SortedMap<String, byte[]> contents = new TreeMap<>();
+    files.forEach((name, text) -> contents.put(name, text.getBytes(UTF_8)));
+    return zip(contents, ZipEntry.STORED);
+  }
+
+  /** Any service's files as a zip. The same files always give the same bytes. */
+  public static byte[] zip(SortedMap<String, byte[]> files, int method) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
-      for (Map.Entry<String, String> file : files.entrySet()) {
-        byte[] content = file.getValue().getBytes(UTF_8);
-        zip.putNextEntry(stored(file.getKey(), content));
-        zip.write(content);
+      for (Map.Entry<String, byte[]> file : files.entrySet()) {
+        CRC32 checksum = new CRC32();
+        checksum.update(file.getValue());
+        ZipEntry entry = new ZipEntry(file.getKey());
+        entry.setMethod(method);
+        entry.setSize(file.getValue().length);
+        entry.setCrc(checksum.getValue());
+        entry.setTimeLocal(FILE_TIME);
+        zip.putNextEntry(entry);
+        zip.write(file.getValue());
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return bytes.toByteArray();
-  }
-
-  /** Not compressed, since compressors differ between machines. */
-  private static ZipEntry stored(String name, byte[] content) {
-    CRC32 checksum = new CRC32();
-    checksum.update(content);
-    ZipEntry entry = new ZipEntry(name);
-    entry.setMethod(ZipEntry.STORED);
-    entry.setSize(content.length);
-    entry.setCrc(checksum.getValue());
-    entry.setTimeLocal(FILE_TIME);
-    return entry;
   }
 }

@@ -42,7 +42,7 @@ public final class Operations {
   public record Result(JsonNode value, ObjectNode meta) {
     /** Gives the value, after handing each field of the meta to {@code Call::meta}. */
     public JsonNode reporting(BiConsumer<String, Object> callMeta) {
-      meta.properties().forEach(field -> callMeta.accept(field.getKey(), field.getValue()));
+      meta.forEachEntry(callMeta);
       return value;
     }
   }
@@ -127,24 +127,17 @@ public final class Operations {
   private Optional<JsonNode> runInFoxx(Database database, Script script, ObjectNode request) {
     try {
       return foxx.run(database, script, request);
-    } catch (Failure e) {
-      throw e.errorNumber() == ErrorNumbers.VALIDATION_FAILED
-          ? namingFields(database, script, request, e)
-          : e;
-    }
-  }
-
-  /**
-   * Only a write that passes through the sidecar has its failing fields named, so the script is
-   * rehearsed in the worker, where it is aborted however it ends.
-   */
-  private Failure namingFields(
-      Database database, Script script, ObjectNode request, Failure inFoxx) {
-    try {
-      runInWorker(database.limitedTo(NAMING_TIME).rehearsing(new Rehearsal()), script, request);
-      return inFoxx;
-    } catch (Failure again) {
-      return again.errorNumber() == ErrorNumbers.VALIDATION_FAILED ? again : inFoxx;
+    } catch (Failure inFoxx) {
+      // Only a write that passes through the sidecar has its failing fields named, so the script is
+      // rehearsed in the worker, where it is aborted however it ends.
+      if (inFoxx.errorNumber() == ErrorNumbers.VALIDATION_FAILED) {
+        try {
+          runInWorker(database.limitedTo(NAMING_TIME).rehearsing(new Rehearsal()), script, request);
+        } catch (Failure again) {
+          throw again.errorNumber() == ErrorNumbers.VALIDATION_FAILED ? again : inFoxx;
+        }
+      }
+      throw inFoxx;
     }
   }
 

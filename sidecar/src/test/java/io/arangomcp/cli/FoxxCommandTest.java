@@ -258,7 +258,7 @@ class FoxxCommandTest {
     assertThat(sandbox.directory().resolve("again.zip"))
         .hasSameBinaryContentAs(sandbox.directory().resolve("arangodb-mcp-foxx.zip"));
     assertThat(
-            ServiceZip.of("it", Files.readAllBytes(sandbox.directory().resolve("again.zip")))
+            new ServiceZip("it", Files.readAllBytes(sandbox.directory().resolve("again.zip")))
                 .name())
         .isEqualTo("arangodb-mcp");
     try (ZipFile zip = new ZipFile(sandbox.directory().resolve("shop.zip").toFile())) {

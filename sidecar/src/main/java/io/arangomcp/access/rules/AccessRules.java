@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -156,9 +157,8 @@ public final class AccessRules {
 
   private List<Section> sectionsOf(String actor) {
     Section current = rules;
-    List<Section> sections = new ArrayList<>(List.of(current));
-    sections.addAll(Section.matching(current.actors(), actor));
-    return sections;
+    return Stream.concat(Stream.of(current), Section.matching(current.actors(), actor).stream())
+        .toList();
   }
 
   private static Set<Right> common(List<Section> sections, String actor) {

@@ -29,16 +29,10 @@ import org.jspecify.annotations.Nullable;
  * <p>ArangoDB says only that a document fails, so this says where. Whether it fails stays
  * ArangoDB's decision: the two can differ on the finer points of patterns and formats.
  */
-public final class SchemaRule {
+public record SchemaRule(Schema schema) {
   public static final Set<String> SYSTEM_ATTRIBUTES = Set.of("_key", "_id", "_rev", "_from", "_to");
   private static final Set<String> ALTERNATIVES = Set.of("anyOf", "oneOf", "not");
   private static final Duration PATTERN_TIME = Duration.ofSeconds(5);
-
-  private final Schema schema;
-
-  private SchemaRule(Schema schema) {
-    this.schema = schema;
-  }
 
   /**
    * Reads a schema that is stored already. Its patterns are matched for a few seconds at most, in

@@ -140,18 +140,13 @@ public record Approvals(Channel channel, StateStore store, InstantSource clock, 
   }
 
   private Approval read(String id, Entry request, Optional<Entry> answer) {
-    Instant askedAt = Instant.ofEpochMilli(request.value().path("askedAt").asLong());
+    JsonNode value = request.value();
+    Instant askedAt = Instant.ofEpochMilli(value.path("askedAt").asLong());
     Optional<Approval.Decision> decision = answer.map(Entry::value).map(Approvals::decision);
     Instant expiresAt = decision.map(Approval.Decision::at).orElse(askedAt).plus(lifetime);
+    String tool = value.path("tool").asText();
+    Optional<JsonNode> binding = Optional.ofNullable(value.get("binding"));
     return new Approval(
-        id,
-        nonceOf(request),
-        request.owner(),
-        request.value().path("tool").asText(),
-        askedAt,
-        expiresAt,
-        Optional.ofNullable(request.value().get("binding")),
-        request.value(),
-        decision);
+        id, nonceOf(request), request.owner(), tool, askedAt, expiresAt, binding, value, decision);
   }
 }

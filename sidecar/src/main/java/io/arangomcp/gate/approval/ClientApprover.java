@@ -27,10 +27,8 @@ record ClientApprover(Approvals approvals) {
    * @throws MustAsk if the person has not answered yet
    */
   Consent approve(ApprovalRequest request, Person person) {
-    return person
-        .answer()
-        .map(answer -> spend(request, answer))
-        .orElseThrow(() -> new MustAsk(person, question(request)));
+    return spend(
+        request, person.answer().orElseThrow(() -> new MustAsk(person, question(request))));
   }
 
   private Person.Question question(ApprovalRequest request) {

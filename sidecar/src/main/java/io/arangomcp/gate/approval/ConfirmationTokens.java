@@ -44,9 +44,9 @@ public final class ConfirmationTokens {
 
   public String mint(
       String actor, String action, ObjectNode arguments, Instant now, int lifeSeconds) {
-    return sign(
-        claims(actor, action, arguments, now.getEpochSecond(), lifeSeconds, Texts.randomId())
-            .put(ISSUED_MILLIS, now.toEpochMilli()));
+    String id = Texts.randomId();
+    ObjectNode claims = claims(actor, action, arguments, now.getEpochSecond(), lifeSeconds, id);
+    return sign(claims.put(ISSUED_MILLIS, now.toEpochMilli()));
   }
 
   static ObjectNode claims(

@@ -46,12 +46,11 @@ public enum SharedArgument {
   /** Those that follow from what a tool does, so that none that writes data can lack them. */
   public static Set<SharedArgument> implied(
       Policy policy, Set<SharedArgument> declared, boolean delegates, boolean confirmed) {
-    if (policy.effect() == Effect.READ) {
-      return delegates && declared.contains(TRANSACTION_ID)
-          ? Set.of(DRY_RUN, MAX_CHANGES)
-          : Set.of();
+    boolean inTransactions = declared.contains(TRANSACTION_ID);
+    if (policy.effect() == Effect.READ && !(delegates && inTransactions)) {
+      return Set.of();
     }
-    if (declared.contains(TRANSACTION_ID)) {
+    if (inTransactions) {
       return Set.of(DRY_RUN, MAX_CHANGES);
     }
     return switch (policy.category()) {

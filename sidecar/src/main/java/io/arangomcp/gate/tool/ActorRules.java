@@ -29,14 +29,13 @@ public final class ActorRules {
   static boolean leave(AccessRules rules, Caller caller, Tool<?> tool, Predicate<Profile> hasTool) {
     Set<Right> rights = rules.atMost(caller.actor());
     Policy policy = tool.policy();
+    boolean writes = !Collections.disjoint(rights, WRITING);
+    boolean serverWide = BEYOND_A_DATABASE.contains(policy.reach());
     boolean usable =
         switch (policy.effect()) {
           case READ -> readsDatabase(policy) ? rights.contains(Right.READ) : !rights.isEmpty();
-          case WRITE -> !Collections.disjoint(rights, WRITING);
-          case ADMIN ->
-              BEYOND_A_DATABASE.contains(policy.reach())
-                  ? rights.contains(Right.ADMIN)
-                  : !Collections.disjoint(rights, WRITING);
+          case WRITE -> writes;
+          case ADMIN -> serverWide ? rights.contains(Right.ADMIN) : writes;
         };
     return usable
         && rights.containsAll(tool.declared.rights)

@@ -11,6 +11,7 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Lazy;
 import io.arangomcp.gate.approval.Concern;
+import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.arguments.Signature;
 import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.SharedArgument;
@@ -33,8 +34,7 @@ public final class BoundTool<A> {
   public BoundTool(Tool<A> tool, ObjectNode sent, Function<BoundTool<A>, Rights> rights) {
     String transactionId = SharedArgument.TRANSACTION_ID.wireName();
     if (!sent.path(transactionId).asText("").isEmpty()
-        && tool.parameters().stream()
-            .noneMatch(parameter -> parameter.name().equals(transactionId))) {
+        && tool.parameters().stream().map(Parameter::name).noneMatch(transactionId::equals)) {
       throw Failure.ofArguments(
           tool.name()
               + " cannot run inside a transaction, so it takes no transaction_id. Nothing was run, and the transaction is still open.");
@@ -45,12 +45,9 @@ public final class BoundTool<A> {
     this.tool = tool;
     this.sent = sent;
     // Beside a cursor nothing is required, and nothing has a default.
-    this.checked =
-        Signature.bind(
-            tool.parameters().stream()
-                .filter(parameter -> !goesOn || sent.hasNonNull(parameter.name()))
-                .toList(),
-            goesOn ? Json.shallowCopy(sent).removeNulls() : sent);
+    List<Parameter> given =
+        tool.parameters().stream().filter(each -> !goesOn || sent.hasNonNull(each.name())).toList();
+    this.checked = Signature.bind(given, goesOn ? Json.shallowCopy(sent).removeNulls() : sent);
     this.arguments =
         new Lazy<>(() -> tool.declared.signature.construct(checked, () -> rights.apply(this)));
   }

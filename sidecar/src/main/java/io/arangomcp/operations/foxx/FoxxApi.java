@@ -70,7 +70,7 @@ public record FoxxApi(Database database) {
 
   ServiceZip download(String mount) {
     Request request = Request.post("_api", "foxx", "download").parameter("mount", mount).harmless();
-    return ServiceZip.of(
+    return new ServiceZip(
         "the service at " + mount, database.server().fetch(request).orThrow().bytes());
   }
 

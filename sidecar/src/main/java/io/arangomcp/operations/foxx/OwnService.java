@@ -14,7 +14,7 @@ public record OwnService(FoxxBundle bundle) {
   public ServiceDeployment deployment() {
     return new ServiceDeployment(
         FoxxBundle.MOUNT,
-        ServiceZip.of("the bundle", bundle.zip()),
+        new ServiceZip("the bundle", bundle.zip()),
         ServiceOptions.none(),
         HealthProbe.isBundle(bundle.fingerprint()));
   }

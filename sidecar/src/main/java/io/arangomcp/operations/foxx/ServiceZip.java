@@ -5,15 +5,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
+import io.arangomcp.operations.FoxxBundle;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.LocalDateTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -23,14 +22,12 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
-import java.util.zip.ZipOutputStream;
 
 /** A Foxx service as ArangoDB takes it. */
 public final class ServiceZip {
   private static final String MANIFEST = "manifest.json";
   private static final int MAX_BYTES = 64 << 20;
   private static final int MAX_FILES = 50_000;
-  private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2026, 1, 1, 0, 0);
 
   private final byte[] bytes;
   private final JsonNode manifest;
@@ -38,7 +35,10 @@ public final class ServiceZip {
   /** Each file's digest. The same files can be zipped in many ways. */
   private final Map<String, String> digests = new TreeMap<>();
 
-  private ServiceZip(String origin, byte[] bytes) {
+  /**
+   * @param origin names the zip in messages
+   */
+  public ServiceZip(String origin, byte[] bytes) {
     this.bytes = bytes;
     NavigableMap<String, byte[]> files = unzip(origin, bytes);
     // As in ArangoDB, the service is the folder of the outermost manifest.
@@ -66,13 +66,6 @@ public final class ServiceZip {
   }
 
   /**
-   * @param origin names the zip in messages
-   */
-  public static ServiceZip of(String origin, byte[] zip) {
-    return new ServiceZip(origin, zip);
-  }
-
-  /**
    * Reads a zip, or zips a folder so that the same files always give the same bytes. Files with
    * secrets are left out of both.
    *
@@ -84,11 +77,13 @@ public final class ServiceZip {
       String origin = source.toString();
       requireRoom(origin, Files.size(source), 1);
       ServiceZip whole =
-          of(origin, Files.isDirectory(source) ? zip(filesIn(source)) : Files.readAllBytes(source));
+          new ServiceZip(
+              origin,
+              Files.isDirectory(source) ? zip(filesIn(source)) : Files.readAllBytes(source));
       NavigableMap<String, byte[]> files = unzip(origin, whole.bytes);
       List<String> found = new SecretFiles(secrets, whole.manifest).among(files);
       found.forEach(leftOut.andThen(files::remove));
-      return found.isEmpty() ? whole : of(origin, zip(files));
+      return found.isEmpty() ? whole : new ServiceZip(origin, zip(files));
     } catch (NoSuchFileException e) {
       throw Failure.ofTool(e.getFile() + " does not exist.");
     } catch (IOException | UncheckedIOException e) {
@@ -118,20 +113,8 @@ public final class ServiceZip {
     return files;
   }
 
-  /** The same files always give the same bytes. */
   public static byte[] zip(NavigableMap<String, byte[]> files) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ZipOutputStream out = new ZipOutputStream(bytes)) {
-      for (Map.Entry<String, byte[]> file : files.entrySet()) {
-        ZipEntry entry = new ZipEntry(file.getKey());
-        entry.setTimeLocal(FIXED_TIME);
-        out.putNextEntry(entry);
-        out.write(file.getValue());
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toByteArray();
+    return FoxxBundle.zip(files, ZipEntry.DEFLATED);
   }
 
   private static NavigableMap<String, byte[]> unzip(String origin, byte[] zip) {

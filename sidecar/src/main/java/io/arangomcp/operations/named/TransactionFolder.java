@@ -25,7 +25,8 @@ import java.util.stream.Collectors;
 /**
  * Reads the three files of one named transaction. A {@link SettingsException} names what is wrong.
  */
-public final class TransactionFolder {
+public record TransactionFolder(
+    String name, String place, Function<String, Optional<String>> files) {
   public static final String DEFINITION = "transaction.json";
   public static final String SCRIPT = "transaction.js";
   public static final String EXAMPLES = "examples.json";
@@ -42,16 +43,6 @@ public final class TransactionFolder {
   public static final String NAME_RULE =
       "name is up to 64 lower-case letters, digits, hyphens and underscores.";
 
-  private final String name;
-  private final String place;
-  private final Function<String, Optional<String>> files;
-
-  private TransactionFolder(String name, String place, Function<String, Optional<String>> files) {
-    this.name = name;
-    this.place = place;
-    this.files = files;
-  }
-
   /** A name is also a file's name and a path segment, on any system. */
   public static boolean isLegalName(String name) {
     return name.matches("[a-z0-9][a-z0-9_-]{0,63}");
@@ -66,11 +57,9 @@ public final class TransactionFolder {
     if (!isLegalName(name)) {
       throw new SettingsException(folder + ": a transaction's " + NAME_RULE);
     }
-    TransactionFolder reader =
-        new TransactionFolder(
-            name,
-            folder + File.separator,
-            file -> Optional.of(folder.resolve(file)).filter(Files::exists).map(TextFiles::read));
+    Function<String, Optional<String>> files =
+        file -> Optional.of(folder.resolve(file)).filter(Files::exists).map(TextFiles::read);
+    TransactionFolder reader = new TransactionFolder(name, folder + File.separator, files);
     NamedTransaction transaction =
         reader.transaction(source -> ScriptCheck.ofModule(source).findings());
     Optional<String> flaw = transaction.parameters().flaw();
@@ -166,13 +155,11 @@ public final class TransactionFolder {
 
   private ObjectNode documents(JsonNode example, String field, Predicate<JsonNode> allowed) {
     ObjectNode documents = object(example, field);
-    documents.forEachEntry(
-        (id, fields) ->
-            require(
-                id.matches("[^/]+/[^/]+") && allowed.test(fields),
-                EXAMPLES,
-                "%s must map ids such as \"accounts/ada\" to documents, which %s does not"
-                    .formatted(Json.quote(field), Json.quote(id))));
+    for (String id : Json.names(documents)) {
+      String rule = Json.quote(field) + " must map ids such as \"accounts/ada\" to documents";
+      boolean fits = id.matches("[^/]+/[^/]+") && allowed.test(documents.path(id));
+      require(fits, EXAMPLES, rule + ", which " + Json.quote(id) + " does not");
+    }
     return documents;
   }
 

@@ -1,5 +1,7 @@
 package io.arangomcp.operations.worker;
 
+import static io.arangomcp.common.FailureCode.SCRIPT_LIMIT_EXCEEDED;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
@@ -68,10 +70,9 @@ record DatabaseCalls(
       case "edgeCollections" -> Json.of(database.server().edgeCollections());
       case "unsupported" -> throw unsupported(arguments.path("what").asText());
       case "views" -> database.inspect(Request.get("_api", "view")).path("result");
-      case "view" -> {
-        String view = arguments.path("name").asText();
-        yield database.inspect(Request.get("_api", "view", view, "properties"));
-      }
+      case "view" ->
+          database.inspect(
+              Request.get("_api", "view", arguments.path("name").asText(), "properties"));
       case "query" -> query(arguments);
       default ->
           onCollection(
@@ -81,6 +82,7 @@ record DatabaseCalls(
 
   private JsonNode onCollection(String name, CollectionName collection, JsonNode arguments) {
     List<JsonNode> documents = arguments.path("documents").valueStream().toList();
+    Set<CollectionName> alone = Set.of(collection);
     DocumentOptions options = documentOptions(arguments.path("options"));
     return switch (name) {
       case "count" ->
@@ -92,16 +94,15 @@ record DatabaseCalls(
               .inspect(Request.get("_api", "index").parameter("collection", collection))
               .path("indexes");
       case "read" -> replies(database.documents(collection, documents));
-      case "insert" -> replies(writing(Set.of(collection)).insert(collection, documents, options));
-      case "update" -> replies(writing(Set.of(collection)).update(collection, documents, options));
-      case "replace" ->
-          replies(writing(Set.of(collection)).replace(collection, documents, options));
-      case "remove" -> replies(writing(Set.of(collection)).remove(collection, documents, options));
+      case "insert" -> replies(writing(alone).insert(collection, documents, options));
+      case "update" -> replies(writing(alone).update(collection, documents, options));
+      case "replace" -> replies(writing(alone).replace(collection, documents, options));
+      case "remove" -> replies(writing(alone).remove(collection, documents, options));
       case "truncate" -> {
         String remark =
             "The preview ends at the script's first truncate. Whatever it writes after that is neither counted nor shown, and an approval covers it too.";
         database.writer().showInPreview(Json.object("incomplete", remark));
-        writing(Set.of(collection)).truncate(collection);
+        writing(alone).truncate(collection);
         yield Json.of(null);
       }
       default -> throw Failure.ofTool("A script cannot ask for " + Json.quote(name) + ".");
@@ -179,13 +180,10 @@ record DatabaseCalls(
   }
 
   private static Failure tooMuch(String unit, long maximum, long actual) {
-    return Failure.ofLimit(
-        FailureCode.SCRIPT_LIMIT_EXCEEDED,
+    String message =
         "A query gave the script more than %d %s, so the script was stopped. Return less, and let AQL do the work."
-            .formatted(maximum, unit),
-        "query_" + unit,
-        maximum,
-        actual);
+            .formatted(maximum, unit);
+    return Failure.ofLimit(SCRIPT_LIMIT_EXCEEDED, message, "query_" + unit, maximum, actual);
   }
 
   private static Failure unsupported(String what) {

@@ -1,5 +1,7 @@
 package io.arangomcp.operations.worker;
 
+import static io.arangomcp.common.FailureCode.SCRIPT_LIMIT_EXCEEDED;
+
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
@@ -115,36 +117,24 @@ final class Worker {
     }
   }
 
-  private static Failure tooLarge(WorkerMessage.TooLarge message) {
-    return Failure.ofLimit(
-        FailureCode.SCRIPT_LIMIT_EXCEEDED,
-        "The script sent more than %d MiB at once, and was stopped."
-            .formatted(WorkerMessage.MAX_PART_BYTES / MIB),
-        "message_bytes",
-        WorkerMessage.MAX_PART_BYTES,
-        message.bytes);
+  private static Failure tooLarge(WorkerMessage.TooLarge part) {
+    int most = WorkerMessage.MAX_PART_BYTES;
+    String message = "The script sent more than " + most / MIB + " MiB at once, and was stopped.";
+    return Failure.ofLimit(SCRIPT_LIMIT_EXCEEDED, message, "message_bytes", most, part.bytes);
   }
 
   private Failure ended(ExecutionException cause) {
-    Integer status =
-        process
-            .onExit()
-            .thenApply(Process::exitValue)
-            .completeOnTimeout(-1, EXIT_TIME.toMillis(), TimeUnit.MILLISECONDS)
-            .join();
-    return status == OUT_OF_MEMORY_STATUS
-        ? Failure.ofLimit(
-            FailureCode.SCRIPT_LIMIT_EXCEEDED,
-            "The script needed more than its %d MiB of memory, and was stopped. Let AQL do the work on large data."
-                .formatted(memoryMb),
-            "memory_bytes",
-            memoryMb * MIB,
-            memoryMb * MIB)
-        : new Failure(
-            FailureCode.TOOL_ERROR,
-            "The JavaScript worker ended unexpectedly, with status %d. The next call starts a new one."
-                .formatted(status),
-            cause);
+    CompletableFuture<Integer> exit = process.onExit().thenApply(Process::exitValue);
+    int status = exit.completeOnTimeout(-1, EXIT_TIME.toMillis(), TimeUnit.MILLISECONDS).join();
+    if (status == OUT_OF_MEMORY_STATUS) {
+      String message =
+          "The script needed more than its %d MiB of memory, and was stopped. Let AQL do the work on large data."
+              .formatted(memoryMb);
+      long bytes = memoryMb * MIB;
+      return Failure.ofLimit(SCRIPT_LIMIT_EXCEEDED, message, "memory_bytes", bytes, bytes);
+    }
+    String message = "The JavaScript worker ended unexpectedly, with status " + status + ".";
+    return new Failure(FailureCode.TOOL_ERROR, message + " The next call starts a new one.", cause);
   }
 
   boolean isUsable() {

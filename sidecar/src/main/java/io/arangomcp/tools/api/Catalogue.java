@@ -10,6 +10,7 @@ import io.arangomcp.gate.tool.Call;
 import io.arangomcp.tools.DescriptionRanking;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Every operation there is, of which a caller is shown only those that they may use. */
@@ -54,18 +55,16 @@ record Catalogue(List<Source> sources) {
 
   Entry find(Call call, String name) {
     for (Source source : sources) {
-      var found = source.find(call, name);
-      if (found.isPresent()) {
-        return found.get();
+      if (source.find(call, name).orElse(null) instanceof Entry found) {
+        return found;
       }
     }
     List<String> names = usable(call, _ -> {}).stream().map(Entry::name).toList();
+    Optional<String> prefixed = names.stream().filter(all -> all.endsWith(":" + name)).findFirst();
     String suggestion =
-        names.stream()
-            .filter(known -> known.endsWith(":" + name))
-            .findFirst()
-            .map(known -> " Did you mean " + known + "?")
-            .orElseGet(() -> Texts.suggestion(name, names));
+        prefixed.isPresent()
+            ? " Did you mean " + prefixed.get() + "?"
+            : Texts.suggestion(name, names);
     throw new Failure(
         FailureCode.OPERATION_DENIED,
         "%s is not an operation that this server knows, so nothing was run.%s search-operations finds those that it does."

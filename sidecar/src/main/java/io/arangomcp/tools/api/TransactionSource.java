@@ -1,7 +1,6 @@
 package io.arangomcp.tools.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.common.Texts;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Invocation;
 import io.arangomcp.gate.tool.Tool;
@@ -45,9 +44,8 @@ record TransactionSource(NamedTransactions transactions) implements Source {
   }
 
   private static ObjectNode contract(NamedTransaction transaction, ObjectNode contract) {
-    Tool.Confirmation confirmation =
-        transaction.needsConfirmation() ? Tool.Confirmation.HUMAN : Tool.Confirmation.NONE;
-    contract.withObjectProperty("policy").put("confirmation", Texts.lowerCase(confirmation));
+    String confirmation = transaction.needsConfirmation() ? "human" : "none";
+    contract.withObjectProperty("policy").put("confirmation", confirmation);
     transaction.exampleParams().ifPresent(params -> contract.set("example", params));
     return contract.put("runs_as", "run-named-transaction");
   }

@@ -61,15 +61,13 @@ record TwinOperation(Route route, Described described, Tool<?> twin) {
 
   private static ObjectNode renamed(ObjectNode given, Map<String, String> targets) {
     ObjectNode arguments = Json.object();
-    targets.forEach(
-        (name, target) -> {
-          if (given.has(name)) {
-            String[] path = target.split("\\.", 2);
-            ObjectNode holder =
-                path.length == 1 ? arguments : arguments.withObjectProperty(path[0]);
-            holder.set(path[path.length - 1], given.path(name).deepCopy());
-          }
-        });
+    for (Map.Entry<String, String> target : targets.entrySet()) {
+      if (given.has(target.getKey())) {
+        String[] path = target.getValue().split("\\.", 2);
+        ObjectNode holder = path.length == 1 ? arguments : arguments.withObjectProperty(path[0]);
+        holder.set(path[path.length - 1], given.path(target.getKey()).deepCopy());
+      }
+    }
     return arguments;
   }
 

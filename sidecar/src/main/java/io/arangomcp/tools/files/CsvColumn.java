@@ -1,12 +1,11 @@
 package io.arangomcp.tools.files;
 
+import static io.arangomcp.access.schema.SchemaRule.SYSTEM_ATTRIBUTES;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.arangomcp.access.schema.SchemaRule;
 import io.arangomcp.common.Json;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +33,6 @@ final class CsvColumn {
     }
   }
 
-  static final Set<String> SYSTEM_FIELDS = SchemaRule.SYSTEM_ATTRIBUTES;
   private static final Pattern LEADING_ZERO = Pattern.compile("0\\d+");
 
   /** How the cells read in one style of number. */
@@ -102,7 +100,7 @@ final class CsvColumn {
   }
 
   boolean takesBlankText() {
-    return type == Type.TEXT && !name.isEmpty() && !SYSTEM_FIELDS.contains(name);
+    return type == Type.TEXT && !name.isEmpty() && !SYSTEM_ATTRIBUTES.contains(name);
   }
 
   /** Takes note of a cell that is not blank. */
@@ -152,7 +150,7 @@ final class CsvColumn {
   Optional<String> settle(
       SourceFile file, CsvOptions options, char delimiter, boolean quotesMarkText) {
     Type declared = options.types().get(name);
-    if (declared == null && (values == 0 || SYSTEM_FIELDS.contains(name))) {
+    if (declared == null && (values == 0 || SYSTEM_ATTRIBUTES.contains(name))) {
       return Optional.empty();
     }
     boolean styleIsGiven = options.numbers() != null;
@@ -196,11 +194,10 @@ final class CsvColumn {
     if (typed * 2 < values || hasLeadingZero || meantAsText) {
       return Optional.empty();
     }
+    String why = requireNonNullElse(irregular, "its cells are quoted, or not all written alike");
     return Optional.of(
         "Column %s is stored as text, since %s. column_types can give it another type."
-            .formatted(
-                Json.quote(name),
-                requireNonNullElse(irregular, "its cells are quoted, or not all written alike")));
+            .formatted(Json.quote(name), why));
   }
 
   /** The value of a cell that is not blank; null if it does not have the column's type. */

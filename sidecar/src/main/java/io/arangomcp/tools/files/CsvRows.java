@@ -2,6 +2,7 @@ package io.arangomcp.tools.files;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.schema.SchemaRule;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import java.io.IOException;
@@ -146,7 +147,7 @@ final class CsvRows implements RowSource {
   private void warnOfOddities() {
     for (CsvColumn column : columns) {
       String lowerCase = column.name().toLowerCase(Locale.ROOT);
-      if (CsvColumn.SYSTEM_FIELDS.contains(lowerCase) && !lowerCase.equals(column.name())) {
+      if (SchemaRule.SYSTEM_ATTRIBUTES.contains(lowerCase) && !lowerCase.equals(column.name())) {
         warnings.addFirst(
             "Column %s is an ordinary field; ArangoDB's own is %s."
                 .formatted(column.name(), lowerCase));

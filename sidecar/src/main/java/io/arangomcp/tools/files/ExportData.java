@@ -1,7 +1,5 @@
 package io.arangomcp.tools.files;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
@@ -212,10 +210,8 @@ public record ExportData(FileRoot root, long mostBytes) {
       ObjectNode result =
           Json.object("count", count, "bytes", file.publish(), "file", place.toString());
       return warnings.isEmpty() ? result : result.set("warnings", Json.array(warnings));
-    } catch (IOException e) {
+    } catch (IOException | UncheckedIOException e) {
       throw FileRoot.failure("written", job.path(), e);
-    } catch (UncheckedIOException e) {
-      throw FileRoot.failure("written", job.path(), requireNonNull(e.getCause()));
     }
   }
 

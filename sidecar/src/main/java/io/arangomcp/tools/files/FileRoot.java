@@ -1,6 +1,7 @@
 package io.arangomcp.tools.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
@@ -12,7 +13,7 @@ import io.arangomcp.config.Login;
 import io.arangomcp.config.Settings;
 import io.arangomcp.identity.Caller;
 import java.io.File;
-import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -100,7 +101,9 @@ public final class FileRoot {
   }
 
   /** Why the system refused, in words for the caller. */
-  static Failure failure(String doing, String path, IOException cause) {
+  static Failure failure(String doing, String path, Exception thrown) {
+    Throwable cause =
+        thrown instanceof UncheckedIOException ? requireNonNull(thrown.getCause()) : thrown;
     String reason =
         switch (cause) {
           case NoSuchFileException _ -> "there is no such file in the export folder";

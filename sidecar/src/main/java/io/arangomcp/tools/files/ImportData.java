@@ -1,6 +1,5 @@
 package io.arangomcp.tools.files;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -120,10 +119,8 @@ public final class ImportData {
       RowSource source = survey(file, arguments);
       database.writer().showInPreview(source.reading());
       return new Loading(call, arguments, source, rejections).run(intoEdges);
-    } catch (IOException e) {
+    } catch (IOException | UncheckedIOException e) {
       throw FileRoot.failure("read", arguments.path(), e);
-    } catch (UncheckedIOException e) {
-      throw FileRoot.failure("read", arguments.path(), requireNonNull(e.getCause()));
     }
   }
 
@@ -158,9 +155,8 @@ public final class ImportData {
       return Charset.forName(arguments.encoding());
     } catch (IllegalArgumentException e) {
       throw Failure.ofArguments(
-          "Argument encoding takes a name such as UTF-8, UTF-16 or windows-1252, not "
-              + Json.quote(arguments.encoding())
-              + ".");
+          "Argument encoding takes a name such as UTF-8, UTF-16 or windows-1252, not %s."
+              .formatted(Json.quote(arguments.encoding())));
     }
   }
 
@@ -176,14 +172,14 @@ public final class ImportData {
     Map<String, CsvColumn.Type> types = new LinkedHashMap<>();
     requireNonNullElse(arguments.columnTypes(), Json.object())
         .forEachEntry((column, type) -> types.put(column, type(column, type.asText())));
-    return new CsvOptions(
-        delimiter,
-        requireNonNullElse(arguments.headerLine(), 1),
-        Optional.ofNullable(arguments.decimalSeparator())
-            .map(sign -> sign.equals(".") ? CsvNumbers.Style.POINT : CsvNumbers.Style.COMMA)
-            .orElse(null),
-        types,
-        arguments.stripFormulaGuard());
+    CsvNumbers.Style numbers =
+        switch (arguments.decimalSeparator()) {
+          case null -> null;
+          case "." -> CsvNumbers.Style.POINT;
+          default -> CsvNumbers.Style.COMMA;
+        };
+    int headerLine = requireNonNullElse(arguments.headerLine(), 1);
+    return new CsvOptions(delimiter, headerLine, numbers, types, arguments.stripFormulaGuard());
   }
 
   private static CsvColumn.Type type(String column, String name) {

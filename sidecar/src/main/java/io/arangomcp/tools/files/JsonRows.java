@@ -67,14 +67,10 @@ final class JsonRows implements RowSource {
 
   @Override
   public void forEach(Consumer<Row> taker) throws IOException {
-    if (byLine) {
-      readLines(taker);
-    } else {
+    if (!byLine) {
       readValues(taker);
+      return;
     }
-  }
-
-  private void readLines(Consumer<Row> taker) throws IOException {
     BufferedReader lines = file.fromStart();
     long number = 0;
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {

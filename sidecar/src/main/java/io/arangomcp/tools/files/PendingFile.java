@@ -77,11 +77,9 @@ final class PendingFile implements AutoCloseable {
   }
 
   private FileAttribute<?>[] mode(String permissions) {
-    return place.getFileSystem().supportedFileAttributeViews().contains("posix")
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-        }
-        : new FileAttribute<?>[0];
+    boolean posix = place.getFileSystem().supportedFileAttributeViews().contains("posix");
+    var mode = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions));
+    return posix ? new FileAttribute<?>[] {mode} : new FileAttribute<?>[0];
   }
 
   @Override

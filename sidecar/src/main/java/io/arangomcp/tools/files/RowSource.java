@@ -25,18 +25,16 @@ interface RowSource {
       return new JsonRows(file, format);
     }
     Optional<CsvLayout> layout = CsvLayout.find(file, options);
-    return layout.isPresent() ? new CsvRows(file, options, layout.get()) : empty();
+    return layout.isPresent() ? new CsvRows(file, options, layout.get()) : new Empty();
   }
 
-  private static RowSource empty() {
-    return new RowSource() {
-      @Override
-      public long count() {
-        return 0;
-      }
+  record Empty() implements RowSource {
+    @Override
+    public long count() {
+      return 0;
+    }
 
-      @Override
-      public void forEach(Consumer<Row> taker) {}
-    };
+    @Override
+    public void forEach(Consumer<Row> taker) {}
   }
 }

@@ -7,7 +7,7 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Rejects a document that ArangoDB would accept but store as something else. */
@@ -25,10 +25,7 @@ final class Storable {
       problem = "It has _from or _to, which only an edge collection keeps.";
     }
     if (problem == null) {
-      problem = inexact("", document);
-    }
-    if (problem == null) {
-      problem = Shortening.whyUnwritable(document).orElse(null);
+      problem = inexact("", document).or(() -> Shortening.whyUnwritable(document)).orElse(null);
     }
     document.remove(List.of("_id", "_rev"));
     return problem == null ? row : new Row.Rejected(row.line(), problem);
@@ -54,25 +51,23 @@ final class Storable {
         : "Its _key and _id name different documents.";
   }
 
-  private static @Nullable String inexact(String field, JsonNode value) {
+  private static Optional<String> inexact(String field, JsonNode value) {
     if (Json.isUnstorableNumber(value)) {
-      return "Field "
-          + Json.quote(field)
-          + " has a number that is too large for ArangoDB; put it in quotes.";
+      return Optional.of(
+          "Field %s has a number that is too large for ArangoDB; put it in quotes."
+              .formatted(Json.quote(field)));
     }
     if (Texts.hasHalfCharacter(field)
         || (value.isTextual() && Texts.hasHalfCharacter(value.asText()))) {
-      return "It has half of a surrogate pair, which is not valid Unicode.";
+      return Optional.of("It has half of a surrogate pair, which is not valid Unicode.");
     }
-    String problem = null;
-    for (Iterator<Map.Entry<String, JsonNode>> fields = value.properties().iterator();
-        problem == null && fields.hasNext(); ) {
-      Map.Entry<String, JsonNode> next = fields.next();
-      problem = inexact(next.getKey(), next.getValue());
+    Iterator<String> names = value.fieldNames();
+    for (JsonNode inner : value) {
+      Optional<String> problem = inexact(value.isObject() ? names.next() : field, inner);
+      if (problem.isPresent()) {
+        return problem;
+      }
     }
-    for (int i = 0; problem == null && value.isArray() && i < value.size(); i++) {
-      problem = inexact(field, value.get(i));
-    }
-    return problem;
+    return Optional.empty();
   }
 }

@@ -22,9 +22,8 @@ record Fields(String subject, JsonNode json) {
     }
     for (String key : Json.names(json)) {
       if (!keys.contains(key)) {
-        throw fields.fault(
-            "has the unknown key %s.%s Its keys are %s."
-                .formatted(Json.quote(key), Texts.suggestion(key, keys), String.join(", ", keys)));
+        String help = Texts.suggestion(key, keys) + " Its keys are " + String.join(", ", keys);
+        throw fields.fault("has the unknown key " + Json.quote(key) + "." + help + ".");
       }
     }
     return fields;

@@ -177,14 +177,10 @@ public record RunTemplate(Templates templates) {
 
   private static JsonNode validate(Call call, Template template, Query query) {
     Classification classification = call.database().aql().check(query).effects();
-    JsonNode plan = call.database().aql().explain(query);
-    return Shapes.withWarnings(
-        Json.object(
-            "template", template.id(),
-            "valid", true,
-            "classification", Texts.lowerCase(classification.kind()),
-            "bind_vars", query.bindVars()),
-        plan);
+    ObjectNode result = Json.object("template", template.id(), "valid", true);
+    result.put("classification", Texts.lowerCase(classification.kind()));
+    result.set("bind_vars", query.bindVars());
+    return Shapes.withWarnings(result, call.database().aql().explain(query));
   }
 
   private static JsonNode firstPage(Call call, String id, Query query) {

@@ -1,9 +1,9 @@
 package io.arangomcp.tools.template;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
@@ -76,9 +76,7 @@ record SavedFolder(TemplateFolder folder) {
     if (content.length > TextFiles.MAX_BYTES) {
       throw Failure.ofTool("A category's file may have 1 MiB, so nothing was saved.");
     }
-    try {
-      Json.parseInput(content);
-    } catch (JsonProcessingException e) {
+    if (Json.parseInputOrMissing(new String(content, UTF_8)).isMissingNode()) {
       throw Failure.ofTool(
           "A default is nested too deeply to be read again, so nothing was saved.");
     }
