@@ -80,9 +80,8 @@ public record Parameter(
       return Json.array(value.valueStream().map(item -> coerce(items, item)).toList());
     }
     if (keywords.has("enum")) {
-      return keywords
-          .path("enum")
-          .valueStream()
+      List<JsonNode> choices = keywords.path("enum").valueStream().toList();
+      return choices.stream()
           .filter(choice -> choice.asText().equalsIgnoreCase(value.asText()))
           .max(Comparator.comparing(choice -> choice.asText().equals(value.asText())))
           .orElseThrow(() -> refusal(sent, ""));
@@ -114,10 +113,9 @@ public record Parameter(
     if (keywords.has("enum")) {
       return "one of " + String.join(", ", Json.strings(keywords.path("enum")));
     }
-    return type.description()
-        + (type == ValueType.ARRAY && items != ValueType.ANY
-            ? " in which each item is " + items.description()
-            : "")
+    boolean hasItemType = type == ValueType.ARRAY && items != ValueType.ANY;
+    return type.description
+        + (hasItemType ? " in which each item is " + items.description : "")
         + (keywords.has("minimum") ? " from " + keywords.path("minimum") : "")
         + (keywords.has("maximum") ? " up to " + keywords.path("maximum") : "");
   }

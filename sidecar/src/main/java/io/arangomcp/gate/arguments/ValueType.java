@@ -18,7 +18,7 @@ public enum ValueType {
   ARRAY("a JSON array"),
   ANY("any JSON value");
 
-  private final String description;
+  final String description;
 
   ValueType(String description) {
     this.description = description;
@@ -30,10 +30,6 @@ public enum ValueType {
         .filter(type -> Texts.lowerCase(type).equals(schema.path("type").textValue()))
         .findFirst()
         .orElse(ANY);
-  }
-
-  String description() {
-    return description;
   }
 
   /** The value as this type, if it is one or is an unambiguous spelling of one. */

@@ -32,7 +32,7 @@ record ApiRules(
     @Nullable DeclaredCollections declared,
     Findings findings) {
   void apply() {
-    for (Node node : syntax.nodes()) {
+    for (Node node : syntax.nodes) {
       if (node instanceof BaseNode access) {
         checkMember(access, knownValues.of(access.getBase()), knownValues.name(access));
       }
@@ -45,7 +45,7 @@ record ApiRules(
         onlyDatabaseOfInternal(node);
       }
     }
-    for (SyntaxIndex.Source.Part part : syntax.destructured()) {
+    for (SyntaxIndex.Source.Part part : syntax.destructured) {
       checkMember(part.property(), knownValues.of(part.of()), knownValues.name(part.property()));
     }
   }

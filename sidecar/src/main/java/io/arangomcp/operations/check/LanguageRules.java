@@ -36,7 +36,7 @@ record LanguageRules(
   private static final String NO_COMPILING = "Write the code out in the script.";
 
   void apply() {
-    for (Node node : syntax.nodes()) {
+    for (Node node : syntax.nodes) {
       checkOption(node);
       switch (node) {
         case FunctionNode function when function.isAsync() ->
@@ -52,12 +52,12 @@ record LanguageRules(
         default -> {}
       }
     }
-    for (Expression target : syntax.targets()) {
+    for (Expression target : syntax.targets) {
       if (target instanceof BaseNode access ? isShared(access.getBase()) : isGivenGlobal(target)) {
         changesShared(target);
       }
     }
-    syntax.destructured().stream()
+    syntax.destructured.stream()
         .filter(part -> "constructor".equals(knownValues.name(part.property())))
         .forEach(part -> reachesConstructor(part.property()));
   }
@@ -70,11 +70,8 @@ record LanguageRules(
           default -> null;
         };
     if ("skipDocumentValidation".equals(name)) {
-      add(
-          node,
-          Rule.SKIPPED_VALIDATION,
-          name + " would get round a collection's schema.",
-          "Leave the option out, and write documents that meet the schema.");
+      String remedy = "Leave the option out, and write documents that meet the schema.";
+      add(node, Rule.SKIPPED_VALIDATION, name + " would get round a collection's schema.", remedy);
     }
   }
 
@@ -83,18 +80,14 @@ record LanguageRules(
     if (literal.getValue() instanceof Number number
         && Math.abs(number.doubleValue()) >= 0x1p53
         && findings.textOf(literal).matches("(?i)[-+]?([0-9_]+|0[xob][0-9a-f_]+)")) {
-      add(
-          literal,
-          Rule.ROUNDED_INTEGER,
-          "JavaScript rounds integers from 2^53 on.",
-          "Write it in the query's text, or bind it as text for JSON_PARSE.");
+      String remedy = "Write it in the query's text, or bind it as text for JSON_PARSE.";
+      add(literal, Rule.ROUNDED_INTEGER, "JavaScript rounds integers from 2^53 on.", remedy);
     }
   }
 
   private boolean isGlobal(IdentNode identifier) {
-    Node parent = syntax.parent(identifier);
     boolean isKey =
-        parent instanceof PropertyNode property
+        syntax.parent(identifier) instanceof PropertyNode property
             && !property.isComputed()
             && identifier.equals(property.getKey())
             && !identifier.equals(property.getValue());

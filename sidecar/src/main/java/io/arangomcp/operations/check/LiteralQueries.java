@@ -35,7 +35,7 @@ final class LiteralQueries {
   LiteralQueries(SyntaxIndex syntax, KnownValues knownValues) {
     this.knownValues = knownValues;
     Set<KnownValue> run = new HashSet<>();
-    for (Node node : syntax.nodes()) {
+    for (Node node : syntax.nodes) {
       if (node instanceof CallNode call
           && knownValues.calls(call, DATABASE, "_query")
           && !call.getArgs().isEmpty()) {
@@ -44,7 +44,7 @@ final class LiteralQueries {
       }
     }
     buildsFragments =
-        syntax.nodes().stream()
+        syntax.nodes.stream()
             .anyMatch(node -> node instanceof CallNode call && isFragment(call, run));
   }
 

@@ -2,6 +2,7 @@ package io.arangomcp.operations.check;
 
 import com.oracle.js.parser.ir.BaseNode;
 import com.oracle.js.parser.ir.BinaryNode;
+import com.oracle.js.parser.ir.Block;
 import com.oracle.js.parser.ir.Expression;
 import com.oracle.js.parser.ir.FunctionNode;
 import com.oracle.js.parser.ir.LiteralNode;
@@ -31,7 +32,7 @@ record ModuleExports(SyntaxIndex syntax, KnownValues knownValues) {
 
   Optional<FunctionNode> function(String name) {
     Optional<Expression> exported = Optional.empty();
-    for (Expression target : syntax.targets()) {
+    for (Expression target : syntax.targets) {
       if (target instanceof BaseNode access
           && syntax.parent(target) instanceof BinaryNode assignment) {
         if (isExports(access)) {
@@ -41,11 +42,9 @@ record ModuleExports(SyntaxIndex syntax, KnownValues knownValues) {
         }
       }
     }
-    return exported.map(
-        value ->
-            knownValues.of(value) instanceof KnownValue.Written(FunctionNode function)
-                ? function
-                : null);
+    KnownValue value = exported.map(knownValues::of).orElse(KnownValue.Simple.UNKNOWN);
+    return Optional.ofNullable(
+        value instanceof KnownValue.Written(FunctionNode found) ? found : null);
   }
 
   private boolean isExports(Expression expression) {
@@ -56,10 +55,8 @@ record ModuleExports(SyntaxIndex syntax, KnownValues knownValues) {
 
   /** The declared collections, if {@code collections} does nothing but return constant names. */
   Optional<DeclaredCollections> constantCollections() {
-    List<Statement> statements =
-        function("collections")
-            .map(function -> function.getBody().getStatements())
-            .orElse(List.of());
+    Optional<Block> body = function("collections").map(FunctionNode::getBody);
+    List<Statement> statements = body.map(Block::getStatements).orElse(List.of());
     if (!(statements.size() == 1
         && statements.getFirst() instanceof ReturnNode returned
         && returned.getExpression() != null

@@ -47,12 +47,18 @@ final class SyntaxIndex {
 
   static final int MAX_DEPTH = 300;
 
-  private final List<Node> nodes = new ArrayList<>();
-  private final List<Source.Part> destructured = new ArrayList<>();
+  /** Every node, each before those inside it. */
+  final List<Node> nodes = new ArrayList<>();
+
+  /** Every property of a destructuring pattern. */
+  final List<Source.Part> destructured = new ArrayList<>();
+
+  /** Every variable and property that is assigned or deleted. */
+  final List<Expression> targets = new ArrayList<>();
+
   private final IdentityHashMap<Node, Node> parents = new IdentityHashMap<>();
   private final IdentityHashMap<IdentNode, Symbol> symbols = new IdentityHashMap<>();
   private final IdentityHashMap<Symbol, List<Source>> sources = new IdentityHashMap<>();
-  private final List<Expression> targets = new ArrayList<>();
 
   SyntaxIndex(FunctionNode program) {
     program.accept(new Flattener());
@@ -97,12 +103,11 @@ final class SyntaxIndex {
     switch (node) {
       case VarNode variable when variable.hasInit() ->
           give(variable.getName(), new Source.Whole(variable.getInit()));
+      case BinaryNode binary
+          when binary.isTokenType(TokenType.ASSIGN) || binary.isTokenType(TokenType.ASSIGN_INIT) ->
+          assign(binary.getLhs(), new Source.Whole(binary.getRhs()));
       case BinaryNode binary when binary.isAssignment() ->
-          assign(
-              binary.getLhs(),
-              binary.isTokenType(TokenType.ASSIGN) || binary.isTokenType(TokenType.ASSIGN_INIT)
-                  ? new Source.Whole(binary.getRhs())
-                  : new Source.Unknown());
+          assign(binary.getLhs(), new Source.Unknown());
       case UnaryNode unary when unary.isAssignment() || unary.isTokenType(TokenType.DELETE) ->
           assign(unary.getExpression(), new Source.Unknown());
       case ForNode loop when loop.isForInOrOf() -> assign(loop.getInit(), new Source.Unknown());
@@ -138,21 +143,6 @@ final class SyntaxIndex {
     if (symbol != null) {
       sources.computeIfAbsent(symbol, _ -> new ArrayList<>()).add(source);
     }
-  }
-
-  /** Every node, each before those inside it. */
-  List<Node> nodes() {
-    return nodes;
-  }
-
-  /** Every property of a destructuring pattern. */
-  List<Source.Part> destructured() {
-    return destructured;
-  }
-
-  /** Every variable and property that is assigned or deleted. */
-  List<Expression> targets() {
-    return targets;
   }
 
   /** The enclosing node, passing over the parser's own wrappers. */

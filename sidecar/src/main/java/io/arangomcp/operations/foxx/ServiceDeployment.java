@@ -52,7 +52,7 @@ public record ServiceDeployment(
     }
     try {
       foxx.upgrade(mount, zip, options);
-      if (zip.manifest().path("scripts").has("setup")) {
+      if (zip.manifest.path("scripts").has("setup")) {
         // In an upgrade, ArangoDB only logs that this script failed.
         foxx.runSetup(mount);
       }

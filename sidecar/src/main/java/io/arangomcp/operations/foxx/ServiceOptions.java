@@ -37,7 +37,7 @@ public record ServiceOptions(ObjectNode configuration, ObjectNode dependencies) 
   }
 
   private static void requireKnown(ServiceZip service, String section, ObjectNode given) {
-    List<String> known = Json.names(service.manifest().path(section));
+    List<String> known = Json.names(service.manifest.path(section));
     for (String name : Json.names(given)) {
       if (!known.contains(name)) {
         throw Failure.ofTool(
@@ -48,7 +48,7 @@ public record ServiceOptions(ObjectNode configuration, ObjectNode dependencies) 
   }
 
   void requireEnoughFor(ServiceZip service) {
-    JsonNode declared = service.manifest().path("configuration");
+    JsonNode declared = service.manifest.path("configuration");
     List<String> missing =
         Json.names(declared).stream()
             .filter(name -> declared.path(name).path("required").asBoolean(true))

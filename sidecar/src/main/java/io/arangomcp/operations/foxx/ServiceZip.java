@@ -30,7 +30,7 @@ public final class ServiceZip {
   private static final int MAX_FILES = 50_000;
 
   private final byte[] bytes;
-  private final JsonNode manifest;
+  final JsonNode manifest;
 
   /** Each file's digest. The same files can be zipped in many ways. */
   private final Map<String, String> digests = new TreeMap<>();
@@ -154,10 +154,6 @@ public final class ServiceZip {
 
   public String version() {
     return manifest.path("version").asText("");
-  }
-
-  JsonNode manifest() {
-    return manifest;
   }
 
   boolean hasSameFilesAs(ServiceZip other) {

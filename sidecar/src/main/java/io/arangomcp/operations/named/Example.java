@@ -66,11 +66,9 @@ public record Example(
       if (e.code() != FailureCode.ARANGO && e.code() != FailureCode.TOOL_EXECUTION_ERROR) {
         throw e;
       }
-      return new Verdict(
-          Json.object("error", e.getMessage(), "errorNum", e.errorNumber()),
-          error != null && e.getMessage().contains(error)
-              ? List.of()
-              : List.of("It failed: " + e.getMessage()));
+      boolean expected = error != null && e.getMessage().contains(error);
+      ObjectNode observed = Json.object("error", e.getMessage(), "errorNum", e.errorNumber());
+      return new Verdict(observed, expected ? List.of() : List.of("It failed: " + e.getMessage()));
     }
     ObjectNode documents = Json.object();
     for (JsonNode document : outcome.path("documents")) {

@@ -113,11 +113,9 @@ public final class PortedRequest {
     params.forEachEntry((parameter, value) -> properties.set(parameter, schemaOf(value)));
     // The action was never written to do without one, and undefined can match more than was meant.
     properties.fieldNames().forEachRemaining(schema.putArray("required")::add);
-    ObjectNode definition =
-        Json.object("version", TransactionFolder.FORMAT_VERSION)
-            .put("description", "Runs the script " + name + ".")
-            .put("confirmation", true)
-            .set("parameters", schema.put("additionalProperties", false));
+    ObjectNode definition = Json.object("version", TransactionFolder.FORMAT_VERSION);
+    definition.put("description", "Runs the script " + name + ".").put("confirmation", true);
+    definition.set("parameters", schema.put("additionalProperties", false));
     JsonNode examples =
         Json.array().add(Json.object("title", "the original request", "params", params));
     return Map.of(

@@ -19,7 +19,7 @@ final class ScriptRun implements AutoCloseable {
 
   private final WorkerPool.Group group;
   private final Worker worker;
-  private final Deadline deadline;
+  final Deadline deadline;
   private final int mostCalls;
   private WorkerMessage latest = WorkerMessage.of(Kind.READY);
   private int calls;
@@ -31,10 +31,6 @@ final class ScriptRun implements AutoCloseable {
     this.worker = group.take(call);
     this.deadline = call.atMost(limit);
     this.mostCalls = mostCalls;
-  }
-
-  Deadline deadline() {
-    return deadline;
   }
 
   void start(String path, String source, String request) {
@@ -69,13 +65,11 @@ final class ScriptRun implements AutoCloseable {
   private void serve(DatabaseCalls database) {
     calls++;
     if (calls > mostCalls) {
-      throw Failure.ofLimit(
-          FailureCode.SCRIPT_LIMIT_EXCEEDED,
+      String message =
           "The script made more than %d database calls, and was stopped. Handle many documents in one query or one array."
-              .formatted(mostCalls),
-          "database_calls",
-          mostCalls,
-          calls);
+              .formatted(mostCalls);
+      throw Failure.ofLimit(
+          FailureCode.SCRIPT_LIMIT_EXCEEDED, message, "database_calls", mostCalls, calls);
     }
     ObjectNode reply;
     try {

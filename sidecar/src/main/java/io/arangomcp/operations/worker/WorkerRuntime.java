@@ -20,7 +20,7 @@ public record WorkerRuntime(WorkerPool pool, Settings settings) {
   public JsonNode run(Database database, String path, String source, String request) {
     try (ScriptRun run = open(false, database, database.deadline().remaining())) {
       run.start(path, source, request);
-      DatabaseCalls reads = new DatabaseCalls(database, null, Locks.writing(), run.deadline());
+      DatabaseCalls reads = new DatabaseCalls(database, null, Locks.writing(), run.deadline);
       Optional<Locks> locks = run.serveUntilBegin(reads);
       if (locks.isEmpty()) {
         return run.finish(reads);
@@ -29,9 +29,8 @@ public record WorkerRuntime(WorkerPool pool, Settings settings) {
           locks.get().withFence(true),
           scope -> {
             run.confirmBegin();
-            return run.finish(
-                new DatabaseCalls(
-                    new Database(scope.writer()), scope, locks.get(), run.deadline()));
+            Database within = new Database(scope.writer());
+            return run.finish(new DatabaseCalls(within, scope, locks.get(), run.deadline));
           });
     }
   }
@@ -39,20 +38,18 @@ public record WorkerRuntime(WorkerPool pool, Settings settings) {
   /** Runs an unreviewed function in a scope that is open already. */
   public JsonNode runAdHoc(
       WriteScope scope, Locks locks, String function, String request, Duration limit) {
-    try (ScriptRun run = open(true, new Database(scope.writer()), limit)) {
+    Database database = new Database(scope.writer());
+    try (ScriptRun run = open(true, database, limit)) {
       run.start("", function, request);
-      return run.finish(
-          new DatabaseCalls(new Database(scope.writer()), scope, locks, run.deadline()));
+      return run.finish(new DatabaseCalls(database, scope, locks, run.deadline));
     }
   }
 
   private ScriptRun open(boolean adHoc, Database database, Duration limit) {
-    WorkerPool.Kind kind =
-        new WorkerPool.Kind(
-            adHoc,
-            settings.get(WorkerSettings.MEMORY_MB),
-            settings.get(WorkerSettings.WORKERS),
-            settings.get(WorkerSettings.IDLE_TIME));
+    int memoryMb = settings.get(WorkerSettings.MEMORY_MB);
+    int workers = settings.get(WorkerSettings.WORKERS);
+    var kind =
+        new WorkerPool.Kind(adHoc, memoryMb, workers, settings.get(WorkerSettings.IDLE_TIME));
     return new ScriptRun(
         pool.group(kind), database.deadline(), limit, settings.get(WorkerSettings.DATABASE_CALLS));
   }

@@ -65,7 +65,7 @@ final class CsvColumn {
     }
   }
 
-  private final String name;
+  final String name;
   private long values;
   private long booleans;
   private long containers;
@@ -89,10 +89,6 @@ final class CsvColumn {
 
   CsvColumn(String name) {
     this.name = name;
-  }
-
-  String name() {
-    return name;
   }
 
   Type type() {

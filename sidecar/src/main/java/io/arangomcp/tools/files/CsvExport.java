@@ -103,11 +103,8 @@ final class CsvExport implements RowWriter {
     for (String name : names) {
       JsonNode value = row.path(name);
       quoted.set(cells.size(), value.isTextual() || value.isContainerNode());
-      if (value.isTextual()) {
-        cells.add(guard(value.asText()));
-      } else {
-        cells.add(value.isNull() || value.isMissingNode() ? "" : Json.text(value));
-      }
+      boolean isEmpty = value.isNull() || value.isMissingNode();
+      cells.add(value.isTextual() ? guard(value.asText()) : isEmpty ? "" : Json.text(value));
     }
     return cells;
   }

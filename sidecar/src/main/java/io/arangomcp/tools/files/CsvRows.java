@@ -1,5 +1,7 @@
 package io.arangomcp.tools.files;
 
+import static io.arangomcp.tools.files.CsvLayout.HEADER_ADVICE;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.schema.SchemaRule;
@@ -49,17 +51,15 @@ final class CsvRows implements RowSource {
     nameColumns();
     readLines(this::observe);
     if (firstMisshapen != null && misshapen > count / 2) {
+      String header =
+          "has %d column(s) in line %d".formatted(columns.size(), layout.header().number());
+      String example =
+          "line %d has %d cell(s)"
+              .formatted(firstMisshapen.number(), firstMisshapen.cells().size());
       throw file.refusal(
-          "has %d column(s) in line %d, but %d of its %d rows do not; line %d has %d cell(s). %s; if %s does not separate the cells, give delimiter"
+          "%s, but %d of its %d rows do not; %s. %s; if %s does not separate the cells, give delimiter"
               .formatted(
-                  columns.size(),
-                  layout.header().number(),
-                  misshapen,
-                  count,
-                  firstMisshapen.number(),
-                  firstMisshapen.cells().size(),
-                  CsvLayout.HEADER_ADVICE,
-                  layout.quotedDelimiter()));
+                  header, misshapen, count, example, HEADER_ADVICE, layout.quotedDelimiter()));
     }
     for (CsvColumn column : columns) {
       column.settle(file, options, layout.delimiter(), quotesMarkText).ifPresent(warnings::add);
@@ -76,7 +76,7 @@ final class CsvRows implements RowSource {
       if (!name.isEmpty() && !names.add(name)) {
         throw file.refusal(
             "has two columns named %s in line %d. Rename one. %s"
-                .formatted(Json.quote(name), header.number(), CsvLayout.HEADER_ADVICE));
+                .formatted(Json.quote(name), header.number(), HEADER_ADVICE));
       }
       columns.add(new CsvColumn(name));
     }
@@ -121,11 +121,10 @@ final class CsvRows implements RowSource {
       if (cell.isBlank()) {
         continue;
       }
-      if (columns.get(i).name().isEmpty()) {
+      if (columns.get(i).name.isEmpty()) {
         throw file.refusal(
             "has no name for column %d in line %d, though line %d has a value there. Name it. %s"
-                .formatted(
-                    i + 1, layout.header().number(), line.number(), CsvLayout.HEADER_ADVICE));
+                .formatted(i + 1, layout.header().number(), line.number(), HEADER_ADVICE));
       }
       quotesMarkText |= !cell.quoted();
       guarded += cell.text().length() - unguarded(cell.text()).length();
@@ -146,11 +145,11 @@ final class CsvRows implements RowSource {
 
   private void warnOfOddities() {
     for (CsvColumn column : columns) {
-      String lowerCase = column.name().toLowerCase(Locale.ROOT);
-      if (SchemaRule.SYSTEM_ATTRIBUTES.contains(lowerCase) && !lowerCase.equals(column.name())) {
+      String lowerCase = column.name.toLowerCase(Locale.ROOT);
+      if (SchemaRule.SYSTEM_ATTRIBUTES.contains(lowerCase) && !lowerCase.equals(column.name)) {
         warnings.addFirst(
             "Column %s is an ordinary field; ArangoDB's own is %s."
-                .formatted(column.name(), lowerCase));
+                .formatted(column.name, lowerCase));
       }
     }
     if (guarded > 0) {
@@ -158,7 +157,7 @@ final class CsvRows implements RowSource {
           "The apostrophe that keeps a spreadsheet from running text as a formula was taken off %d cell(s); strip_formula_guard=false keeps it."
               .formatted(guarded));
     }
-    if (columns.stream().anyMatch(column -> CsvNumbers.Style.POINT.reads(column.name()))) {
+    if (columns.stream().anyMatch(column -> CsvNumbers.Style.POINT.reads(column.name))) {
       warnings.addFirst(
           "Line %d is taken as the header, though it has a number in it."
               .formatted(layout.header().number()));
@@ -203,10 +202,10 @@ final class CsvRows implements RowSource {
         String reason =
             "Column %s has %s, which cannot be stored exactly as %s."
                 .formatted(
-                    Json.quote(column.name()), Json.quote(text), Texts.lowerCase(column.type()));
+                    Json.quote(column.name), Json.quote(text), Texts.lowerCase(column.type()));
         return new Row.Rejected(line.number(), reason);
       }
-      document.set(column.name(), value);
+      document.set(column.name, value);
     }
     return new Row.Read(line.number(), document);
   }
@@ -215,8 +214,8 @@ final class CsvRows implements RowSource {
   public ObjectNode reading() {
     ObjectNode types = Json.object();
     for (CsvColumn column : columns) {
-      if (!column.name().isEmpty()) {
-        types.put(Texts.abbreviate(column.name(), 100), Texts.lowerCase(column.type()));
+      if (!column.name.isEmpty()) {
+        types.put(Texts.abbreviate(column.name, 100), Texts.lowerCase(column.type()));
       }
     }
     List<String> shown =

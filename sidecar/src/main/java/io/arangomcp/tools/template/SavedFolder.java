@@ -34,8 +34,8 @@ record SavedFolder(TemplateFolder folder) {
   void edit(String category, Consumer<ObjectNode> change) {
     synchronized (TURN) {
       try {
-        Files.createDirectories(folder.path());
-        try (FileChannel channel = FileChannel.open(folder.path().resolve(".lock"), CREATE, WRITE);
+        Files.createDirectories(folder.path);
+        try (FileChannel channel = FileChannel.open(folder.path.resolve(".lock"), CREATE, WRITE);
             var _ = channel.lock()) {
           rewrite(category, change);
         }
@@ -48,7 +48,7 @@ record SavedFolder(TemplateFolder folder) {
   }
 
   private void rewrite(String category, Consumer<ObjectNode> change) throws IOException {
-    Path file = folder.path().resolve(category + TemplateFolder.EXTENSION);
+    Path file = folder.path.resolve(category + TemplateFolder.EXTENSION);
     ObjectNode json = Json.object("version", TemplateFile.VERSION, "category", category);
     for (TemplateFolder.Entry entry : folder.entries()) {
       if (entry.category().equals(category)) {

@@ -30,17 +30,13 @@ final class TemplateFolder {
 
   private record Seen(String stamp, Entry entry) {}
 
-  private final Path folder;
+  final Path path;
   private final Template.Source source;
   private final Map<Path, Seen> seen = new HashMap<>();
 
-  TemplateFolder(Path folder, Template.Source source) {
-    this.folder = folder;
+  TemplateFolder(Path path, Template.Source source) {
+    this.path = path;
     this.source = source;
-  }
-
-  Path path() {
-    return folder;
   }
 
   /**
@@ -64,10 +60,10 @@ final class TemplateFolder {
 
   /** Hidden files, such as editors and mounted volumes leave, are passed over. */
   private List<Path> files() {
-    if (source == Template.Source.SAVED && !Files.isDirectory(folder)) {
+    if (source == Template.Source.SAVED && !Files.isDirectory(path)) {
       return List.of();
     }
-    try (Stream<Path> files = Files.list(folder)) {
+    try (Stream<Path> files = Files.list(path)) {
       return files
           .filter(file -> file.getFileName().toString().matches("(?i)[^.].*\\" + EXTENSION))
           .sorted()
@@ -112,7 +108,7 @@ final class TemplateFolder {
 
   /** Callers read the problem too, and have no use for the server's paths. */
   private Entry broken(Path file, String category, String problem) {
-    String prefix = folder + folder.getFileSystem().getSeparator();
+    String prefix = path + path.getFileSystem().getSeparator();
     return new Entry(file, category, List.of(), problem.replace(prefix, ""));
   }
 }

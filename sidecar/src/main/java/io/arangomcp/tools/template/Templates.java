@@ -43,13 +43,13 @@ public final class Templates {
   }
 
   private List<Template> checked(TemplateFolder folder) {
-    String subject = TemplateSettings.DIR.name() + ", " + folder.path();
-    if (!Files.isDirectory(folder.path())) {
+    String subject = TemplateSettings.DIR.name() + ", " + folder.path;
+    if (!Files.isDirectory(folder.path)) {
       throw new SettingsException(subject + ", is not a folder.");
     }
     try {
-      Path savedPath = saved.orElseThrow().path();
-      if (Files.exists(savedPath) && Files.isSameFile(savedPath, folder.path())) {
+      Path savedPath = saved.orElseThrow().path;
+      if (Files.exists(savedPath) && Files.isSameFile(savedPath, folder.path)) {
         throw new SettingsException(
             subject + ", is also the folder of saved templates, which would then pass for yours.");
       }

@@ -14,7 +14,6 @@ import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.document.ChangeRunner;
-import io.arangomcp.tools.document.ChangeStep;
 import java.util.List;
 import java.util.Optional;
 
@@ -37,19 +36,16 @@ public final class ApplyChanges {
             "Apply several document writes over any collections, all or nothing, such as new documents with the edges between them. A remove needs a person's confirmation.")
         .policy(Category.TRANSACTION, Effect.WRITE, Risk.HIGH, Reach.DATABASE, LimitClass.BULK)
         .takes(SharedArgument.DATABASE_NAME, SharedArgument.TRANSACTION_ID)
-        .standsFor(
-            (call, arguments) ->
-                arguments.list(call).actions().stream().map(action -> action.tool).toList())
-        .confirmedWhen((call, arguments) -> concern(arguments.list(call)))
+        .standsFor((call, sent) -> sent.list(call).actions.stream().map(each -> each.tool).toList())
+        .confirmedWhen((call, sent) -> concern(sent.list(call)))
         .runs(
-            (call, arguments) -> {
-              List<ChangeStep> steps = arguments.list(call).steps();
-              return runner.run(call, ChangeRunner.Origin.LIST, steps, ApplyChanges::answer);
-            });
+            (call, sent) ->
+                runner.run(
+                    call, ChangeRunner.Origin.LIST, sent.list(call).steps, ApplyChanges::answer));
   }
 
   private static Optional<Concern> concern(ChangeList changes) {
-    return changes.actions().contains(ChangeList.Action.REMOVE)
+    return changes.actions.contains(ChangeList.Action.REMOVE)
         ? Optional.of(Concern.ofData("it removes documents"))
         : Optional.empty();
   }

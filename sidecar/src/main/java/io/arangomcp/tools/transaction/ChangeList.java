@@ -58,8 +58,8 @@ final class ChangeList {
   private static final String STEP_ID = "$step_id";
   private static final String STEP_KEY = "$step_key";
 
-  private final Set<Action> actions = EnumSet.noneOf(Action.class);
-  private final List<ChangeStep> steps = new ArrayList<>();
+  final Set<Action> actions = EnumSet.noneOf(Action.class);
+  final List<ChangeStep> steps = new ArrayList<>();
   private final Map<String, Integer> labelled = new HashMap<>();
 
   /**
@@ -83,14 +83,6 @@ final class ChangeList {
     }
   }
 
-  Set<Action> actions() {
-    return actions;
-  }
-
-  List<ChangeStep> steps() {
-    return steps;
-  }
-
   private void add(Change change, Rights rights) {
     Action action = Action.valueOf(change.action().toUpperCase(Locale.ROOT));
     CollectionName collection =
@@ -98,20 +90,19 @@ final class ChangeList {
     require(
         (change.documentData() == null) == (action == Action.REMOVE),
         "Every action but remove needs document_data, and remove takes none.");
+    ObjectNode search = change.searchFields();
     require(
         action == Action.UPSERT
-            ? change.searchFields() != null && !change.searchFields().isEmpty()
-            : change.searchFields() == null && change.updateData() == null,
+            ? search != null && !search.isEmpty()
+            : search == null && change.updateData() == null,
         "An upsert needs search_fields, and no other action takes them or update_data.");
     require(
         action != Action.INSERT || change.expectedRev() == null,
         "An insert takes no expected_rev.");
 
     ChangeStep step = step(action, collection, change);
-    if (change.label() != null) {
-      require(
-          labelled.putIfAbsent(change.label(), steps.size()) == null,
-          "An earlier step has the same label.");
+    if (change.label() != null && labelled.putIfAbsent(change.label(), steps.size()) != null) {
+      throw Failure.ofArguments("An earlier step has the same label.");
     }
     actions.add(action);
     steps.add(step);
@@ -135,10 +126,9 @@ final class ChangeList {
     }
     JsonNode key = data.remove("_key");
     require(key != null, "This action needs document_key.");
+    boolean isPatch = action == Action.UPDATE;
     ObjectNode document =
-        action == Action.UPDATE
-            ? Patches.checked(DATA, data)
-            : Patches.withoutOperators(DATA, data);
+        isPatch ? Patches.checked(DATA, data) : Patches.withoutOperators(DATA, data);
     return new ChangeStep.ByKey(
         change.action(), collection, key, revision, action == Action.REMOVE ? null : document);
   }
@@ -163,9 +153,8 @@ final class ChangeList {
   private JsonNode bareKey(CollectionName collection, JsonNode given) {
     if (given.has(STEP_ID)) {
       int index = indexOf(given, STEP_ID);
-      require(
-          steps.get(index).collection().equals(collection),
-          "That step's document is in another collection.");
+      boolean isHere = steps.get(index).collection().equals(collection);
+      require(isHere, "That step's document is in another collection.");
       return ChangeStep.reference("_key", index);
     }
     if (given.has(STEP_KEY)) {

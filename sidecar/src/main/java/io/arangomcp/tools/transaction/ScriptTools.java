@@ -71,32 +71,29 @@ public record ScriptTools(AdHocTransactions transactions) {
 
   public List<Tool<?>> all() {
     return List.of(
-        Tool.named("execute-transaction", Arguments.class)
+        scripting("execute-transaction", Risk.CRITICAL)
             .purpose(
                 "Run your own JavaScript function as one transaction, after a check and a rehearsal. Needs ENABLE_JS_TRANSACTIONS and a"
                     + " person's confirmation. Prefer apply-changes or run-named-transaction; try check-transaction first.")
-            .policy(
-                Category.TRANSACTION,
-                Effect.ADMIN,
-                Risk.CRITICAL,
-                Reach.DATABASE,
-                LimitClass.CONTROL)
-            .takes(SharedArgument.DATABASE_NAME, SharedArgument.DRY_RUN, SharedArgument.MAX_CHANGES)
+            .takes(SharedArgument.DRY_RUN, SharedArgument.MAX_CHANGES)
             .checks(
                 (call, arguments) ->
                     Finding.requireNone(transactions.check(call.database(), arguments.script())))
             .confirmed(Concern.lasting("it runs JavaScript that nobody has reviewed"))
             .runs(this::execute),
-        Tool.named("check-transaction", Arguments.class)
+        scripting("check-transaction", Risk.MEDIUM)
             .purpose(
                 "Check a function for execute-transaction and rehearse it without committing. Gives the findings, or its result and how"
                     + " many documents it would write. Needs ENABLE_JS_TRANSACTIONS.")
-            .policy(
-                Category.TRANSACTION, Effect.ADMIN, Risk.MEDIUM, Reach.DATABASE, LimitClass.CONTROL)
-            .takes(SharedArgument.DATABASE_NAME)
             .standsFor("execute-transaction")
             .is(Trait.ADDITIVE)
             .runs(this::check));
+  }
+
+  private static Tool.Builder<Arguments> scripting(String name, Risk risk) {
+    return Tool.named(name, Arguments.class)
+        .policy(Category.TRANSACTION, Effect.ADMIN, risk, Reach.DATABASE, LimitClass.CONTROL)
+        .takes(SharedArgument.DATABASE_NAME);
   }
 
   private JsonNode execute(Call call, Arguments arguments) {
