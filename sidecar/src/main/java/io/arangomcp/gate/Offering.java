@@ -69,11 +69,8 @@ public record Offering(
 
   private Optional<String> read(Caller caller, Client client, Invocation invocation) {
     return switch (gate.call(new Attempt(caller, client, invocation, true))) {
-      case Outcome.Success success ->
-          Optional.of(
-              success.data().isTextual()
-                  ? success.data().asText()
-                  : new String(success.shown().json().bytes(), UTF_8));
+      case Outcome.Success text when text.data().isTextual() -> Optional.of(text.data().asText());
+      case Outcome.Success json -> Optional.of(new String(json.shown().json().bytes(), UTF_8));
       case Outcome.Failed failed -> throw failed.failure();
       case Outcome.Unavailable _ -> Optional.empty();
     };

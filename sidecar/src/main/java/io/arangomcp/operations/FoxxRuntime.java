@@ -155,8 +155,7 @@ final class FoxxRuntime {
   static Failure outcomeUnknown(String why) {
     return new Failure(
         FailureCode.WRITE_OUTCOME_UNKNOWN,
-        "It is unknown whether the change was made, and it was not sent again. "
-            + why
-            + " Read the affected data to check before you repeat the call.");
+        "It is unknown whether the change was made, and it was not sent again. %s Read the affected data to check before you repeat the call."
+            .formatted(why));
   }
 }

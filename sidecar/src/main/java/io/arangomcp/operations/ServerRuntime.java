@@ -42,10 +42,8 @@ record ServerRuntime(Settings settings) {
    * @param database its deadline is the script's time limit
    */
   Optional<JsonNode> run(Database database, AdHocScript script) {
-    ObjectNode request =
-        FoxxRuntime.limits(settings, database)
-            .put("resultBytes", script.resultBytes())
-            .set("params", script.params());
+    ObjectNode request = FoxxRuntime.limits(settings, database);
+    request.put("resultBytes", script.resultBytes()).set("params", script.params());
     String action =
         "function (request) { const run = %s return run(%s, function (require) { return (%s\n); }, request); }"
             .formatted(Texts.resource("/adhoc/action.js"), FILES.get(), script.function());

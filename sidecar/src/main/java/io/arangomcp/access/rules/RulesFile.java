@@ -80,7 +80,10 @@ record RulesFile(Path file, List<String> profiles) {
   private Section section(Node node, List<String> keys) {
     Map<String, Node> fields = entries(node, key -> choice(key, keys));
     Function<String, Optional<Node>> field = key -> Optional.ofNullable(fields.get(key));
-    field.apply("version").ifPresent(this::requireKnownVersion);
+    Node version = fields.get("version");
+    if (version != null && !text(version).equals("1")) {
+      throw fault(version, "this release reads version 1, not " + Json.quote(text(version)) + ".");
+    }
     return new Section(
         field.apply("enabled").map(this::flag).orElse(true),
         field.apply("allow").map(this::rights).orElse(Section.ALL_RIGHTS),
@@ -117,12 +120,6 @@ record RulesFile(Path file, List<String> profiles) {
       }
     }
     return entries;
-  }
-
-  private void requireKnownVersion(Node node) {
-    if (!text(node).equals("1")) {
-      throw fault(node, "this release reads version 1, not " + Json.quote(text(node)) + ".");
-    }
   }
 
   private boolean flag(Node node) {

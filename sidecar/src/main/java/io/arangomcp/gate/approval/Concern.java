@@ -26,10 +26,9 @@ public record Concern(String reason, ObjectNode details, boolean undoneByAbort) 
 
   /** What stands against running this AQL unconfirmed, if anything. */
   public static Optional<Concern> ofQuery(Classification query) {
+    String reason = String.join(" and ", query.reasons());
     return query.kind() == Classification.Kind.READ
         ? Optional.empty()
-        : Optional.of(
-            new Concern(
-                String.join(" and ", query.reasons()), query.details(), !query.runsUnseenCode()));
+        : Optional.of(new Concern(reason, query.details(), !query.runsUnseenCode()));
   }
 }

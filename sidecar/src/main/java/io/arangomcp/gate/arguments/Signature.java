@@ -39,17 +39,13 @@ public interface Signature<A> {
 
   /** For a tool whose parameters are only known at run time. */
   static Signature<ObjectNode> of(List<Parameter> parameters) {
-    return new Signature<>() {
-      @Override
-      public List<Parameter> parameters() {
-        return parameters;
-      }
-
+    record Listed(List<Parameter> parameters) implements Signature<ObjectNode> {
       @Override
       public ObjectNode construct(ObjectNode checked, Supplier<Rights> rights) {
         return Json.shallowCopy(checked).retain(parameters.stream().map(Parameter::name).toList());
       }
-    };
+    }
+    return new Listed(parameters);
   }
 
   /**

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The first step, visible: which tools a caller has. What is not listed here cannot be called by
@@ -128,11 +129,8 @@ public final class Exposure {
 
   /** Whether a profile has the tool, given these toolsets and no denylist. */
   public boolean isIn(Profile chosen, Tool<?> tool, Set<Category> withToolsets) {
-    boolean inRag =
-        tool.is(Trait.IN_RAG)
-            || tool.twins().stream()
-                .map(tools::get)
-                .anyMatch(twin -> twin != null && twin.is(Trait.IN_RAG));
+    Stream<Tool<?>> twins = tool.twins().stream().flatMap(twin -> find(twin).stream());
+    boolean inRag = tool.is(Trait.IN_RAG) || twins.anyMatch(twin -> twin.is(Trait.IN_RAG));
     return chosen.has(tool.policy(), inRag, withToolsets);
   }
 

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import java.net.URLDecoder;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -35,17 +34,16 @@ public record Resource(String uri, String mimeType, Tool<?> tool) {
 
   /** The tool's arguments, if the address is this resource's. */
   public Optional<ObjectNode> match(String address) {
-    List<String> wanted = List.of(uri.split("/", -1));
-    List<String> given = List.of(address.split("/", -1));
-    if (wanted.size() != given.size()) {
+    String[] wanted = uri.split("/", -1);
+    String[] given = address.split("/", -1);
+    if (wanted.length != given.length) {
       return Optional.empty();
     }
     ObjectNode arguments = Json.object();
-    for (int i = 0; i < wanted.size(); i++) {
-      String segment = wanted.get(i);
-      if (segment.startsWith("{") && !given.get(i).isEmpty()) {
-        arguments.put(segment.substring(1, segment.length() - 1), decode(given.get(i)));
-      } else if (!segment.equals(given.get(i))) {
+    for (int i = 0; i < wanted.length; i++) {
+      if (wanted[i].startsWith("{") && !given[i].isEmpty()) {
+        arguments.put(wanted[i].substring(1, wanted[i].length() - 1), decode(given[i]));
+      } else if (!wanted[i].equals(given[i])) {
         return Optional.empty();
       }
     }

@@ -11,10 +11,9 @@ public record Finding(int line, int column, Rule rule, String message, String re
   /** Refuses to run a script that has any. */
   public static void requireNone(List<Finding> findings) {
     if (!findings.isEmpty()) {
-      throw new Failure(
-              FailureCode.SCRIPT_POLICY_DENIED,
-              "The script was not run. Finding 1 of %d, at %s"
-                  .formatted(findings.size(), findings.getFirst()))
+      String message =
+          "The script was not run. Finding 1 of " + findings.size() + ", at " + findings.getFirst();
+      throw new Failure(FailureCode.SCRIPT_POLICY_DENIED, message)
           .with("findings", toJson(findings));
     }
   }

@@ -146,7 +146,7 @@ final class KnownValues {
   }
 
   private KnownValue result(CallNode call) {
-    if (isRequire(call.getFunction())) {
+    if (syntax.isGlobal(call.getFunction(), "require")) {
       return switch (textArgument(call).orElse("")) {
         case "@arangodb" -> ARANGODB;
         case "internal" -> INTERNAL;
@@ -162,10 +162,6 @@ final class KnownValues {
       return new KnownValue.Collection(textArgument(call).orElse(null));
     }
     return calls(call, DATABASE, "_query") ? CURSOR : UNKNOWN;
-  }
-
-  boolean isRequire(Expression expression) {
-    return syntax.isGlobal(expression, "require");
   }
 
   boolean calls(CallNode call, KnownValue owner, String method) {

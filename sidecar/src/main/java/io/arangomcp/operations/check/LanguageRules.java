@@ -177,7 +177,7 @@ record LanguageRules(
   }
 
   private void checkCall(CallNode call) {
-    if (knownValues.isRequire(call.getFunction())) {
+    if (syntax.isGlobal(call.getFunction(), "require")) {
       String module = knownValues.textArgument(call).orElse(null);
       if (module == null) {
         loadsModule(call, "The module's name is computed.");
@@ -209,11 +209,8 @@ record LanguageRules(
   }
 
   private void waits(Node node, String message) {
-    add(
-        node,
-        Rule.SYNCHRONOUS,
-        message,
-        "Call the database directly: every call returns its result.");
+    String remedy = "Call the database directly: every call returns its result.";
+    add(node, Rule.SYNCHRONOUS, message, remedy);
   }
 
   private void loadsModule(Node node, String message) {

@@ -112,11 +112,10 @@ public record ServiceDeployment(
   public String uninstall(Database database, boolean teardown) {
     FoxxApi foxx = FoxxApi.available(database);
     Optional<FoxxApi.Mounted> mounted = requireOwn(foxx);
-    if (mounted.isEmpty()) {
-      return "nothing is mounted at " + mount;
-    }
-    foxx.uninstall(mount, teardown);
-    return "removed " + mounted.get().title() + " from " + mount;
+    mounted.ifPresent(_ -> foxx.uninstall(mount, teardown));
+    return mounted
+        .map(old -> "removed " + old.title() + " from " + mount)
+        .orElse("nothing is mounted at " + mount);
   }
 
   /** How the mount differs from what is wanted, if it does. It changes nothing. */

@@ -46,7 +46,8 @@ public final class PortedRequest {
     }
     noteOptions(request, FIELDS);
     noteOptions(request.path("collections"), MODES);
-    MODES.forEach(mode -> declare(mode, request.path("collections").path(mode)));
+    JsonNode locks = request.path("collections");
+    MODES.stream().filter(locks::has).forEach(mode -> declare(mode, locks.path(mode)));
     action = request.path("action").asText().strip().replace("\r\n", "\n");
     DeclaredCollections none = new DeclaredCollections(Set.of(), Set.of(), true);
     for (Finding finding : ScriptCheck.ofFunction(action, none).findings()) {
@@ -74,9 +75,7 @@ public final class PortedRequest {
   }
 
   private void declare(String mode, JsonNode names) {
-    if (names.isMissingNode()) {
-      return;
-    }
+
     JsonNode list = names.isArray() ? names : Json.array().add(names);
     if (!list.valueStream()
         .allMatch(name -> name.isTextual() && !name.asText().matches("_.*|[0-9]*|.*/.*"))) {

@@ -91,9 +91,8 @@ public record TransactionFolder(
     requireOfDefinition(definition.isObject(), "it must hold an object");
     requireOfDefinition(
         definition.path("version").doubleValue() == FORMAT_VERSION,
-        "\"version\" must be "
-            + FORMAT_VERSION
-            + ", without quotes; a higher one needs a later release");
+        "\"version\" must be %d, without quotes; a higher one needs a later release"
+            .formatted(FORMAT_VERSION));
     requireOnly(DEFINITION_FIELDS, definition, DEFINITION);
     String description = requireNonNullElse(definition.path("description").textValue(), "");
     requireOfDefinition(

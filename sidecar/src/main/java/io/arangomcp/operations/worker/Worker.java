@@ -5,12 +5,15 @@ import static io.arangomcp.common.FailureCode.SCRIPT_LIMIT_EXCEEDED;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
+import io.arangomcp.common.Texts;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -32,6 +35,15 @@ final class Worker {
   private static final Duration EXIT_TIME = Duration.ofSeconds(5);
   private static final long MIB = 1 << 20;
 
+  /** On a read-only file system Truffle cannot unpack its attach library, which we do not need. */
+  private static final String JVM_OPTIONS =
+      """
+      -XX:+ExitOnOutOfMemoryError -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData
+      -XX:+DisableAttachMechanism -XX:+DisplayVMOutputToStderr -Xlog:disable
+      --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
+      -Dpolyglotimpl.AttachLibraryFailureAction=ignore
+      """;
+
   private final Process process;
   private final int memoryMb;
   private final DataInputStream in;
@@ -51,28 +63,12 @@ final class Worker {
   /** Starts one, and waits until it is ready. */
   static Worker start(int memoryMb) {
     Path javaHome = Path.of(System.getProperty("java.home"));
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                javaHome.resolve("bin", "java").toString(),
-                "-Xmx" + memoryMb + "m",
-                "-Xms" + Math.min(memoryMb, 48) + "m",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
-                "-XX:+DisableAttachMechanism",
-                "-XX:+DisplayVMOutputToStderr",
-                "-Xlog:disable",
-                "--enable-native-access=ALL-UNNAMED",
-                "--sun-misc-unsafe-memory-access=allow",
-                // On a read-only file system Truffle cannot unpack a library that we do not need.
-                "-Dpolyglotimpl.AttachLibraryFailureAction=ignore",
-                "-cp",
-                classPath(),
-                WorkerMain.class.getName())
-            .directory(javaHome.toFile())
-            .redirectError(ProcessBuilder.Redirect.DISCARD);
-    builder.environment().clear();
+    List<String> command = new ArrayList<>(Texts.words(JVM_OPTIONS));
+    command.addFirst(javaHome.resolve("bin", "java").toString());
+    command.addAll(List.of("-Xmx" + memoryMb + "m", "-Xms" + Math.min(memoryMb, 48) + "m"));
+    command.addAll(List.of("-cp", classPath(), WorkerMain.class.getName()));
+    ProcessBuilder builder = new ProcessBuilder(command).directory(javaHome.toFile());
+    builder.redirectError(ProcessBuilder.Redirect.DISCARD).environment().clear();
     Worker worker;
     try {
       worker = new Worker(builder.start(), memoryMb);

@@ -15,6 +15,23 @@ import java.util.function.Consumer;
 
 /** Every operation there is, of which a caller is shown only those that they may use. */
 record Catalogue(List<Source> sources) {
+  /** One kind of operation. */
+  interface Source {
+    /**
+     * What a search looks through.
+     *
+     * @throws Failure if it cannot be had now
+     */
+    List<Entry> entries(Call call);
+
+    /**
+     * Empty, at little cost, if the name is not one of this kind.
+     *
+     * @throws Failure if it is, but nobody may run it
+     */
+    Optional<Entry> find(Call call, String name);
+  }
+
   ObjectNode search(Call call, String query, int limit) {
     List<String> gaps = new ArrayList<>();
     List<Entry> ranked = DescriptionRanking.rank(query, usable(call, gaps::add), Entry::searched);

@@ -8,6 +8,7 @@ import io.arangomcp.gate.arguments.Parameter;
 import io.arangomcp.gate.arguments.ValueType;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What an OpenAPI document says of one operation. It is asked only about the parameters that the
@@ -65,10 +66,8 @@ record Described(JsonNode operation) {
   }
 
   private Optional<JsonNode> listed(String place, String name) {
-    return operation
-        .path("parameters")
-        .valueStream()
-        .filter(found -> found.path("in").asText().equals(place))
+    Stream<JsonNode> all = operation.path("parameters").valueStream();
+    return all.filter(found -> found.path("in").asText().equals(place))
         .filter(found -> found.path("name").asText().equals(name))
         .findFirst();
   }

@@ -28,10 +28,10 @@ final class Examples {
     if (schema.has("enum")) {
       return schema.path("enum").path(0);
     }
-    ValueType type = ValueType.of(schema);
+
     JsonNode known = KNOWN.path("arguments").path(name);
     JsonNode plain =
-        switch (type) {
+        switch (ValueType.of(schema)) {
           case STRING, ANY -> Json.of("<" + name + ">");
           case INTEGER, NUMBER -> Json.of(schema.path("minimum").asLong(1));
           case BOOLEAN -> Json.of(true);

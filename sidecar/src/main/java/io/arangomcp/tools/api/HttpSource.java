@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** ArangoDB's HTTP API: the operations that are both in its document and in our table. */
-record HttpSource(ApiDocument document) implements Source {
+record HttpSource(ApiDocument document) implements Catalogue.Source {
   private static final String DATABASE = "database-name";
 
   /** Later paragraphs are about details, in words that would match every search. */

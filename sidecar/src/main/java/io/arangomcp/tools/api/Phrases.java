@@ -17,9 +17,8 @@ final class Phrases {
 
   private static Map<String, List<String>> read() {
     Map<String, List<String>> phrases = new HashMap<>();
-    Route.rowsOf("/search/phrases.txt")
-        .map(line -> line.split(" \\| ", 2))
-        .forEach(row -> phrases.put(row[0], new ArrayList<>(List.of(row[1].split(", ")))));
+    Route.pairsIn("/search/phrases.txt")
+        .forEach((name, all) -> phrases.put(name, new ArrayList<>(List.of(all.split(", ")))));
     for (Route route : Route.all()) {
       if (route.handling() != Route.Handling.RAW) {
         for (String tool : route.tools()) {

@@ -1,5 +1,8 @@
 package io.arangomcp.tools.api;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import io.arangomcp.common.Lazy;
 import io.arangomcp.common.Texts;
 import io.arangomcp.gate.policy.Category;
@@ -73,19 +76,7 @@ record Route(
 
   /** Only for one that is refused. It completes "because ...". */
   String refusal() {
-    return switch (classes.getLast()) {
-      case "secrets" -> "it handles or can reveal secrets";
-      case "code" -> "it concerns code that runs on the server";
-      case "foxx" -> "Foxx services run code on the server and hold secrets";
-      case "cursor" -> "queries are classified, limited and paged by the AQL tools";
-      case "transaction" -> "a transaction belongs to the caller who began it with the tools";
-      case "job" -> "jobs and batches carry requests that could not be checked";
-      case "replication" -> "replication gives out data past every rule";
-      case "host" -> "it is for those who run the server";
-      case "resets" -> "it resets whatever is left out, the password included";
-      case "obsolete" -> "ArangoDB has retired it";
-      default -> throw new IllegalStateException(id + " is refused for no known reason.");
-    };
+    return requireNonNull(pairsIn("/api/refusals.txt").get(classes.getLast()), id);
   }
 
   List<String> segments() {
@@ -108,7 +99,14 @@ record Route(
     return Collections.unmodifiableMap(routes);
   }
 
-  static Stream<String> rowsOf(String table) {
+  /** A table of two columns. */
+  static Map<String, String> pairsIn(String table) {
+    return rowsOf(table)
+        .map(row -> row.split(" \\| ", 2))
+        .collect(toMap(row -> row[0], row -> row[1]));
+  }
+
+  private static Stream<String> rowsOf(String table) {
     return Texts.resource(table).lines().filter(line -> !line.isBlank() && !line.startsWith("#"));
   }
 

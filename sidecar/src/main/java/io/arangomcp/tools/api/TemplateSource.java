@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Templates, as {@code template:category.name}. */
-record TemplateSource(Templates templates) implements Source {
+record TemplateSource(Templates templates) implements Catalogue.Source {
   private static final String PREFIX = "template:";
 
   /** One that is exposed is found as its own tool. */

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Our tools, but for the three that serve the catalogue. */
-final class ToolSource implements Source {
+final class ToolSource implements Catalogue.Source {
   @Override
   public List<Entry> entries(Call call) {
     return call.exposure().all().stream()

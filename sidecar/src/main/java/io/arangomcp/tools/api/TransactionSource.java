@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Named transactions, as {@code transaction:name}. */
-record TransactionSource(NamedTransactions transactions) implements Source {
+record TransactionSource(NamedTransactions transactions) implements Catalogue.Source {
   private static final String PREFIX = "transaction:";
 
   @Override

@@ -47,7 +47,7 @@ final class CsvExport implements RowWriter {
     this.out = out;
     this.delimiter = delimiter;
     this.waiting = waiting;
-    this.waitingRows = RowWriter.jsonLines(waiting.out());
+    this.waitingRows = RowWriter.jsonLines(waiting.out);
     this.deadline = deadline;
   }
 

@@ -24,11 +24,6 @@ final class CsvRecords extends AbstractBaseCsvCallbackHandler<CsvRecords.Line> {
       return cells.stream().allMatch(Cell::isBlank);
     }
 
-    /** Whether it has this many cells, not counting blank ones beyond them. */
-    boolean fits(int width) {
-      return cells.size() >= width && usedWidth() <= width;
-    }
-
     int usedWidth() {
       int width = cells.size();
       while (width > 0 && cells.get(width - 1).isBlank()) {

@@ -133,7 +133,8 @@ final class CsvRows implements RowSource {
   }
 
   private Optional<String> misfit(CsvRecords.Line line) {
-    if (!line.fits(columns.size())) {
+    // Blank cells beyond the header's do not count.
+    if (line.cells().size() < columns.size() || line.usedWidth() > columns.size()) {
       return Optional.of(
           "It has %d cell(s), and the header has %d."
               .formatted(line.cells().size(), columns.size()));

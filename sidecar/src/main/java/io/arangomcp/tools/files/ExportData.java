@@ -220,19 +220,17 @@ public record ExportData(FileRoot root, long mostBytes) {
     Duration lifetime = database.deadline().remaining().plusSeconds(5);
     Supplier<RowStream> start =
         () -> database.aql().check(job.query()).stream(batchSize, lifetime, lifetime);
-    CollectionName collection = job.collection();
-    return collection == null
-        ? start.get()
-        : MissingCollection.checking(database, collection, start);
+    CollectionName named = job.collection();
+    return named == null ? start.get() : MissingCollection.checking(database, named, start);
   }
 
   private RowWriter writer(Path place, PendingFile file, Deadline deadline) throws IOException {
     String name = place.toString().toLowerCase(Locale.ROOT);
     char delimiter = name.endsWith(".tsv") ? '\t' : ',';
     return switch (FileFormat.ofFile(name).orElseThrow()) {
-      case JSON -> RowWriter.jsonArray(file.out());
-      case JSONL -> RowWriter.jsonLines(file.out());
-      case CSV -> new CsvExport(file.out(), delimiter, new PendingFile(place, mostBytes), deadline);
+      case JSON -> RowWriter.jsonArray(file.out);
+      case JSONL -> RowWriter.jsonLines(file.out);
+      case CSV -> new CsvExport(file.out, delimiter, new PendingFile(place, mostBytes), deadline);
     };
   }
 }

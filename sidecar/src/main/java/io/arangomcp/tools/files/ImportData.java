@@ -112,21 +112,18 @@ public final class ImportData {
     boolean intoEdges =
         Stored.about(database, arguments.collectionName(), "properties").path("type").asInt()
             == CollectionTypes.EDGE;
+    String listName =
+        place.getFileName() + ".rejected-" + Texts.randomId().substring(0, 8) + ".jsonl";
+    Path list = database.writer().isRehearsing() ? null : place.resolveSibling(listName);
     try (SourceFile file =
             new SourceFile(arguments.path(), place, encoding(arguments), call.deadline());
-        Rejections rejections =
-            new Rejections(database.writer().isRehearsing() ? null : listBeside(place))) {
+        Rejections rejections = new Rejections(list)) {
       RowSource source = survey(file, arguments);
       database.writer().showInPreview(source.reading());
       return new Loading(call, arguments, source, rejections).run(intoEdges);
     } catch (IOException | UncheckedIOException e) {
       throw FileRoot.failure("read", arguments.path(), e);
     }
-  }
-
-  private static Path listBeside(Path file) {
-    return file.resolveSibling(
-        file.getFileName() + ".rejected-" + Texts.randomId().substring(0, 8) + ".jsonl");
   }
 
   private static RowSource survey(SourceFile file, Arguments arguments) throws IOException {

@@ -28,23 +28,21 @@ import java.util.Set;
  */
 final class PendingFile implements AutoCloseable {
   private final Path place;
+  private final long mostBytes;
   private final Path hidden;
   private final FileChannel channel;
-  private final OutputStream out;
+  final OutputStream out;
 
   PendingFile(Path place, long mostBytes) throws IOException {
     this.place = place;
+    this.mostBytes = mostBytes;
     requireFree();
     Path folder = requireNonNull(place.getParent());
     Files.createDirectories(folder, mode("rwxr-x---"));
     hidden = folder.resolve("." + Texts.randomId() + ".partial");
     Set<OpenOption> anew = Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
     channel = FileChannel.open(hidden, anew, mode("rw-r-----"));
-    out = new BufferedOutputStream(new Bounded(mostBytes), 65_536);
-  }
-
-  OutputStream out() {
-    return out;
+    out = new BufferedOutputStream(new Bounded(), 65_536);
   }
 
   /** What has been written so far. */
@@ -93,12 +91,7 @@ final class PendingFile implements AutoCloseable {
 
   private final class Bounded extends OutputStream {
     private final OutputStream target = Channels.newOutputStream(channel);
-    private final long mostBytes;
     private long written;
-
-    Bounded(long mostBytes) {
-      this.mostBytes = mostBytes;
-    }
 
     @Override
     public void write(int oneByte) throws IOException {

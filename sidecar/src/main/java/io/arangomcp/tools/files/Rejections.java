@@ -35,10 +35,10 @@ final class Rejections implements AutoCloseable {
         if (list == null) {
           list = new PendingFile(place, Long.MAX_VALUE);
           for (ObjectNode earlier : shown) {
-            RowWriter.jsonLines(list.out()).write(DocumentView.WHOLE.show(earlier));
+            RowWriter.jsonLines(list.out).write(DocumentView.WHOLE.show(earlier));
           }
         }
-        RowWriter.jsonLines(list.out()).write(DocumentView.WHOLE.show(rejection));
+        RowWriter.jsonLines(list.out).write(DocumentView.WHOLE.show(rejection));
       } catch (IOException e) {
         // A folder that is mounted read-only is no reason to stop an import.
         place = null;

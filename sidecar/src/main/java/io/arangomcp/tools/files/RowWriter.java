@@ -34,8 +34,7 @@ interface RowWriter extends AutoCloseable {
 
       @Override
       public void write(DocumentView.Shown row) throws IOException {
-        out.write(begun ? ',' : '[');
-        out.write('\n');
+        out.write((begun ? ",\n" : "[\n").getBytes(UTF_8));
         out.write(Json.bytes(row.data()));
         begun = true;
       }

@@ -45,8 +45,8 @@ final class SourceFile implements AutoCloseable {
   /** The text without a byte-order mark. It ends the reader before it, and needs no closing. */
   BufferedReader fromStart() throws IOException {
     rowAt(1);
-    BufferedReader text =
-        new BufferedReader(new Guarded(Channels.newReader(channel.position(0), encoding)));
+    channel.position(0);
+    BufferedReader text = new BufferedReader(new Guarded());
     text.mark(1);
     if (text.read() != '\uFEFF') {
       text.reset();
@@ -71,11 +71,7 @@ final class SourceFile implements AutoCloseable {
   }
 
   private final class Guarded extends Reader {
-    private final Reader decoded;
-
-    Guarded(Reader decoded) {
-      this.decoded = decoded;
-    }
+    private final Reader decoded = Channels.newReader(channel, encoding);
 
     @Override
     public int read(char[] buffer, int offset, int length) throws IOException {
@@ -85,16 +81,15 @@ final class SourceFile implements AutoCloseable {
             "has a row of more than %d characters, at line %d or the next; look for a quote that is not closed"
                 .formatted(LONGEST_ROW, rowLine));
       }
-      int count;
       try {
-        count = decoded.read(buffer, offset, length);
+        int count = decoded.read(buffer, offset, length);
+        readSinceRow += count;
+        return count;
       } catch (CharacterCodingException e) {
         throw refusal(
             "is not %s text. Save it as UTF-8, or give its encoding, such as windows-1252 or UTF-16"
                 .formatted(encoding.name()));
       }
-      readSinceRow += count;
-      return count;
     }
 
     @Override

@@ -26,8 +26,10 @@ final class Catalogue {
 
   Catalogue(
       List<Template> builtIn, List<TemplateFolder.Entry> own, List<TemplateFolder.Entry> saved) {
-    builtIn.forEach(this::add);
-    builtIn.forEach(template -> reserved.add(template.category()));
+    for (Template template : builtIn) {
+      byId.put(template.id(), template);
+      reserved.add(template.category());
+    }
     for (TemplateFolder.Entry entry : own) {
       reserved.add(entry.category().toLowerCase(Locale.ROOT));
       add(entry);
@@ -37,14 +39,10 @@ final class Catalogue {
   }
 
   private void add(TemplateFolder.Entry entry) {
-    entry.templates().forEach(this::add);
+    entry.templates().forEach(template -> byId.put(template.id(), template));
     if (entry.problem() != null) {
       problems.put(entry.category(), entry.problem());
     }
-  }
-
-  private void add(Template template) {
-    byId.put(template.id(), template);
   }
 
   /** In the order of their ids. */

@@ -118,12 +118,11 @@ public record RunTemplate(Templates templates) {
     }
     classedAs(template, tool);
 
-    return new Invocation(
-        template.writes()
-            ? tool.confirmedWhen((examining, _) -> concern(examining, id, query))
-                .runs((acting, _) -> write(acting, id, query))
-            : tool.runs((acting, _) -> firstPage(acting, id, query)),
-        target);
+    if (template.writes()) {
+      tool.confirmedWhen((examining, _) -> concern(examining, id, query));
+      return new Invocation(tool.runs((acting, _) -> write(acting, id, query)), target);
+    }
+    return new Invocation(tool.runs((acting, _) -> firstPage(acting, id, query)), target);
   }
 
   /** Its name, class and arguments are those at start-up; its query is the file's latest. */

@@ -119,9 +119,8 @@ public record SaveTemplate(Templates templates) {
 
   private JsonNode delete(String id) {
     ObjectNode result = Json.object("status", "The template is deleted.", "template_id", id);
-    templates
-        .saved()
-        .edit(Template.categoryOf(id), byName -> result.set("deleted", byName.remove(nameOf(id))));
+    SavedFolder saved = templates.saved();
+    saved.edit(Template.categoryOf(id), byName -> result.set("deleted", byName.remove(nameOf(id))));
     return result;
   }
 

@@ -33,10 +33,9 @@ public final class Templates {
   public Templates(Settings settings) {
     Optional<Path> ownPath = settings.find(TemplateSettings.DIR).map(settings::resolve);
     own = ownPath.map(path -> new TemplateFolder(path, Template.Source.OPERATOR));
+    Optional<Path> named = settings.find(TemplateSettings.SAVED_DIR).map(settings::resolve);
     saved =
-        settings
-            .find(TemplateSettings.SAVED_DIR)
-            .map(settings::resolve)
+        named
             .or(() -> ownPath.map(path -> path.resolve("saved")))
             .map(path -> new TemplateFolder(path, Template.Source.SAVED));
     ownAtStart = own.map(this::checked).orElse(List.of());
