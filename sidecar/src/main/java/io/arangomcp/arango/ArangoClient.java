@@ -52,11 +52,8 @@ public final class ArangoClient {
     this.login = login;
     this.background = background;
     this.roundRobin = balancing == LoadBalancing.ROUND_ROBIN;
-    this.current =
-        new AtomicInteger(
-            balancing == LoadBalancing.ONE_RANDOM
-                ? ThreadLocalRandom.current().nextInt(hosts.size())
-                : 0);
+    boolean random = balancing == LoadBalancing.ONE_RANDOM;
+    current = new AtomicInteger(random ? ThreadLocalRandom.current().nextInt(hosts.size()) : 0);
   }
 
   public Login login() {
@@ -147,7 +144,7 @@ public final class ArangoClient {
       throw HostFailure.of(host.url(), e);
     } catch (Failure outOfTime) {
       answering.remove(host);
-      abandoned.accept(sent.reply);
+      abandoned.accept(sent.reply());
       throw request.isHarmless() ? outOfTime : outcomeUnknown(outOfTime);
     }
     if (reply.status() == 401) {
@@ -215,9 +212,8 @@ public final class ArangoClient {
   public ServerVersion version(String database, Deadline deadline) {
     ServerVersion known = version;
     if (known == null) {
-      known =
-          ServerVersion.parse(
-              json(database, Request.get("_api", "version"), deadline).path("version").asText());
+      JsonNode server = json(database, Request.get("_api", "version"), deadline);
+      known = ServerVersion.parse(server.path("version").asText());
       version = known;
     }
     return known;

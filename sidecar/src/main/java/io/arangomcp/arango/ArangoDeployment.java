@@ -12,7 +12,6 @@ import io.arangomcp.config.Settings;
 import io.arangomcp.telemetry.Telemetry;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
-import io.vertx.core.file.FileSystemOptions;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -36,14 +35,7 @@ public final class ArangoDeployment implements AutoCloseable {
   private final List<URI> hosts;
   private final Lazy<SSLContext> tls;
   private final Lazy<Vertx> vertx = new Lazy<>(ArangoDeployment::startVertx);
-  private final Lazy<Cache<Login, ArangoClient>> clients =
-      new Lazy<>(
-          () ->
-              Caffeine.newBuilder()
-                  .maximumSize(1000)
-                  .<Login, ArangoClient>evictionListener(
-                      (_, client, _) -> requireNonNull(client).close())
-                  .build());
+  private final Lazy<Cache<Login, ArangoClient>> clients = new Lazy<>(ArangoDeployment::newCache);
   private final ExecutorService background = Executors.newVirtualThreadPerTaskExecutor();
 
   public ArangoDeployment(Settings settings) {
@@ -76,23 +68,27 @@ public final class ArangoDeployment implements AutoCloseable {
         pools, login, settings.get(ConnectionSettings.LOAD_BALANCING), this::cleanUp, telemetry);
   }
 
+  private static Cache<Login, ArangoClient> newCache() {
+    return Caffeine.newBuilder()
+        .maximumSize(1000)
+        .<Login, ArangoClient>evictionListener((_, client, _) -> requireNonNull(client).close())
+        .build();
+  }
+
   private void cleanUp(Runnable work) {
-    Runnable forgiving =
-        () -> {
-          try {
-            work.run();
-          } catch (Failure e) {
-            LOG.fine(
-                () ->
-                    "Cleaning up on ArangoDB failed with "
-                        + e.wireCode()
-                        + "; the server's own limits will do it.");
-          }
-        };
     try {
-      background.execute(forgiving);
+      background.execute(() -> forgiving(work));
     } catch (RejectedExecutionException closing) {
-      forgiving.run();
+      forgiving(work);
+    }
+  }
+
+  private static void forgiving(Runnable cleanUp) {
+    try {
+      cleanUp.run();
+    } catch (Failure e) {
+      String failed = "Cleaning up on ArangoDB failed with " + e.wireCode();
+      LOG.fine(failed + "; the server's own limits will do it.");
     }
   }
 
@@ -100,14 +96,9 @@ public final class ArangoDeployment implements AutoCloseable {
     // The JDK's resolver honours the machine's whole name set-up, and loads in a fraction of the
     // time.
     System.setProperty("vertx.disableDnsResolver", "true");
-    return Vertx.vertx(
-        new VertxOptions()
-            .setEventLoopPoolSize(1)
-            .setUseDaemonThread(true)
-            .setFileSystemOptions(
-                new FileSystemOptions()
-                    .setFileCachingEnabled(false)
-                    .setClassPathResolvingEnabled(false)));
+    var options = new VertxOptions().setEventLoopPoolSize(1).setUseDaemonThread(true);
+    options.getFileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false);
+    return Vertx.vertx(options);
   }
 
   /** Lets queries that are being stopped and cursors that are being deleted finish first. */

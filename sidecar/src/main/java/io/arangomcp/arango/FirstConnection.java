@@ -41,16 +41,15 @@ public final class FirstConnection implements AutoCloseable {
   public void start() {
     long budget = settings.get(ConnectionSettings.STARTUP_BUDGET).toMillis();
     var _ = settled.completeOnTimeout(false, budget, TimeUnit.MILLISECONDS);
-    Thread.ofVirtual()
-        .name("first-connection")
-        .start(
-            () -> {
-              try {
-                settled.complete(connectWithRetries());
-              } catch (Failure cancelled) {
-                settled.complete(false);
-              }
-            });
+    Thread.ofVirtual().name("first-connection").start(this::settle);
+  }
+
+  private void settle() {
+    try {
+      settled.complete(connectWithRetries());
+    } catch (Failure cancelled) {
+      settled.complete(false);
+    }
   }
 
   /** Returns once the first connection has succeeded, has been given up, or has had its time. */
@@ -66,12 +65,8 @@ public final class FirstConnection implements AutoCloseable {
     Duration backoff = settings.get(ConnectionSettings.INITIAL_BACKOFF);
     for (int retriesLeft = settings.get(ConnectionSettings.MAX_RETRIES); ; retriesLeft--) {
       try {
-        client
-            .get()
-            .json(
-                database,
-                Request.get("_api", "database", "current"),
-                new Deadline(ATTEMPT_TIME, stopped));
+        Deadline attempt = new Deadline(ATTEMPT_TIME, stopped);
+        client.get().json(database, Request.get("_api", "database", "current"), attempt);
         LOG.info(() -> "Connected to ArangoDB, database " + Json.quote(database) + ".");
         return true;
       } catch (Failure e) {

@@ -45,30 +45,20 @@ final class HostFailure extends Exception {
           error);
     }
     boolean neverConnected =
-        causes.stream()
-            .anyMatch(
-                cause ->
-                    cause instanceof ConnectException
-                        || cause instanceof UnknownHostException
-                        || cause instanceof NoRouteToHostException);
+        Stream.of(ConnectException.class, UnknownHostException.class, NoRouteToHostException.class)
+            .anyMatch(kind -> causes.stream().anyMatch(kind::isInstance));
     String message =
         neverConnected
             ? "ArangoDB at %s is unreachable: %s. Check the URL and that the server is running."
             : "The connection to ArangoDB at %s broke: %s.";
-    return new HostFailure(
-        FailureCode.DATABASE_UNREACHABLE,
-        String.format(message, host, reason),
-        !neverConnected,
-        error);
+    String text = String.format(message, host, reason);
+    return new HostFailure(FailureCode.DATABASE_UNREACHABLE, text, !neverConnected, error);
   }
 
   /** A proxy or a coordinator can answer so after the work was done, so this proves nothing. */
   static HostFailure unavailable(URI host, int status) {
-    return new HostFailure(
-        FailureCode.DATABASE_UNREACHABLE,
-        "ArangoDB at %s is unavailable (HTTP %d).".formatted(host, status),
-        true,
-        null);
+    String message = "ArangoDB at %s is unavailable (HTTP %d).".formatted(host, status);
+    return new HostFailure(FailureCode.DATABASE_UNREACHABLE, message, true, null);
   }
 
   static HostFailure silent(URI host) {

@@ -62,11 +62,8 @@ final class HostPool implements AutoCloseable {
       config.setSslContext(tls.get());
       config.setVerifyHost(verifyHost);
     }
-    String authority = url.getAuthority();
-    int colon = authority.lastIndexOf(':');
-    HostDescription host =
-        new HostDescription(
-            authority.substring(0, colon), Integer.parseInt(authority.substring(colon + 1)));
+    String[] nameAndPort = url.getAuthority().split(":(?=[0-9]+$)", 2);
+    HostDescription host = new HostDescription(nameAndPort[0], Integer.parseInt(nameAndPort[1]));
     if (login instanceof Login.Password(String username, String password)) {
       config.setUser(username);
       config.setPassword(password);
@@ -99,26 +96,19 @@ final class HostPool implements AutoCloseable {
     CompletableFuture<Reply> pending =
         connection.executeAsync(outgoing).thenApply(response -> toReply(database, response));
     return new Sent(
-        pending,
-        pending.whenComplete(
-            (_, error) -> {
-              if (error == null && !closed && idle.size() < MOST_IDLE) {
-                idle.offerFirst(connection);
-              } else {
-                discard(connection);
-              }
-            }));
+        pending, pending.whenComplete((_, error) -> release(connection, error == null)));
+  }
+
+  private void release(Connection connection, boolean sound) {
+    if (sound && !closed && idle.size() < MOST_IDLE) {
+      idle.offerFirst(connection);
+    } else {
+      discard(connection);
+    }
   }
 
   /** A request on its way. Its reply comes once its connection is free for the next one. */
-  static final class Sent {
-    private final CompletableFuture<Reply> onWire;
-    final CompletableFuture<Reply> reply;
-
-    private Sent(CompletableFuture<Reply> onWire, CompletableFuture<Reply> reply) {
-      this.onWire = onWire;
-      this.reply = reply;
-    }
+  record Sent(CompletableFuture<Reply> onWire, CompletableFuture<Reply> reply) {
 
     /** Only a request that nobody waits for needs a timer, and a timer costs two wake-ups. */
     Reply await(Deadline deadline) throws ExecutionException {
@@ -132,11 +122,8 @@ final class HostPool implements AutoCloseable {
   }
 
   private static Reply toReply(String database, InternalResponse response) {
-    return new Reply(
-        database,
-        response.getResponseCode(),
-        response.getMeta(),
-        requireNonNullElse(response.getBody(), new byte[0]));
+    byte[] body = requireNonNullElse(response.getBody(), new byte[0]);
+    return new Reply(database, response.getResponseCode(), response.getMeta(), body);
   }
 
   private static void discard(Connection connection) {

@@ -63,12 +63,9 @@ public final class Reply {
   }
 
   private Failure notJson(Exception cause) {
-    return new Failure(
-        FailureCode.DATABASE_UNREACHABLE,
-        "The server answered HTTP "
-            + status
-            + " with something other than JSON. Check that the URL is ArangoDB's.",
-        cause);
+    String message =
+        "The server answered HTTP %s with something other than JSON. Check that the URL is ArangoDB's.";
+    return new Failure(FailureCode.DATABASE_UNREACHABLE, message.formatted(status), cause);
   }
 
   /** This reply if it reports success; otherwise throws ArangoDB's error with its number. */
@@ -89,19 +86,15 @@ public final class Reply {
     String message = error.path("errorMessage").asText("ArangoDB answered HTTP " + status);
     // ArangoDB does not say which. A request to _system, which always exists, is about another.
     if (number == ErrorNumbers.DATABASE_NOT_FOUND && !database.equals("_system")) {
-      message =
-          "There is no database "
-              + Json.quote(database)
-              + "; list-databases names those there are.";
+      String name = Json.quote(database);
+      message = "There is no database " + name + "; list-databases names those there are.";
     }
     Failure failure = Failure.ofArango(number, status, message);
     Matcher position = POSITION.matcher(message);
     if (position.find()) {
-      failure.with(
-          "position",
-          Json.object(
-              "line", Integer.valueOf(position.group(1)),
-              "column", Integer.valueOf(position.group(2))));
+      int line = Integer.parseInt(position.group(1));
+      int column = Integer.parseInt(position.group(2));
+      failure.with("position", Json.object("line", line, "column", column));
     }
     return failure;
   }

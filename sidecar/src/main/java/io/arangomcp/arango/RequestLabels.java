@@ -17,13 +17,9 @@ final class RequestLabels {
       case "version" -> "connect";
       case "document" -> document(request);
       case "transaction" -> "transaction";
-      case "collection" -> definition(request, bare, "collection");
-      case "database" -> definition(request, bare, "database");
-      case "index" -> definition(request, bare, "index");
-      case "view" -> definition(request, bare, "view");
       case "gharial" -> "graph";
-      case "analyzer" -> definition(request, bare, "analyzer");
-      case "user" -> definition(request, bare, "user");
+      case "collection", "database", "index", "view", "analyzer", "user" ->
+          definition(request, bare, segments[2]);
       default -> "other";
     };
   }

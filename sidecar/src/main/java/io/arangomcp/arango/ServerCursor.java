@@ -36,31 +36,26 @@ public final class ServerCursor {
   /** A transaction that exists for this query alone, and ends with it. */
   private @Nullable String ownTransaction;
 
-  private ServerCursor(ArangoClient client, String database, String tag, @Nullable String id) {
+  private ServerCursor(ArangoClient client, String database, String tag) {
     this.client = client;
     this.database = database;
     this.tag = tag;
-    this.id = id;
   }
 
   public static ServerCursor unopened(ArangoClient client, String database) {
-    return new ServerCursor(client, database, newTag(), null);
+    return new ServerCursor(client, database, newTag());
   }
 
   private static String newTag() {
-    return "/* arangodb-mcp "
-        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong())
-        + " */ ";
+    long random = ThreadLocalRandom.current().nextLong();
+    return "/* arangodb-mcp " + HexFormat.of().toHexDigits(random) + " */ ";
   }
 
   /** Takes up a cursor from what {@link #save()} gave, in this process or another. */
   public static ServerCursor restore(ArangoClient client, JsonNode saved) {
-    ServerCursor cursor =
-        new ServerCursor(
-            client,
-            saved.path("database").asText(),
-            saved.path("tag").asText(),
-            saved.path("id").textValue());
+    var cursor =
+        new ServerCursor(client, saved.path("database").asText(), saved.path("tag").asText());
+    cursor.id = saved.path("id").textValue();
     cursor.ownTransaction = saved.path("transaction").textValue();
     return cursor;
   }
@@ -74,10 +69,6 @@ public final class ServerCursor {
    */
   public void own(ServerTransaction transaction) {
     ownTransaction = transaction.id();
-  }
-
-  public boolean ownsTransaction() {
-    return ownTransaction != null;
   }
 
   /**
@@ -151,10 +142,7 @@ public final class ServerCursor {
     try {
       reply =
           client.send(
-              database,
-              request,
-              deadline,
-              pending -> client.later(cleanUp -> stop(sent, pending, cleanUp)));
+              database, request, deadline, late -> client.later(time -> stop(sent, late, time)));
     } catch (Failure e) {
       if (!deadline.isOver()
           && (e.code() == FailureCode.DATABASE_UNREACHABLE
@@ -213,10 +201,8 @@ public final class ServerCursor {
     for (JsonNode running :
         client.send(database, Request.get("_api", "query", "current"), deadline).json()) {
       if (running.path("query").asText().startsWith(sent)) {
-        client.send(
-            database,
-            Request.delete("_api", "query", running.path("id").asText()).harmless(),
-            deadline);
+        String queryId = running.path("id").asText();
+        client.send(database, Request.delete("_api", "query", queryId).harmless(), deadline);
       }
     }
   }

@@ -4,12 +4,14 @@ import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * A request that ArangoDB runs in the background. Closing a connection does not stop a script on
  * the server; cancelling its job does.
  */
-public final class ServerJob {
+public record ServerJob(ArangoClient client, String database, String id) {
   private static final int PENDING = 204;
   private static final int CANCELLED = 21;
   private static final long LONGEST_PAUSE_MILLIS = 200;
@@ -17,16 +19,6 @@ public final class ServerJob {
 
   /** The same number comes for a cancel that was too late, with more words. */
   private static final String CANCELLED_IN_TIME = "handler canceled";
-
-  private final ArangoClient client;
-  private final String database;
-  private final String id;
-
-  private ServerJob(ArangoClient client, String database, String id) {
-    this.client = client;
-    this.database = database;
-    this.id = id;
-  }
 
   /**
    * Runs a JavaScript transaction, and gives ArangoDB's answer to it.
@@ -36,22 +28,20 @@ public final class ServerJob {
    */
   public static Reply run(
       ArangoClient client, String database, Request request, Deadline deadline) {
+    request.header("x-arango-async", "store");
     Reply accepted =
         client.send(
-            database,
-            request.header("x-arango-async", "store"),
-            deadline,
-            pending -> {
-              var _ =
-                  pending.thenAccept(
-                      late ->
-                          late.header("x-arango-async-id")
-                              .ifPresent(id -> new ServerJob(client, database, id).stopLater()));
-            });
-    return accepted
-        .header("x-arango-async-id")
-        .map(id -> new ServerJob(client, database, id).finish(deadline))
-        .orElse(accepted);
+            database, request, deadline, pending -> stopWhenAccepted(client, database, pending));
+    return of(client, database, accepted).map(job -> job.finish(deadline)).orElse(accepted);
+  }
+
+  private static void stopWhenAccepted(
+      ArangoClient client, String database, CompletableFuture<Reply> pending) {
+    var _ = pending.thenAccept(late -> of(client, database, late).ifPresent(ServerJob::stopLater));
+  }
+
+  private static Optional<ServerJob> of(ArangoClient client, String database, Reply accepted) {
+    return accepted.header("x-arango-async-id").map(id -> new ServerJob(client, database, id));
   }
 
   private Reply finish(Deadline deadline) {

@@ -1,5 +1,6 @@
 package io.arangomcp.arango;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
@@ -40,10 +41,8 @@ public record ServerTransaction(ArangoClient client, String database, String id)
 
   /** {@code running}, {@code committed} or {@code aborted}. Asking does not renew the idle time. */
   public String status(Deadline deadline) {
-    return client
-        .json(database, Request.get("_api", "transaction", id), deadline)
-        .at("/result/status")
-        .asText();
+    JsonNode answer = client.json(database, Request.get("_api", "transaction", id), deadline);
+    return answer.at("/result/status").asText();
   }
 
   public void commit(Deadline deadline) {
@@ -87,12 +86,7 @@ public record ServerTransaction(ArangoClient client, String database, String id)
 
   /** Renews the idle time, which only a real operation does. */
   public void touch(Deadline deadline) {
-    client.json(
-        database,
-        Request.post("_api", "cursor")
-            .inTransaction(id)
-            .body(Json.object("query", "RETURN 1"))
-            .harmless(),
-        deadline);
+    Request query = Request.post("_api", "cursor").body(Json.object("query", "RETURN 1"));
+    client.json(database, query.inTransaction(id).harmless(), deadline);
   }
 }

@@ -30,9 +30,8 @@ public record ServerVersion(String text, int major, int minor, int patch) {
   }
 
   public boolean atLeast(int wantedMajor, int wantedMinor, int wantedPatch) {
-    return Arrays.compare(
-            new int[] {major, minor, patch}, new int[] {wantedMajor, wantedMinor, wantedPatch})
-        >= 0;
+    int[] wanted = {wantedMajor, wantedMinor, wantedPatch};
+    return Arrays.compare(new int[] {major, minor, patch}, wanted) >= 0;
   }
 
   /** Whether Foxx, JavaScript transactions and user functions exist; ArangoDB 4 has none. */

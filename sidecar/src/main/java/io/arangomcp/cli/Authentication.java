@@ -60,17 +60,15 @@ final class Authentication {
     if (named != AuthMode.AUTO) {
       asked.put(named, "MCP_AUTH_MODE=" + Texts.lowerCase(named));
     }
-    settings
-        .find(ServerSettings.AUTH_TOKEN)
-        .ifPresent(_ -> asked.put(AuthMode.TOKEN, "MCP_AUTH_TOKEN"));
-    settings
-        .find(IdentitySettings.ISSUER)
-        .ifPresent(_ -> asked.put(AuthMode.OIDC, "MCP_OIDC_ISSUER"));
+    if (settings.find(ServerSettings.AUTH_TOKEN).isPresent()) {
+      asked.put(AuthMode.TOKEN, "MCP_AUTH_TOKEN");
+    }
+    if (settings.find(IdentitySettings.ISSUER).isPresent()) {
+      asked.put(AuthMode.OIDC, "MCP_OIDC_ISSUER");
+    }
     if (asked.size() > 1) {
-      throw new SettingsException(
-          String.join(" and ", asked.values())
-              + " ask for different kinds of authentication. Keep one.",
-          UNSAFE);
+      String fault = " ask for different kinds of authentication. Keep one.";
+      throw new SettingsException(String.join(" and ", asked.values()) + fault, UNSAFE);
     }
     return asked.keySet().stream().findFirst().orElse(AuthMode.AUTO);
   }

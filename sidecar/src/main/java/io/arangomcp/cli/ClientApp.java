@@ -47,13 +47,10 @@ enum ClientApp {
     if (this == CLAUDE_DESKTOP) {
       return bridged(url, authorization);
     }
-    return Json.objectWithoutNulls(
-        "type",
-        namesTransport() ? "http" : null,
-        this == ANTIGRAVITY ? "serverUrl" : "url",
-        url.toString(),
-        "headers",
-        authorization.map(value -> Json.object("Authorization", value)).orElse(null));
+    ObjectNode server = Json.objectWithoutNulls("type", namesTransport() ? "http" : null);
+    server.put(this == ANTIGRAVITY ? "serverUrl" : "url", url.toString());
+    authorization.ifPresent(value -> server.set("headers", Json.object("Authorization", value)));
+    return server;
   }
 
   /** Claude Desktop's file takes only programs, so mcp-remote stands between it and the URL. */
@@ -62,13 +59,12 @@ enum ClientApp {
     if (url.getScheme().equals("http")) {
       arguments.add("--allow-http");
     }
+    if (authorization.isEmpty()) {
+      return local("npx", arguments, Map.of());
+    }
     // The bridge fills the variable in, since Windows would split an argument at its space.
-    authorization.ifPresent(
-        _ -> arguments.addAll(List.of("--header", "Authorization:${AUTHORIZATION}")));
-    return local(
-        "npx",
-        arguments,
-        authorization.map(value -> Map.of("AUTHORIZATION", value)).orElse(Map.of()));
+    arguments.addAll(List.of("--header", "Authorization:${AUTHORIZATION}"));
+    return local("npx", arguments, Map.of("AUTHORIZATION", authorization.get()));
   }
 
   private boolean namesTransport() {

@@ -13,29 +13,25 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /** What {@code init} would print for this server, with a placeholder in place of each secret. */
-final class ClientExamples {
-  private ClientExamples() {}
-
-  static List<ClientSettings> of(Settings settings, Environment environment, URI console) {
-    return Arrays.stream(ClientApp.values())
-        .map(
-            client -> {
-              ObjectNode server =
-                  switch (settings.get(ServerSettings.TRANSPORT)) {
-                    case STDIO -> local(client, settings, environment);
-                    case STREAMABLE_HTTP -> remote(client, settings, console.resolve("/mcp"));
-                    case SSE -> asSse(remote(client, settings, console.resolve("/sse")));
-                  };
-              return new ClientSettings(
-                  client.title, client.file, client.settings("arangodb", server).toPrettyString());
-            })
-        .toList();
+record ClientExamples(Settings settings, Environment environment) {
+  List<ClientSettings> at(URI console) {
+    return Arrays.stream(ClientApp.values()).map(client -> example(client, console)).toList();
   }
 
-  private static ObjectNode remote(ClientApp client, Settings settings, URI url) {
+  private ClientSettings example(ClientApp client, URI console) {
+    ObjectNode server =
+        switch (settings.get(ServerSettings.TRANSPORT)) {
+          case STDIO -> local(client);
+          case STREAMABLE_HTTP -> remote(client, console.resolve("/mcp"));
+          case SSE -> asSse(remote(client, console.resolve("/sse")));
+        };
+    String text = client.settings("arangodb", server).toPrettyString();
+    return new ClientSettings(client.title, client.file, text);
+  }
+
+  private ObjectNode remote(ClientApp client, URI url) {
     return client.remote(
         settings.find(IdentitySettings.RESOURCE_URL).orElse(url),
         settings.get(IdentitySettings.MODE) == IdentitySettings.AuthMode.DATABASE
@@ -47,18 +43,11 @@ final class ClientExamples {
     return server.has("type") ? server.put("type", "sse") : server;
   }
 
-  private static ObjectNode local(ClientApp client, Settings settings, Environment environment) {
-    PortableSettings portable = PortableSettings.of(settings);
-    Map<String, String> variables = new TreeMap<>(portable.values());
-    Settings.GROUPS.stream()
-        .flatMap(group -> group.settings().stream())
+  private ObjectNode local(ClientApp client) {
+    Map<String, String> variables = PortableSettings.of(settings).variables();
+    Settings.all()
         .filter(Setting::secret)
         .forEach(secret -> variables.replace(secret.name(), "<" + secret.name() + ">"));
-    portable.paths().forEach((variable, path) -> variables.put(variable, path.toString()));
-    String launcher =
-        Optional.ofNullable(environment.variables().get("ARANGODB_MCP_LAUNCHER"))
-            .map(path -> environment.directory().resolve(path).normalize().toString())
-            .orElse(Product.NAME);
-    return client.local(launcher, List.of(), variables);
+    return client.local(environment.launcher().orElse(Product.NAME), List.of(), variables);
   }
 }

@@ -24,6 +24,7 @@ import io.arangomcp.state.StateStore;
 import io.arangomcp.telemetry.Telemetry;
 import io.arangomcp.transport.http.Endpoint;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -61,12 +62,8 @@ final class ConsoleWiring implements AutoCloseable {
     onStdio = settings.get(ServerSettings.TRANSPORT) == ServerSettings.Transport.STDIO;
     // The person at one computer must not see or answer what other servers have been asked.
     store = onStdio ? new MemoryStateStore(environment.clock()) : sharedStore;
-    approvals =
-        new Approvals(
-            Approvals.Channel.CONSOLE,
-            store,
-            environment.clock(),
-            settings.get(PolicySettings.APPROVAL_TIME));
+    Duration lifetime = settings.get(PolicySettings.APPROVAL_TIME);
+    approvals = new Approvals(Approvals.Channel.CONSOLE, store, environment.clock(), lifetime);
   }
 
   private boolean exists() {
@@ -111,12 +108,9 @@ final class ConsoleWiring implements AutoCloseable {
     if (!exists()) {
       return Optional.empty();
     }
-    return Optional.of(
-        ConsoleEndpoint.of(
-            installation.apply(new Caller("console", login)),
-            new ConsoleScope(store, approvals, _ -> true, authenticator::callerNamed),
-            this::address,
-            publicUrl()));
+    Installation seen = installation.apply(new Caller("console", login));
+    ConsoleScope scope = new ConsoleScope(store, approvals, _ -> true, authenticator::callerNamed);
+    return Optional.of(ConsoleEndpoint.of(seen, scope, this::address, publicUrl()));
   }
 
   void listensOn(int httpPort) {

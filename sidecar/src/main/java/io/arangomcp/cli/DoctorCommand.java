@@ -34,7 +34,6 @@ import picocli.CommandLine.Option;
     description =
         "Check the connection, TLS, login, rights and the server's features, and list what ArangoDB 4 would break.")
 final class DoctorCommand implements Callable<Integer> {
-  private static final int BAD_USAGE = 2;
 
   @Option(
       names = "--self-test",
@@ -65,15 +64,13 @@ final class DoctorCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     if (remote == null ? certificate != null : selfTest) {
-      throw new SettingsException(
-          "--remote-certificate goes with --remote, and --self-test without it.", BAD_USAGE);
+      throw SettingsException.ofUsage(
+          "--remote-certificate goes with --remote, and --self-test without it.");
     }
     Settings settings = source.get();
     Logs.configure(settings, environment.err());
     Report report = new Report(environment.out());
-    settings
-        .warnings()
-        .forEach(warning -> report.warn("settings", warning, "See docs/settings.md."));
+    settings.warnings().forEach(text -> report.warn("settings", text, "See docs/settings.md."));
     if (remote != null) {
       checkRemote(report, settings, RemoteUrl.parse(remote));
     } else {
@@ -89,8 +86,7 @@ final class DoctorCommand implements Callable<Integer> {
   private void checkRemote(Report report, Settings settings, URI url) throws InterruptedException {
     HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
     if (certificate != null) {
-      builder.sslContext(
-          TlsTrust.of(environment.directory().resolve(certificate), "--remote-certificate"));
+      builder.sslContext(TlsTrust.of(environment.resolve(certificate), "--remote-certificate"));
     }
     try (HttpClient http = builder.build()) {
       new RemoteCheck(report, http, url, settings.find(ServerSettings.AUTH_TOKEN)).run();
@@ -107,10 +103,11 @@ final class DoctorCommand implements Callable<Integer> {
       InspectedDatabase server = sidecar.inspect();
       report.attempt("rights", () -> RightsCheck.run(report, server, sidecar.profile()));
       report.attempt("access rules", () -> sidecar.checkRules(report));
-      report.attempt("version", () -> FeatureChecks.version(report, server));
+      FeatureChecks features = new FeatureChecks(report, server);
+      report.attempt("version", features::version);
       report.attempt("Foxx", () -> checkFoxx(report, sidecar, server.database()));
-      report.attempt("vectors", () -> FeatureChecks.vectors(report, server));
-      report.attempt("ArangoDB 4", () -> FeatureChecks.version4(report, server));
+      report.attempt("vectors", features::vectors);
+      report.attempt("ArangoDB 4", features::version4);
     }
   }
 

@@ -7,6 +7,7 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
+import java.util.Optional;
 
 /** All that the program takes from the process it runs in, so that a test can supply its own. */
 public record Environment(
@@ -25,6 +26,16 @@ public record Environment(
       PrintStream err,
       Clock clock) {
     this(variables, directory, in, out, err, clock, new WorkerPool());
+  }
+
+  Path resolve(Path path) {
+    return directory.resolve(path);
+  }
+
+  /** The script that started this program, if one did. */
+  Optional<String> launcher() {
+    return Optional.ofNullable(variables.get("ARANGODB_MCP_LAUNCHER"))
+        .map(path -> directory.resolve(path).normalize().toString());
   }
 
   public Settings settings(Map<String, String> flags) {

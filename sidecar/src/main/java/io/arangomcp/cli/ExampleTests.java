@@ -19,6 +19,7 @@ import io.arangomcp.operations.named.RuntimeComparison;
 import io.arangomcp.operations.named.TransactionFolder;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -75,21 +76,14 @@ final class ExampleTests {
             needed -> holdsEdges.merge(needed.getKey(), needed.getValue(), Boolean::logicalOr));
     for (JsonNode collection : open(defaultDatabase).collections()) {
       if (!collection.path("isSystem").asBoolean()) {
-        holdsEdges.putIfAbsent(
-            collection.path("name").asText(),
-            collection.path("type").asInt() == CollectionTypes.EDGE);
+        boolean edges = collection.path("type").asInt() == CollectionTypes.EDGE;
+        holdsEdges.putIfAbsent(collection.path("name").asText(), edges);
       }
     }
     String scratch = "arangodb_mcp_test_" + Texts.randomId();
     open("_system").administer(Request.post("_api", "database").body(Json.object("name", scratch)));
     try {
-      holdsEdges.forEach(
-          (name, edges) -> {
-            int type = edges ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT;
-            Request create =
-                Request.post("_api", "collection").body(Json.object("name", name, "type", type));
-            open(scratch).administer(create);
-          });
+      holdsEdges.forEach((name, edges) -> open(scratch).administer(creation(name, edges)));
       if (new FoxxApi(open(scratch)).whyUnavailable().isEmpty()) {
         new OwnService(known.bundle()).deployment().install(open(scratch));
       }
@@ -99,6 +93,11 @@ final class ExampleTests {
     }
   }
 
+  private static Request creation(String collection, boolean holdsEdges) {
+    int type = holdsEdges ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT;
+    return Request.post("_api", "collection").body(Json.object("name", collection, "type", type));
+  }
+
   private void run(NamedTransaction transaction, String database) {
     Optional<String> obstacle = operations.foxxObstacle(open(database), transaction.script());
     String runtimes = obstacle.map(reason -> "sidecar only: " + reason).orElse("sidecar and foxx");
@@ -106,13 +105,12 @@ final class ExampleTests {
     List<Finding> findings =
         ScriptCheck.ofModule(transaction.script().source()).parseQueries(open(database)).findings();
     if (!findings.isEmpty()) {
-      report(
-          "the check",
-          findings.stream().map(finding -> TransactionFolder.SCRIPT + ":" + finding).toList());
+      String file = TransactionFolder.SCRIPT;
+      report("the check", findings.stream().map(finding -> file + ":" + finding).toList());
     } else if (transaction.examples().isEmpty()) {
-      report(
-          "its examples",
-          List.of("It has none, so nothing was tested. Write " + TransactionFolder.EXAMPLES + "."));
+      String fault =
+          "It has none, so nothing was tested. Write " + TransactionFolder.EXAMPLES + ".";
+      report("its examples", List.of(fault));
     } else {
       for (Example example : transaction.examples()) {
         report(example.title(), faults(transaction, example, database, obstacle.isEmpty()));
@@ -122,12 +120,8 @@ final class ExampleTests {
 
   private List<String> faults(
       NamedTransaction transaction, Example example, String database, boolean inFoxxToo) {
-    List<String> present =
-        open(database).collections().stream()
-            .map(collection -> collection.path("name").asText())
-            .toList();
-    List<String> missing =
-        example.collections().keySet().stream().filter(name -> !present.contains(name)).toList();
+    List<String> missing = new ArrayList<>(example.collections().keySet());
+    open(database).collections().forEach(present -> missing.remove(present.path("name").asText()));
     if (!missing.isEmpty()) {
       String names = String.join(", ", missing);
       return List.of("It needs the collections " + names + ". Create them, or add --scratch.");

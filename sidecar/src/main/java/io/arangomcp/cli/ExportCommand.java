@@ -17,7 +17,6 @@ import picocli.CommandLine.Parameters;
     name = "export",
     description = "Write a query's rows, or collections, to JSON, JSON Lines or CSV.")
 final class ExportCommand extends FileCommand {
-  private static final int BAD_USAGE = 2;
 
   @Parameters(
       paramLabel = "PATH",
@@ -66,7 +65,7 @@ final class ExportCommand extends FileCommand {
               "format", format,
               "batch_size", batchSize));
     } catch (JsonProcessingException e) {
-      throw new SettingsException("--bind-vars is not JSON: " + Json.complaint(e), BAD_USAGE);
+      throw SettingsException.ofUsage("--bind-vars is not JSON: " + Json.complaint(e));
     }
   }
 }

@@ -56,23 +56,17 @@ abstract class FileCommand implements Callable<Integer> {
       settings = settings.with(FileSettings.ROOT, folder.toString());
       arguments.put("path", folder.equals(place) ? "." : String.valueOf(place.getFileName()));
     }
-    ProgressBar bar =
-        new ProgressBar(
-            quiet
-                ? new PrintStream(OutputStream.nullOutputStream(), false, UTF_8)
-                : environment.err(),
-            new TerminalApprover(environment, saidYes()));
+    PrintStream drawnOn =
+        quiet ? new PrintStream(OutputStream.nullOutputStream(), false, UTF_8) : environment.err();
+    ProgressBar bar = new ProgressBar(drawnOn, new TerminalApprover(environment, saidYes()));
     CompletableFuture<Boolean> reported = new CompletableFuture<>();
     // After Ctrl-C, the call still removes its partial file or says what it has stored.
-    Thread onSignal =
-        new Thread(
-            () -> {
-              bar.cancellation().cancel();
-              reported
-                  .completeOnTimeout(false, TIME_TO_REPORT.toSeconds(), TimeUnit.SECONDS)
-                  .join();
-            });
-    Runtime.getRuntime().addShutdownHook(onSignal);
+    Runnable onSignal =
+        () -> {
+          bar.cancellation().cancel();
+          reported.completeOnTimeout(false, TIME_TO_REPORT.toSeconds(), TimeUnit.SECONDS).join();
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(onSignal));
     try (Sidecar sidecar = new Sidecar(settings, environment)) {
       Outcome outcome = sidecar.call(bar, tool, arguments);
       if (outcome instanceof Outcome.Unavailable) {

@@ -35,8 +35,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "foxx",
     description = "Bundle, install, inspect or remove a Foxx service: ours, or your own.")
-final class FoxxCommand {
-  private static final int BAD_USAGE = 2;
+record FoxxCommand(Environment environment, Supplier<Settings> settings) {
 
   /** Long enough for a slow setup script, and for putting the earlier service back after it. */
   private static final Duration TIME_PER_DATABASE = Duration.ofMinutes(10);
@@ -88,14 +87,6 @@ final class FoxxCommand {
     Map<String, String> dependencies = new LinkedHashMap<>();
   }
 
-  private final Environment environment;
-  private final Supplier<Settings> settings;
-
-  FoxxCommand(Environment environment, Supplier<Settings> settings) {
-    this.environment = environment;
-    this.settings = settings;
-  }
-
   @Command(
       description =
           "Write the service as a zip, which foxx-cli and the web interface also install. Needs no database.")
@@ -110,7 +101,7 @@ final class FoxxCommand {
           Path output) {
     ServiceZip zip = source == null ? own().deployment().zip() : zip(source);
     try {
-      Files.write(resolve(output), zip.bytes());
+      Files.write(environment.resolve(output), zip.bytes());
     } catch (IOException e) {
       throw new SettingsException(output + " cannot be written: " + e);
     }
@@ -152,16 +143,8 @@ final class FoxxCommand {
               : "\n  the worker is used for callers whom the access rules restrict, because Foxx cannot enforce them";
       return inEachDatabase(target, (sidecar, database) -> sidecar.foxxStatus(database) + rules);
     }
-    return inEachDatabase(
-        target,
-        (_, database) ->
-            deployment
-                .difference(database)
-                .orElse(
-                    deployment.title()
-                        + " at "
-                        + deployment.mount()
-                        + " is up to date and answers"));
+    String sound = deployment.title() + " at " + deployment.mount() + " is up to date and answers";
+    return inEachDatabase(target, (_, database) -> deployment.difference(database).orElse(sound));
   }
 
   @Command(description = "Remove the service. Its data stays.")
@@ -176,11 +159,11 @@ final class FoxxCommand {
   }
 
   private ServiceZip zip(Path source) {
+    String leftOut = " is no part of the service: it may hold secrets.";
     return ServiceZip.read(
-        resolve(source),
+        environment.resolve(source),
         settings.get().secretFiles(),
-        name ->
-            environment.err().println(name + " is no part of the service: it may hold secrets."));
+        name -> environment.err().println(name + leftOut));
   }
 
   private OwnService own() {
@@ -190,37 +173,32 @@ final class FoxxCommand {
   private ServiceDeployment deployment(Target target, ServiceOptions options) {
     if (target.source == null) {
       if (target.mount != null || target.probe != null || !options.equals(ServiceOptions.none())) {
-        throw new SettingsException(
+        throw SettingsException.ofUsage(
             "A mount, a probe and configuration are for your own service: name its folder or zip. Ours is always at "
                 + FoxxBundle.MOUNT
-                + ".",
-            BAD_USAGE);
+                + ".");
       }
       return own().deployment();
     }
     if (target.mount == null) {
-      throw new SettingsException(
-          "Say with --mount where the service belongs, such as --mount /shop.", BAD_USAGE);
+      throw SettingsException.ofUsage(
+          "Say with --mount where the service belongs, such as --mount /shop.");
     }
     ServiceZip zip = zip(target.source);
     String mount = target.mount.replaceFirst("(?<=.)/$", "");
     if ((mount + "/").startsWith(FoxxBundle.MOUNT + "/")
         && !zip.name().equals(FoxxBundle.SERVICE_NAME)) {
-      throw new SettingsException(
-          FoxxBundle.MOUNT + " is kept for arangodb-mcp's own service. Choose another mount.",
-          BAD_USAGE);
+      throw SettingsException.ofUsage(
+          FoxxBundle.MOUNT + " is kept for arangodb-mcp's own service. Choose another mount.");
     }
-    return new ServiceDeployment(
-        mount,
-        zip,
-        options,
-        target.probe == null ? HealthProbe.loads() : HealthProbe.succeeds(target.probe));
+    var probe = target.probe == null ? HealthProbe.loads() : HealthProbe.succeeds(target.probe);
+    return new ServiceDeployment(mount, zip, options, probe);
   }
 
   private ServiceOptions read(Options given) {
     ServiceOptions options = ServiceOptions.none();
     if (given.file != null) {
-      options.configuration().setAll(JsonFiles.object(resolve(given.file)));
+      options.configuration().setAll(JsonFiles.object(environment.resolve(given.file)));
     }
     given.values.forEach(options.configuration()::put);
     given.dependencies.forEach(options.dependencies()::put);
@@ -239,9 +217,8 @@ final class FoxxCommand {
               ? sidecar.open(usual, TIME_PER_DATABASE).server().databaseNames()
               : List.of(usual)) {
         try {
-          environment
-              .out()
-              .println(name + ": " + work.apply(sidecar, sidecar.open(name, TIME_PER_DATABASE)));
+          String result = work.apply(sidecar, sidecar.open(name, TIME_PER_DATABASE));
+          environment.out().println(name + ": " + result);
           environment.out().flush();
         } catch (Failure e) {
           environment.err().println(Product.NAME + ": " + name + ": " + e.getMessage());
@@ -250,9 +227,5 @@ final class FoxxCommand {
       }
       return status;
     }
-  }
-
-  private Path resolve(Path path) {
-    return environment.directory().resolve(path);
   }
 }

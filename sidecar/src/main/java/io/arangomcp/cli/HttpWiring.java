@@ -74,13 +74,9 @@ final class HttpWiring implements AutoCloseable {
       throw portTaken;
     }
     console.listensOn(port());
-    LOG.info(
-        "Listening on %s://%s:%d%s"
-            .formatted(
-                settings.find(IdentitySettings.TLS_CERTIFICATE).isPresent() ? "https" : "http",
-                settings.get(ServerSettings.HOST),
-                port(),
-                sse ? "/sse" : "/mcp"));
+    String scheme = settings.find(IdentitySettings.TLS_CERTIFICATE).isPresent() ? "https" : "http";
+    String host = settings.get(ServerSettings.HOST);
+    LOG.info("Listening on %s://%s:%d%s".formatted(scheme, host, port(), sse ? "/sse" : "/mcp"));
     pages.ifPresent(_ -> LOG.info("The console is at " + console.address()));
   }
 

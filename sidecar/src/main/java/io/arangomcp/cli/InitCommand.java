@@ -12,6 +12,7 @@ import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
 import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.Profile;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +20,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,7 +32,6 @@ import picocli.CommandLine.Parameters;
     description =
         "Print the settings that connect an MCP client, with the flags and variables now in force.")
 final class InitCommand implements Runnable {
-  private static final int BAD_USAGE = 2;
   private static final String USUAL_URL = "http://localhost:8529";
   private static final String DOCKER_HOST = "host.docker.internal";
 
@@ -73,19 +72,20 @@ final class InitCommand implements Runnable {
     ClientApp client = client();
     ObjectNode server = remote == null ? local(client) : remote(client, remote);
     environment.out().println(client.settings(name, server).toPrettyString());
-    environment.err().println("Put this in " + client.file + ", and restart the client.");
+    advise("Put this in " + client.file + ", and restart the client.");
+  }
+
+  private void advise(String advice) {
+    environment.err().println(advice);
   }
 
   private ClientApp client() {
     List<String> names = Arrays.stream(ClientApp.values()).map(ClientApp::typedName).toList();
     if (!names.contains(clientName)) {
-      throw new SettingsException(
-          "There is no client %s.%s Choose from %s."
-              .formatted(
-                  Json.quote(clientName),
-                  Texts.suggestion(clientName, names),
-                  String.join(", ", names)),
-          BAD_USAGE);
+      String choices =
+          Texts.suggestion(clientName, names) + " Choose from " + String.join(", ", names);
+      throw SettingsException.ofUsage(
+          "There is no client %s.%s.".formatted(Json.quote(clientName), choices));
     }
     return ClientApp.valueOf(clientName.toUpperCase(Locale.ROOT).replace('-', '_'));
   }
@@ -93,24 +93,21 @@ final class InitCommand implements Runnable {
   private ObjectNode remote(ClientApp client, String url) {
     if (image != null
         || !Set.of(ConnectionSettings.ENV_FILE.name()).containsAll(flags.get().keySet())) {
-      throw new SettingsException(
-          "--remote goes with no flag but --name and --env-file: the running sidecar has its own database and profile.",
-          BAD_USAGE);
+      throw SettingsException.ofUsage(
+          "--remote goes with no flag but --name and --env-file: the running sidecar has its own database and profile.");
     }
     Optional<String> token = environment.settings(flags.get()).find(ServerSettings.AUTH_TOKEN);
-    environment
-        .err()
-        .println(
-            token.isPresent()
-                ? "These settings hold the bearer token: keep the file out of version control."
-                : "MCP_AUTH_TOKEN is not set, so no token is sent. That suits OIDC, where the client signs you in.");
+    advise(
+        token.isPresent()
+            ? "These settings hold the bearer token: keep the file out of version control."
+            : "MCP_AUTH_TOKEN is not set, so no token is sent. That suits OIDC, where the client signs you in.");
     return client.remote(RemoteUrl.parse(url), token);
   }
 
   private ObjectNode local(ClientApp client) {
     Settings settings = stdioSettings();
     PortableSettings portable = PortableSettings.of(settings);
-    Map<String, String> variables = new TreeMap<>(portable.values());
+    Map<String, String> variables = portable.variables();
     Profile profile;
     // Whatever would stop the server is better heard now than in a client's log.
     try (Sidecar sidecar = new Sidecar(settings, environment)) {
@@ -124,11 +121,11 @@ final class InitCommand implements Runnable {
     if (profile.allows(Effect.WRITE)) {
       variables.putIfAbsent(PolicySettings.CONFIRMATION_MODE.name(), "client");
     }
-    advise(portable);
-    return Optional.ofNullable(image)
-        .or(() -> variable("ARANGODB_MCP_IMAGE"))
-        .map(chosen -> inDocker(client, chosen, variables, portable))
-        .orElseGet(() -> launched(client, variables, portable));
+    review(portable);
+    String chosen = image != null ? image : environment.variables().get("ARANGODB_MCP_IMAGE");
+    return chosen != null
+        ? inDocker(client, chosen, variables, portable.paths())
+        : launched(client, variables);
   }
 
   private Settings stdioSettings() {
@@ -138,46 +135,31 @@ final class InitCommand implements Runnable {
         : settings.with(ConnectionSettings.HOSTS, USUAL_URL);
   }
 
-  private void advise(PortableSettings portable) {
-    portable
-        .values()
-        .forEach(
-            (variable, value) -> {
-              if (value.contains("${")) {
-                throw new SettingsException(
-                    "%s holds ${, which clients take for a variable. Put a secret in a file, and name that in %s_FILE."
-                        .formatted(variable, variable),
-                    BAD_USAGE);
-              }
-            });
+  private void review(PortableSettings portable) {
+    for (Map.Entry<String, String> variable : portable.values().entrySet()) {
+      if (variable.getValue().contains("${")) {
+        throw SettingsException.ofUsage(
+            "%s holds ${, which clients take for a variable. Put a secret in a file, and name that in %s_FILE."
+                .formatted(variable.getKey(), variable.getKey()));
+      }
+    }
     if (portable.holdsSecret()) {
-      environment
-          .err()
-          .println(
-              "These settings hold a secret: keep the file out of version control, or use --password-file.");
+      advise(
+          "These settings hold a secret: keep the file out of version control, or use --password-file.");
     } else if ("".equals(portable.values().get(ConnectionSettings.PASSWORD.name()))) {
-      environment
-          .err()
-          .println("No password was given. Fill in ARANGO_PASSWORD, or use --password-file.");
+      advise("No password was given. Fill in ARANGO_PASSWORD, or use --password-file.");
     }
   }
 
-  private ObjectNode launched(
-      ClientApp client, Map<String, String> variables, PortableSettings portable) {
-    String launcher =
-        variable("ARANGODB_MCP_LAUNCHER")
-            .orElseThrow(
-                () ->
-                    new SettingsException(
-                        "Run init through bin/" + Product.NAME + ", or give --docker."));
-    portable.paths().forEach((variable, path) -> variables.put(variable, path.toString()));
+  private ObjectNode launched(ClientApp client, Map<String, String> variables) {
+    String refusal = "Run init through bin/" + Product.NAME + ", or give --docker.";
+    String launcher = environment.launcher().orElseThrow(() -> new SettingsException(refusal));
     variables.put("JAVA_HOME", System.getProperty("java.home"));
-    return client.local(
-        environment.directory().resolve(launcher).normalize().toString(), List.of(), variables);
+    return client.local(launcher, List.of(), variables);
   }
 
   private ObjectNode inDocker(
-      ClientApp client, String chosen, Map<String, String> variables, PortableSettings portable) {
+      ClientApp client, String chosen, Map<String, String> variables, Map<String, Path> paths) {
     List<String> arguments =
         new ArrayList<>(List.of("run", "-i", "--rm", "--read-only", "--tmpfs", "/tmp"));
     String hosts = ConnectionSettings.HOSTS.name();
@@ -189,21 +171,14 @@ final class InitCommand implements Runnable {
     if (reachable.contains(DOCKER_HOST)) {
       arguments.addAll(List.of("--add-host", DOCKER_HOST + ":host-gateway"));
     }
-    portable
-        .paths()
-        .forEach(
-            (variable, path) -> {
-              String inside = "/mnt/" + variable;
-              arguments.addAll(List.of("-v", path + ":" + inside));
-              variables.put(variable, inside);
-            });
+    for (String variable : paths.keySet()) {
+      String inside = "/mnt/" + variable;
+      arguments.addAll(List.of("-v", paths.get(variable) + ":" + inside));
+      variables.put(variable, inside);
+    }
     // By name only, which keeps the values out of the process list.
     variables.keySet().forEach(variable -> arguments.addAll(List.of("-e", variable)));
     arguments.add(chosen);
     return client.local("docker", arguments, variables);
-  }
-
-  private Optional<String> variable(String variable) {
-    return Optional.ofNullable(environment.variables().get(variable));
   }
 }

@@ -9,6 +9,7 @@ import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -20,23 +21,15 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    PrintStream out =
-        new PrintStream(
-            new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 65_536),
-            false,
-            UTF_8);
+    var buffered = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 65_536);
+    PrintStream out = new PrintStream(buffered, false, UTF_8);
     // Whatever a library prints must not get among the protocol's messages.
     System.setOut(System.err);
+    Path directory = Path.of("").toAbsolutePath();
+    InputStream in = new FileInputStream(FileDescriptor.in);
+    Clock clock = Clock.system(ZoneId.systemDefault());
     int status =
-        run(
-            new Environment(
-                System.getenv(),
-                Path.of("").toAbsolutePath(),
-                new FileInputStream(FileDescriptor.in),
-                out,
-                System.err,
-                Clock.system(ZoneId.systemDefault())),
-            arguments);
+        run(new Environment(System.getenv(), directory, in, out, System.err, clock), arguments);
     out.flush();
     // Everything is closed by now, and the hook that serving adds would replace the status.
     Runtime.getRuntime().halt(status);

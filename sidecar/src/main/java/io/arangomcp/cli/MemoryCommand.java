@@ -6,17 +6,9 @@ import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 
 @Command(name = "memory", description = "Set up the shared memory store.")
-final class MemoryCommand {
+record MemoryCommand(Environment environment, Supplier<Settings> settings) {
   /** Long enough to embed a large store and train its index. */
   private static final Duration TIME = Duration.ofHours(2);
-
-  private final Environment environment;
-  private final Supplier<Settings> settings;
-
-  MemoryCommand(Environment environment, Supplier<Settings> settings) {
-    this.environment = environment;
-    this.settings = settings;
-  }
 
   @Command(
       description =

@@ -27,7 +27,7 @@ import picocli.CommandLine.Command;
     name = "prepare",
     description =
         "Make the cache that halves start-up time. Needs no database, and only has to be repeated for a new Java.")
-final class PrepareCommand implements Callable<Integer> {
+record PrepareCommand(Environment environment) implements Callable<Integer> {
   private static final String CACHE = "arangodb-mcp.aot";
   private static final int CALLS = 1500;
 
@@ -37,20 +37,12 @@ final class PrepareCommand implements Callable<Integer> {
    */
   private static final String PORTABLE = "-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching";
 
-  private final Environment environment;
-
-  PrepareCommand(Environment environment) {
-    this.environment = environment;
-  }
-
   @Override
   public Integer call() throws IOException, InterruptedException {
-    String launcher = environment.variables().get("ARANGODB_MCP_LAUNCHER");
-    if (launcher == null) {
-      throw new SettingsException("Run this through bin/arangodb-mcp.");
-    }
+    String refusal = "Run this through bin/arangodb-mcp.";
+    String launcher = environment.launcher().orElseThrow(() -> new SettingsException(refusal));
     Path program =
-        Path.of(System.getProperty("java.class.path").split(File.pathSeparator, 2)[0])
+        Path.of(System.getProperty("java.class.path").split(File.pathSeparator)[0])
             .toAbsolutePath();
     Path cache = program.resolveSibling(CACHE);
     if (!Files.isWritable(program.resolveSibling(""))) {
@@ -62,24 +54,16 @@ final class PrepareCommand implements Callable<Integer> {
     Path folder = Files.createTempDirectory(program.getParent(), "prepare");
     try (HttpListener database = TrainingDatabase.listen(folder)) {
       ProcessBuilder builder =
-          new ProcessBuilder(environment.directory().resolve(launcher).toString())
+          new ProcessBuilder(launcher)
               .directory(folder.toFile())
               .redirectError(ProcessBuilder.Redirect.DISCARD);
-      builder.environment().keySet().retainAll(Set.of("PATH"));
-      builder
-          .environment()
-          .putAll(
-              Map.of(
-                  "JAVA_HOME",
-                  System.getProperty("java.home"),
-                  "JAVA_OPTS",
-                  PORTABLE + " -XX:AOTCacheOutput=" + CACHE,
-                  "ARANGO_URL",
-                  "http://127.0.0.1:" + database.port(),
-                  "MCP_PROFILE",
-                  "developer",
-                  "MCP_ACTOR_RATE_LIMIT_BURST",
-                  "100000"));
+      Map<String, String> variables = builder.environment();
+      variables.keySet().retainAll(Set.of("PATH"));
+      variables.put("JAVA_HOME", System.getProperty("java.home"));
+      variables.put("JAVA_OPTS", PORTABLE + " -XX:AOTCacheOutput=" + CACHE);
+      variables.put("ARANGO_URL", "http://127.0.0.1:" + database.port());
+      variables.put("MCP_PROFILE", "developer");
+      variables.put("MCP_ACTOR_RATE_LIMIT_BURST", "100000");
       Process server = builder.start();
       train(server);
       if (server.waitFor() != 0 || !Files.exists(folder.resolve(CACHE))) {
@@ -115,41 +99,26 @@ final class PrepareCommand implements Callable<Integer> {
 
   private static ObjectNode request(int id) {
     return switch (id) {
-      case 0 ->
-          Json.object(
-              "method",
-              "initialize",
-              "params",
-              Json.object("protocolVersion", Versions.OLDER.getFirst()));
+      case 0 -> request("initialize", "protocolVersion", Versions.OLDER.getFirst());
       case 1 -> Json.object("method", "tools/list");
       case 2 -> Json.object("method", "resources/list");
       case 3 -> Json.object("method", "prompts/list");
-      case 4 ->
-          Json.object(
-              "method",
-              "server/discover",
-              "params",
-              Json.object(
-                  "_meta",
-                  Json.object(
-                      "io.modelcontextprotocol/protocolVersion", Versions.MODERN,
-                      "io.modelcontextprotocol/clientInfo",
-                          Json.object("name", "training", "version", "1"),
-                      "io.modelcontextprotocol/clientCapabilities", Json.object())));
-      default ->
-          Json.object(
-              "method",
-              "tools/call",
-              "params",
-              Json.object(
-                  "name",
-                  id % 5 == 0 ? "read-aql-query" : "execute-aql-query",
-                  "arguments",
-                  Json.object(
-                      "aql_query",
-                      "FOR d IN documents LIMIT @rows RETURN d",
-                      "bind_vars",
-                      Json.object("rows", id % 49 == 0 ? 100 : 1))));
+      case 4 -> {
+        ObjectNode meta = Versions.modernMeta();
+        meta.set(
+            "io.modelcontextprotocol/clientInfo", Json.object("name", "training", "version", "1"));
+        yield request("server/discover", "_meta", meta);
+      }
+      default -> {
+        ObjectNode arguments = Json.object("aql_query", "FOR d IN documents LIMIT @rows RETURN d");
+        arguments.set("bind_vars", Json.object("rows", id % 49 == 0 ? 100 : 1));
+        String tool = id % 5 == 0 ? "read-aql-query" : "execute-aql-query";
+        yield request("tools/call", "name", tool, "arguments", arguments);
+      }
     };
+  }
+
+  private static ObjectNode request(String method, Object... params) {
+    return Json.object("method", method, "params", Json.object(params));
   }
 }

@@ -126,10 +126,8 @@ final class ProvisionCommand implements Runnable {
     String reported = "";
     while (true) {
       try {
-        client.json(
-            SYSTEM,
-            Request.get("_api", "database", "current"),
-            Deadline.in(Duration.ofSeconds(20)));
+        Deadline attempt = Deadline.in(Duration.ofSeconds(20));
+        client.json(SYSTEM, Request.get("_api", "database", "current"), attempt);
         return;
       } catch (Failure e) {
         if (patience.isOver() || e.code() == FailureCode.DATABASE_TLS_FAILED) {

@@ -21,22 +21,13 @@ import java.util.Optional;
  * one without the mark is never touched, since a new password would lock its owner out. Grants on
  * single collections are the operator's, and stay.
  */
-final class ProvisionedUsers {
+record ProvisionedUsers(ArangoClient administrator, PrintStream out) {
   private static final String MARK = "provisionedBy";
   private static final Duration REQUEST_TIME = Duration.ofSeconds(60);
 
-  private final ArangoClient administrator;
-  private final PrintStream out;
-
-  ProvisionedUsers(ArangoClient administrator, PrintStream out) {
-    this.administrator = administrator;
-    this.out = out;
-  }
-
   void requireOursOrAbsent(Login.Password user) {
-    if (find(user)
-        .filter(found -> !found.path("extra").path(MARK).asText().equals(Product.NAME))
-        .isPresent()) {
+    Optional<String> maker = find(user).map(found -> found.path("extra").path(MARK).asText());
+    if (maker.isPresent() && !maker.get().equals(Product.NAME)) {
       throw Failure.ofTool(
           "The %s exists and was not made by provision. Nothing was changed. Choose another name, or manage that user yourself."
               .formatted(user));
@@ -46,9 +37,12 @@ final class ProvisionedUsers {
   /** Leaves the user with this password, and these access levels on databases and no others. */
   void ensure(Login.Password user, Map<String, String> levels) {
     List<String> databases = Json.strings(json(Request.get("_api", "database")).path("result"));
-    levels.keySet().stream()
-        .filter(database -> !databases.contains(database))
-        .forEach(this::createDatabase);
+    for (String database : levels.keySet()) {
+      if (!databases.contains(database)) {
+        json(Request.post("_api", "database").body(Json.object("name", database)));
+        out.println("Created database " + Json.quote(database) + ".");
+      }
+    }
     String name = user.username();
     ObjectNode account = Json.object("passwd", user.password(), "active", true);
     if (find(user).isPresent()) {
@@ -65,22 +59,16 @@ final class ProvisionedUsers {
           json(Request.put("_api", "user", name, "database", database, "*").body(grant));
           out.printf("Granted %s %s on database %s.%n", user, level, Json.quote(database));
         });
-    json(Request.get("_api", "user", name, "database").parameter("full", true))
-        .path("result")
-        .forEachEntry(
-            (database, stored) -> {
-              if (!levels.containsKey(database)
-                  && stored.path("permission").asText().matches("ro|rw")) {
-                json(Request.delete("_api", "user", name, "database", database, "*"));
-                json(Request.delete("_api", "user", name, "database", database));
-                out.printf("Took database %s from %s.%n", Json.quote(database), user);
-              }
-            });
-  }
-
-  private void createDatabase(String name) {
-    json(Request.post("_api", "database").body(Json.object("name", name)));
-    out.println("Created database " + Json.quote(name) + ".");
+    Request listing = Request.get("_api", "user", name, "database").parameter("full", true);
+    for (Map.Entry<String, JsonNode> stored : json(listing).path("result").properties()) {
+      String database = stored.getKey();
+      String level = stored.getValue().path("permission").asText();
+      if (!levels.containsKey(database) && level.matches("ro|rw")) {
+        json(Request.delete("_api", "user", name, "database", database, "*"));
+        json(Request.delete("_api", "user", name, "database", database));
+        out.printf("Took database %s from %s.%n", Json.quote(database), user);
+      }
+    }
   }
 
   private Optional<JsonNode> find(Login.Password user) {

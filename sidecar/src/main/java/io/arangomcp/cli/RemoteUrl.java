@@ -18,7 +18,7 @@ final class RemoteUrl {
     } catch (URISyntaxException _) {
       // Refused below, in words that do not repeat a password.
     }
-    throw new SettingsException(
-        "--remote must be a URL such as https://mcp.example.com/mcp, with no password in it.", 2);
+    throw SettingsException.ofUsage(
+        "--remote must be a URL such as https://mcp.example.com/mcp, with no password in it.");
   }
 }

@@ -29,11 +29,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -71,9 +70,7 @@ final class SelfTest {
   }
 
   private static Map<String, String> variables(Settings settings, String scratch) {
-    PortableSettings portable = PortableSettings.of(settings);
-    Map<String, String> variables = new HashMap<>(portable.values());
-    portable.paths().forEach((name, path) -> variables.put(name, path.toString()));
+    Map<String, String> variables = PortableSettings.of(settings).variables();
     variables.keySet().removeIf(name -> !name.startsWith("ARANGO_"));
     if (ProvisionSettings.namesAdministrator(settings)) {
       Login.Password administrator = ProvisionSettings.administrator(settings);
@@ -83,9 +80,8 @@ final class SelfTest {
     }
     variables.put(ConnectionSettings.DATABASE.name(), scratch);
     variables.put(PolicySettings.PROFILE.name(), "admin");
-    variables.put(
-        PolicySettings.TOOLSETS.name(),
-        Profile.TOOLSETS.stream().map(Texts::lowerCase).collect(Collectors.joining(",")));
+    List<String> toolsets = Profile.TOOLSETS.stream().map(Texts::lowerCase).toList();
+    variables.put(PolicySettings.TOOLSETS.name(), String.join(",", toolsets));
     variables.put(PolicySettings.CONFIRMATION_SECRET.name(), Texts.randomId());
     variables.put(FileSettings.ROOT.name(), "files");
     variables.put("ENABLE_JS_TRANSACTIONS", "true");
@@ -103,8 +99,7 @@ final class SelfTest {
     }
     exists.set(true);
     report.ok(TOPIC, "create-database " + scratch);
-    Thread onInterrupt = new Thread(this::remove);
-    Runtime.getRuntime().addShutdownHook(onInterrupt);
+    Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
     try {
       new SelfTestCalls(report, sidecar.gate().exposure().all(), this::call, this::provide).run();
     } finally {
@@ -119,10 +114,8 @@ final class SelfTest {
     sidecar.abortTransactions("the self-test ended");
     JsonNode reply = call("delete-database", Json.object("database_name", scratch));
     if (reply.has("error")) {
-      report.fail(
-          TOPIC,
-          reply.at("/error/message").asText(),
-          "Delete the database " + scratch + " yourself.");
+      String remedy = "Delete the database " + scratch + " yourself.";
+      report.fail(TOPIC, reply.at("/error/message").asText(), remedy);
     } else {
       report.ok(TOPIC, "delete-database " + scratch);
     }

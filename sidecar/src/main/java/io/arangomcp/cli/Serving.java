@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
+import io.arangomcp.identity.Caller;
 import io.arangomcp.telemetry.Logs;
 import io.arangomcp.transport.Dispatcher;
 import io.arangomcp.transport.StdioTransport;
@@ -32,11 +33,9 @@ public final class Serving implements AutoCloseable {
     dispatcher = sidecar.dispatcher();
     boolean onStdio = settings.get(ServerSettings.TRANSPORT) == ServerSettings.Transport.STDIO;
     listener = onStdio ? null : sidecar.listen(dispatcher);
+    Caller local = sidecar.localCaller();
     stdio =
-        onStdio
-            ? new StdioTransport(
-                dispatcher, sidecar.localCaller(), environment.in(), environment.out())
-            : null;
+        onStdio ? new StdioTransport(dispatcher, local, environment.in(), environment.out()) : null;
     sidecar.start();
     if (stdio != null) {
       Thread.ofPlatform().name("stdio").daemon().start(this::serveStdio);
@@ -56,17 +55,16 @@ public final class Serving implements AutoCloseable {
     Logs.configure(settings, environment.err());
     settings.warnings().forEach(LOG::warning);
     try (Serving serving = new Serving(settings, environment)) {
-      Runtime.getRuntime()
-          .addShutdownHook(
-              new Thread(
-                  () -> {
-                    serving.close();
-                    // A signal is a normal end, which the JVM would report as a failure.
-                    Runtime.getRuntime().halt(0);
-                  }));
+      Runtime.getRuntime().addShutdownHook(new Thread(serving::endOnSignal));
       serving.awaitEnd();
     }
     return 0;
+  }
+
+  /** A signal is a normal end, which the JVM would report as a failure. */
+  private void endOnSignal() {
+    close();
+    Runtime.getRuntime().halt(0);
   }
 
   public Sidecar sidecar() {

@@ -279,7 +279,7 @@ public final class Sidecar implements AutoCloseable {
         viewer,
         this::readyVersion,
         () -> foxxStatus(viewed.get()),
-        address -> ClientExamples.of(settings, environment, address));
+        new ClientExamples(settings, environment)::at);
   }
 
   /** Starts what a server does in the background. */

@@ -24,18 +24,8 @@ import java.util.Map;
 final class TrainingDatabase implements Endpoint {
   private static final JsonNode DOCUMENT =
       Json.object(
-          "_key",
-          "1",
-          "_id",
-          "documents/1",
-          "name",
-          "Zoë",
-          "text",
-          "some words ".repeat(20),
-          "figures",
-          List.of(7, 0.5),
-          "nested",
-          Json.object("flag", true));
+              "_key", "1", "_id", "documents/1", "name", "Zoë", "text", "some words ".repeat(20))
+          .setAll(Json.object("figures", List.of(7, 0.5), "nested", Json.object("flag", true)));
 
   private TrainingDatabase() {}
 
@@ -57,18 +47,15 @@ final class TrainingDatabase implements Endpoint {
   public void serve(ServerRequest request, ServerResponse response) throws IOException {
     int rows =
         Http.method(request).equals("POST") ? Http.body(request).at("/bindVars/rows").asInt() : 0;
-    Http.send(
-        response,
-        200,
+    JsonNode stats = Json.object("scannedFull", rows, "executionTime", 0.001);
+    JsonNode body =
         Json.object(
             "result", Collections.nCopies(rows, DOCUMENT),
             "hasMore", false,
             "count", rows,
-            "extra",
-                Json.object(
-                    "warnings", List.of(),
-                    "stats", Json.object("scannedFull", rows, "executionTime", 0.001)),
+            "extra", Json.object("warnings", List.of(), "stats", stats),
             "collections", List.of("documents"),
-            "ast", List.of(Json.object("type", "root"))));
+            "ast", List.of(Json.object("type", "root")));
+    Http.send(response, 200, body);
   }
 }

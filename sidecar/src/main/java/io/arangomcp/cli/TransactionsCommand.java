@@ -22,8 +22,10 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,17 +36,8 @@ import picocli.CommandLine.Parameters;
  * Takes a JavaScript transaction from ArangoDB 3.12 to a named one, which also runs on ArangoDB 4.
  */
 @Command(name = "transactions", description = "Write, check, test and run named transactions.")
-final class TransactionsCommand {
-  private static final int BAD_USAGE = 2;
+record TransactionsCommand(Environment environment, Supplier<Settings> settings) {
   private static final String TOOL = "run-named-transaction";
-
-  private final Environment environment;
-  private final Supplier<Settings> settings;
-
-  TransactionsCommand(Environment environment, Supplier<Settings> settings) {
-    this.environment = environment;
-    this.settings = settings;
-  }
 
   @Command(
       name = "new",
@@ -59,9 +52,9 @@ final class TransactionsCommand {
               description = "The JSON body of POST /_api/transaction.")
           Path from) {
     if (!TransactionFolder.isLegalName(name)) {
-      throw new SettingsException("A transaction's " + TransactionFolder.NAME_RULE, BAD_USAGE);
+      throw SettingsException.ofUsage("A transaction's " + TransactionFolder.NAME_RULE);
     }
-    PortedRequest request = new PortedRequest(JsonFiles.object(resolve(from)));
+    PortedRequest request = new PortedRequest(JsonFiles.object(environment.resolve(from)));
     Path folder = ownFolder().resolve(name);
     try {
       Files.createDirectories(ownFolder());
@@ -89,15 +82,11 @@ final class TransactionsCommand {
               description =
                   "A transaction's folder, or one that holds several; MCP_TRANSACTIONS_DIR if omitted.")
           @Nullable List<Path> given) {
-    List<Path> folders =
-        (given == null ? List.of(ownFolder()) : given)
-            .stream()
-                .map(this::resolve)
-                .flatMap(
-                    path ->
-                        (isTransaction(path) ? List.of(path) : NamedTransactions.folders(path))
-                            .stream())
-                .toList();
+    List<Path> folders = new ArrayList<>();
+    for (Path named : given == null ? List.of(ownFolder()) : given) {
+      Path path = environment.resolve(named);
+      folders.addAll(isTransaction(path) ? List.of(path) : NamedTransactions.folders(path));
+    }
     if (folders.isEmpty()) {
       throw new SettingsException(
           "There is no transaction to check. Each is a folder with a transaction.json.");
@@ -168,9 +157,8 @@ final class TransactionsCommand {
       Outcome outcome = sidecar.call(Client.silent(), TOOL, arguments);
       if (outcome instanceof Outcome.Unavailable) {
         throw new SettingsException(
-            "The profile or the access rules do not allow "
-                + TOOL
-                + ", so nothing was run. Try --profile developer.");
+            "The profile or the access rules do not allow %s, so nothing was run. Try --profile developer."
+                .formatted(TOOL));
       }
       if (outcome instanceof Outcome.Failed failed
           && failed.failure().wireCode().startsWith("confirmation")
@@ -184,30 +172,23 @@ final class TransactionsCommand {
 
   private JsonNode parameters(@Nullable String text, @Nullable Path file) {
     if (text != null && file != null) {
-      throw new SettingsException("Give --params or --params-file, not both.", BAD_USAGE);
+      throw SettingsException.ofUsage("Give --params or --params-file, not both.");
     }
     try {
       return file != null
-          ? JsonFiles.object(resolve(file))
+          ? JsonFiles.object(environment.resolve(file))
           : Json.parseInput(text == null ? "{}" : text);
     } catch (JsonProcessingException e) {
-      throw new SettingsException("--params is not JSON: " + Json.complaint(e), BAD_USAGE);
+      throw SettingsException.ofUsage("--params is not JSON: " + Json.complaint(e));
     }
   }
 
   private Path ownFolder() {
-    return settings
-        .get()
-        .find(WorkerSettings.TRANSACTIONS_DIR)
-        .map(environment.directory()::resolve)
-        .orElseThrow(
-            () ->
-                new SettingsException(
-                    "Say where your transactions are kept, with --transactions-dir or MCP_TRANSACTIONS_DIR.",
-                    BAD_USAGE));
-  }
-
-  private Path resolve(Path path) {
-    return environment.directory().resolve(path);
+    Optional<String> folder = settings.get().find(WorkerSettings.TRANSACTIONS_DIR);
+    if (folder.isEmpty()) {
+      throw SettingsException.ofUsage(
+          "Say where your transactions are kept, with --transactions-dir or MCP_TRANSACTIONS_DIR.");
+    }
+    return environment.directory().resolve(folder.get());
   }
 }

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 
 /** How to reach ArangoDB, and as whom. */
 public final class ConnectionSettings {
-  static final SettingGroup GROUP = new SettingGroup("Connection");
+  static final SettingGroup ALL = new SettingGroup("Connection");
 
   public enum LoadBalancing {
     NONE,
@@ -26,86 +26,55 @@ public final class ConnectionSettings {
   }
 
   public static final Setting<List<URI>> HOSTS =
-      GROUP.add(
-          "ARANGO_HOSTS ARANGO_URL",
-          null,
-          ConnectionSettings::hosts,
-          "ArangoDB's URL, such as http://localhost:8529, or several with commas for failover.");
+      ALL.add("ARANGO_HOSTS ARANGO_URL", null, ConnectionSettings::hosts)
+          .help(
+              "ArangoDB's URL, such as http://localhost:8529, or several with commas for failover.");
   public static final Setting<String> DATABASE =
-      GROUP.add(
-          "ARANGO_DEFAULT_DB_NAME ARANGO_DB",
-          "_system",
-          Parsers::text,
-          "The database of calls that name none. If it is missing, the first write creates it.");
+      ALL.add("ARANGO_DEFAULT_DB_NAME ARANGO_DB", "_system", Parsers::text)
+          .help(
+              "The database of calls that name none. If it is missing, the first write creates it.");
   public static final Setting<String> USERNAME =
-      GROUP.add(
-          "ARANGO_USERNAME", null, Parsers::text, "The database user; root if none is named.");
+      ALL.add("ARANGO_USERNAME", null, Parsers::text)
+          .help("The database user; root if none is named.");
   public static final Setting<String> PASSWORD =
-      GROUP.secret("ARANGO_PASSWORD", "That user's password or access token.");
+      ALL.secret("ARANGO_PASSWORD", "That user's password or access token.");
   static final Setting<String> ROOT_USERNAME =
-      GROUP.add(
-          "ARANGO_ROOT_USERNAME",
-          null,
-          Parsers::text,
-          "The same as ARANGO_USERNAME, and preferred to it. The user need not be root.");
+      ALL.add("ARANGO_ROOT_USERNAME", null, Parsers::text)
+          .help("The same as ARANGO_USERNAME, and preferred to it. The user need not be root.");
   static final Setting<String> ROOT_PASSWORD =
-      GROUP.secret("ARANGO_ROOT_PASSWORD", "The password that goes with ARANGO_ROOT_USERNAME.");
+      ALL.secret("ARANGO_ROOT_PASSWORD", "The password that goes with ARANGO_ROOT_USERNAME.");
   static final Setting<String> TOKEN =
-      GROUP.secret("ARANGO_TOKEN", "A JWT to send in place of a user name and password.");
+      ALL.secret("ARANGO_TOKEN", "A JWT to send in place of a user name and password.");
   public static final Setting<Boolean> VERIFY_TLS =
-      GROUP.add(
-          "ARANGO_VERIFY_SSL",
-          "true",
-          Parsers::flag,
-          "Whether ArangoDB's certificate and host name are checked.");
+      ALL.add("ARANGO_VERIFY_SSL", "true", Parsers::flag)
+          .help("Whether ArangoDB's certificate and host name are checked.");
   public static final Setting<Path> CA_FILE =
-      GROUP.add(
-          "ARANGO_SSL_CERT_PATH",
-          null,
-          Parsers::file,
-          "A PEM file of certificate authorities to trust in place of Java's.");
+      ALL.add("ARANGO_SSL_CERT_PATH", null, Parsers::file)
+          .help("A PEM file of certificate authorities to trust in place of Java's.");
   public static final Setting<LoadBalancing> LOAD_BALANCING =
-      GROUP.add(
-          "ARANGO_LOAD_BALANCING",
-          "none",
-          Parsers.choice(LoadBalancing.class),
-          "With several hosts: none (the first that answers), round-robin or one-random.");
+      ALL.add("ARANGO_LOAD_BALANCING", "none", Parsers.choice(LoadBalancing.class))
+          .help("With several hosts: none (the first that answers), round-robin or one-random.");
   public static final Setting<String> CONNECTION =
-      GROUP.add(
-          "ARANGO_CONNECTION",
-          null,
-          Parsers::text,
-          "A connection in the connections file, which is used whole; without it, the file's default.");
+      ALL.add("ARANGO_CONNECTION", null, Parsers::text)
+          .help(
+              "A connection in the connections file, which is used whole; without it, the file's default.");
   public static final Setting<Path> CONNECTIONS_FILE =
-      GROUP.add(
-          "ARANGO_CONNECTIONS_FILE",
-          "config/profiles.json",
-          Path::of,
-          "The file of named connections.");
+      ALL.add("ARANGO_CONNECTIONS_FILE", "config/profiles.json", Path::of)
+          .help("The file of named connections.");
   public static final Setting<Path> ENV_FILE =
-      GROUP.add(
-          "ARANGO_ENV_FILE",
-          ".env",
-          Path::of,
-          "A file of settings; /dev/null for none. The default is read only if no server is named.");
+      ALL.add("ARANGO_ENV_FILE", ".env", Path::of)
+          .help(
+              "A file of settings; /dev/null for none. The default is read only if no server is named.");
   public static final Setting<Integer> MAX_RETRIES =
-      GROUP.add(
-          "CONNECT_MAX_RETRIES",
-          "5",
-          Parsers.integer(0, 1000),
-          "How often the first connection is tried again. Calls always try for themselves.");
+      ALL.add("CONNECT_MAX_RETRIES", "5", Parsers.integer(0, 1000))
+          .help("How often the first connection is tried again. Calls always try for themselves.");
   public static final Setting<Duration> INITIAL_BACKOFF =
-      GROUP.add(
-          "CONNECT_INITIAL_BACKOFF",
-          "1.0",
-          Parsers.seconds(0, 3600),
-          "Seconds before the first retry; it doubles up to 30.");
+      ALL.add("CONNECT_INITIAL_BACKOFF", "1.0", Parsers.seconds(0, 3600))
+          .help("Seconds before the first retry; it doubles up to 30.");
   public static final Setting<Duration> STARTUP_BUDGET =
-      GROUP.add(
-          "STARTUP_CONNECT_BUDGET",
-          "8.0",
-          Parsers.seconds(0, 3600),
-          "Seconds after start during which calls wait for the first connection. The handshake never waits.");
+      ALL.add("STARTUP_CONNECT_BUDGET", "8.0", Parsers.seconds(0, 3600))
+          .help(
+              "Seconds after start during which calls wait for the first connection. The handshake never waits.");
 
   static final List<Setting<String>> CREDENTIALS =
       List.of(TOKEN, ROOT_USERNAME, ROOT_PASSWORD, USERNAME, PASSWORD);

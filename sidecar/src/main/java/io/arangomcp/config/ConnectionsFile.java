@@ -5,11 +5,11 @@ import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /** Named connections, {@code {default, profiles: {name: {url, database, auth}}}}, as variables. */
 final class ConnectionsFile {
@@ -35,16 +35,12 @@ final class ConnectionsFile {
       throw new SettingsException(
           file + " must hold an object with the connections under \"profiles\".");
     }
-    content
-        .fieldNames()
-        .forEachRemaining(
-            key -> {
-              String suggestion = Texts.suggestion(key, Set.of("default"));
-              if (!key.equals("default") && !suggestion.isEmpty()) {
-                throw new SettingsException(
-                    file + ": unknown key " + Json.quote(key) + "." + suggestion);
-              }
-            });
+    for (String key : keys(content)) {
+      String suggestion = Texts.suggestion(key, Set.of("default"));
+      if (!key.equals("default") && !suggestion.isEmpty()) {
+        throw new SettingsException(file + ": unknown key " + Json.quote(key) + "." + suggestion);
+      }
+    }
     String chosen = name.orElse(content.path("default").asText(""));
     if (chosen.isEmpty()) {
       return Map.of();
@@ -53,48 +49,39 @@ final class ConnectionsFile {
     if (!profiles.path(chosen).isObject()) {
       throw new SettingsException(
           "%s has no connection %s under \"profiles\". It has: %s."
-              .formatted(
-                  file,
-                  Json.quote(chosen),
-                  profiles
-                      .propertyStream()
-                      .map(Map.Entry::getKey)
-                      .collect(Collectors.joining(", "))));
+              .formatted(file, Json.quote(chosen), String.join(", ", keys(profiles))));
     }
     String place = file + ", connection " + Json.quote(chosen);
     Map<String, String> values = new HashMap<>();
-    profiles
-        .get(chosen)
-        .forEachEntry(
-            (key, value) -> {
-              if (key.equals("auth") && value.isObject()) {
-                value.forEachEntry(
-                    (part, text) ->
-                        values.put(variable(AUTH_VARIABLES, part, place), text(part, text, place)));
-              } else if (WITHOUT_EFFECT.contains(key)) {
-                warnings.accept(place + ": " + key + " has no effect on this server.");
-              } else if (key.equals("auth")) {
-                throw new SettingsException(
-                    place + ": auth must be {username, password} or {token}.");
-              } else {
-                values.put(variable(VARIABLES, key, place), text(key, value, place));
-              }
-            });
+    for (String key : keys(profiles.get(chosen))) {
+      JsonNode value = profiles.get(chosen).get(key);
+      if (key.equals("auth") && value.isObject()) {
+        for (String part : keys(value)) {
+          values.put(variable(AUTH_VARIABLES, part, place), text(part, value.get(part), place));
+        }
+      } else if (WITHOUT_EFFECT.contains(key)) {
+        warnings.accept(place + ": " + key + " has no effect on this server.");
+      } else if (key.equals("auth")) {
+        throw new SettingsException(place + ": auth must be {username, password} or {token}.");
+      } else {
+        values.put(variable(VARIABLES, key, place), text(key, value, place));
+      }
+    }
     if (values.getOrDefault("ARANGO_URL", "").isBlank()) {
       throw new SettingsException(place + " has no url.");
     }
     return values;
   }
 
+  private static List<String> keys(JsonNode object) {
+    return object.propertyStream().map(Map.Entry::getKey).toList();
+  }
+
   private static String variable(Map<String, String> variables, String key, String place) {
     String variable = variables.get(key);
     if (variable == null) {
-      throw new SettingsException(
-          place
-              + ": unknown key "
-              + Json.quote(key)
-              + "."
-              + Texts.suggestion(key, variables.keySet()));
+      String suggestion = Texts.suggestion(key, variables.keySet());
+      throw new SettingsException(place + ": unknown key " + Json.quote(key) + "." + suggestion);
     }
     return variable;
   }

@@ -61,17 +61,11 @@ final class DotEnvFile {
   private void add(String name, String value) {
     Matcher swallowed = SWALLOWED.matcher(value);
     if (swallowed.find() && SettingNames.meantBy(swallowed.group(1)).isPresent()) {
-      fault(
-          swallowed.group(1),
-          "%s is inside the value of "
-              + name
-              + ". Give it a line of its own, and close any quote that you open.");
+      String advice = "Give it a line of its own, and close any quote that you open.";
+      fault(swallowed.group(1), "%s is inside the value of " + name + ". " + advice);
     }
-    values.put(
-        name,
-        REFERENCE
-            .matcher(value)
-            .replaceAll(found -> Matcher.quoteReplacement(expand(name, found))));
+    Matcher references = REFERENCE.matcher(value);
+    values.put(name, references.replaceAll(found -> Matcher.quoteReplacement(expand(name, found))));
   }
 
   /** A message never quotes the line, which may hold a password. */
@@ -91,12 +85,9 @@ final class DotEnvFile {
     String other = reference.group(1);
     String value = values.getOrDefault(other, environment.getOrDefault(other, reference.group(2)));
     if (value == null && name.matches("(?i)(MCP|ARANGO)_.*")) {
-      SettingNames.meantBy(name)
-          .ifPresent(
-              ours ->
-                  fault(
-                      ours,
-                      "%s uses a ${VARIABLE} that is not set. Set it, or write ${VARIABLE:-default}."));
+      String advice =
+          "%s uses a ${VARIABLE} that is not set. Set it, or write ${VARIABLE:-default}.";
+      SettingNames.meantBy(name).ifPresent(ours -> fault(ours, advice));
     }
     return requireNonNullElse(value, "");
   }

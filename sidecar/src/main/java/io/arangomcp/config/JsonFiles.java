@@ -18,13 +18,15 @@ public final class JsonFiles {
       }
       throw new SettingsException(file + " must hold one JSON object.");
     } catch (JsonProcessingException e) {
-      JsonLocation at = e.getLocation();
       throw new SettingsException(
           "%s is not plain JSON%s. Look for a comment, a stray comma, a missing double quote, a repeated name, or more than %d levels."
-              .formatted(
-                  file,
-                  at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr(),
-                  Json.MAX_INPUT_DEPTH));
+              .formatted(file, placeOf(e), Json.MAX_INPUT_DEPTH));
     }
+  }
+
+  /** Words with a leading space that say where the fault is; empty if that is not known. */
+  public static String placeOf(JsonProcessingException fault) {
+    JsonLocation at = fault.getLocation();
+    return at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
   }
 }

@@ -9,82 +9,52 @@ import java.util.regex.Pattern;
 
 /** How much work callers may ask for. */
 public final class LimitSettings {
-  static final SettingGroup GROUP = new SettingGroup("Limits");
+  static final SettingGroup ALL = new SettingGroup("Limits");
 
   private static final Duration MAX_QUERY_RUNTIME = Duration.ofSeconds(30);
 
   public static final Setting<Duration> QUERY_RUNTIME =
-      GROUP.add(
-          "DEFAULT_AQL_MAX_RUNTIME",
-          "30.0",
-          text -> queryRuntime(Parsers.seconds(text)),
-          "Seconds that a query, or one page of it, may run; 0 or less, or over 30, means 30.");
+      ALL.add("DEFAULT_AQL_MAX_RUNTIME", "30.0", text -> queryRuntime(Parsers.seconds(text)))
+          .help(
+              "Seconds that a query, or one page of it, may run; 0 or less, or over 30, means 30.");
   public static final Setting<Integer> QUERY_MEMORY_MB =
-      GROUP.add(
-          "MCP_AQL_MEMORY_LIMIT_MB",
-          "1024",
-          Parsers.integer(1, 1_000_000),
-          "MiB of ArangoDB's memory that one query may use.");
+      ALL.add("MCP_AQL_MEMORY_LIMIT_MB", "1024", Parsers.integer(1, 1_000_000))
+          .help("MiB of ArangoDB's memory that one query may use.");
   public static final Setting<Integer> REPLY_BYTES =
-      GROUP.add(
-          "MCP_REPLY_BYTES",
-          "40000",
-          Parsers.integer(10_000, 2_000_000),
-          "Bytes of data in the reply to a read. A longer list comes in pages, and a larger document is shortened.");
+      ALL.add("MCP_REPLY_BYTES", "40000", Parsers.integer(10_000, 2_000_000))
+          .help(
+              "Bytes of data in the reply to a read. A longer list comes in pages, and a larger document is shortened.");
   public static final Setting<Integer> RATE_PER_MINUTE =
-      GROUP.add(
-          "MCP_ACTOR_RATE_LIMIT_PER_MINUTE",
-          "600",
-          Parsers.integer(1, 1_000_000),
-          "Calls a minute for each actor.");
+      ALL.add("MCP_ACTOR_RATE_LIMIT_PER_MINUTE", "600", Parsers.integer(1, 1_000_000))
+          .help("Calls a minute for each actor.");
   public static final Setting<Integer> RATE_BURST =
-      GROUP.add(
-          "MCP_ACTOR_RATE_LIMIT_BURST",
-          "200",
-          Parsers.integer(1, 100_000),
-          "Calls that an actor may make at once before the rate applies.");
+      ALL.add("MCP_ACTOR_RATE_LIMIT_BURST", "200", Parsers.integer(1, 100_000))
+          .help("Calls that an actor may make at once before the rate applies.");
   public static final Setting<Integer> GLOBAL_CONCURRENCY =
-      GROUP.add(
-          "MCP_GLOBAL_MAX_CONCURRENCY",
-          "64",
-          Parsers.integer(1, 10_000),
-          "Calls in flight, over all actors.");
+      ALL.add("MCP_GLOBAL_MAX_CONCURRENCY", "64", Parsers.integer(1, 10_000))
+          .help("Calls in flight, over all actors.");
   public static final Setting<Map<String, Integer>> CLASS_CONCURRENCY =
-      GROUP.add(
-          "MCP_CLASS_CONCURRENCY_LIMITS",
-          "standard=32,query=16,bulk=8,control=4,external=8",
-          LimitSettings::classLimits,
-          "Calls in flight for each limit class; a class left out takes the global figure.");
+      ALL.add(
+              "MCP_CLASS_CONCURRENCY_LIMITS",
+              "standard=32,query=16,bulk=8,control=4,external=8",
+              LimitSettings::classLimits)
+          .help("Calls in flight for each limit class; a class left out takes the global figure.");
   public static final Setting<Integer> RETRY_AFTER_MS =
-      GROUP.add(
-          "MCP_LIMITER_RETRY_AFTER_MS",
-          "250",
-          Parsers.integer(1, 60_000),
-          "The wait suggested to a call refused for concurrency.");
+      ALL.add("MCP_LIMITER_RETRY_AFTER_MS", "250", Parsers.integer(1, 60_000))
+          .help("The wait suggested to a call refused for concurrency.");
   public static final Setting<Integer> SCAN_DOCUMENTS =
-      GROUP.add(
-          "MCP_MAX_SCAN_DOCUMENTS",
-          "50000",
-          Parsers.integer(0, 10_000_000),
-          "Documents that retrieve and upserts may read one by one, for want of an index; and whose revisions are compared to find what AQL wrote, where its text cannot show that.");
+      ALL.add("MCP_MAX_SCAN_DOCUMENTS", "50000", Parsers.integer(0, 10_000_000))
+          .help(
+              "Documents that retrieve and upserts may read one by one, for want of an index; and whose revisions are compared to find what AQL wrote, where its text cannot show that.");
   public static final Setting<Integer> OPEN_CURSORS =
-      GROUP.add(
-          "MCP_MAX_OPEN_CURSORS",
-          "50",
-          Parsers.integer(1, 10_000),
-          "Unfinished paged results for each actor.");
+      ALL.add("MCP_MAX_OPEN_CURSORS", "50", Parsers.integer(1, 10_000))
+          .help("Unfinished paged results for each actor.");
   public static final Setting<Integer> OPEN_TRANSACTIONS =
-      GROUP.add(
-          "MCP_MAX_OPEN_TRANSACTIONS",
-          "16",
-          Parsers.integer(1, 10_000),
-          "Open stream transactions for each actor.");
+      ALL.add("MCP_MAX_OPEN_TRANSACTIONS", "16", Parsers.integer(1, 10_000))
+          .help("Open stream transactions for each actor.");
   public static final Setting<Duration> TRANSACTION_LIFETIME =
-      GROUP.add(
-          "MCP_TRANSACTION_LIFETIME_SECONDS",
-          "300",
-          Parsers.seconds(1, 86_400),
-          "Seconds that a stream transaction is kept alive before it is aborted.");
+      ALL.add("MCP_TRANSACTION_LIFETIME_SECONDS", "300", Parsers.seconds(1, 86_400))
+          .help("Seconds that a stream transaction is kept alive before it is aborted.");
 
   private LimitSettings() {}
 

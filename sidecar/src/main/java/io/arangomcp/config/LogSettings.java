@@ -5,7 +5,7 @@ import java.util.logging.Level;
 
 /** What is written to stderr. */
 public final class LogSettings {
-  static final SettingGroup GROUP = new SettingGroup("Logs");
+  static final SettingGroup ALL = new SettingGroup("Logs");
 
   public enum Format {
     TEXT,
@@ -13,19 +13,14 @@ public final class LogSettings {
   }
 
   public static final Setting<Level> LEVEL =
-      GROUP.add(
-          "LOG_LEVEL ARANGO_LOG_LEVEL",
-          "INFO",
-          LogSettings::level,
-          "DEBUG, INFO, WARNING, ERROR or SILENT.");
+      ALL.add("LOG_LEVEL ARANGO_LOG_LEVEL", "INFO", LogSettings::level)
+          .help("DEBUG, INFO, WARNING, ERROR or SILENT.");
   public static final Setting<Format> FORMAT =
-      GROUP.add("LOG_FORMAT", "text", Parsers.choice(Format.class), "text or json.");
+      ALL.add("LOG_FORMAT", "text", Parsers.choice(Format.class)).help("text or json.");
   public static final Setting<Boolean> QUERIES =
-      GROUP.add(
-          "LOG_AQL_QUERIES",
-          "false",
-          Parsers::flag,
-          "Whether the first 100 characters of a query are logged, in place of its length and hash. Bind values never are.");
+      ALL.add("LOG_AQL_QUERIES", "false", Parsers::flag)
+          .help(
+              "Whether the first 100 characters of a query are logged, in place of its length and hash. Bind values never are.");
 
   private LogSettings() {}
 

@@ -1,11 +1,13 @@
 package io.arangomcp.config;
 
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * The settings in force as variables for a stdio server that starts in another folder with an empty
@@ -18,7 +20,7 @@ import java.util.Set;
 public record PortableSettings(
     Map<String, String> values, Map<String, Path> paths, boolean holdsSecret) {
   private static final Set<SettingGroup> LEFT_OUT_GROUPS =
-      Set.of(ServerSettings.GROUP, IdentitySettings.GROUP, ProvisionSettings.GROUP);
+      Set.of(ServerSettings.ALL, IdentitySettings.ALL, ProvisionSettings.ALL);
 
   /** Files of settings are spelled out, and an assistant can read its client's settings. */
   private static final Set<Setting<?>> LEFT_OUT =
@@ -43,9 +45,8 @@ public record PortableSettings(
               : setting.name();
       boolean inFile = !setting.names().contains(given.variable());
       if (inFile || settings.get(setting) instanceof Path) {
-        paths.put(
-            inFile ? name + "_FILE" : name,
-            settings.resolve(Path.of(given.text().strip())).normalize());
+        Path path = settings.resolve(Path.of(given.text().strip())).normalize();
+        paths.put(inFile ? name + "_FILE" : name, path);
       } else {
         values.put(name, given.text());
         holdsSecret |= setting.secret();
@@ -64,16 +65,21 @@ public record PortableSettings(
     return new PortableSettings(values, paths, holdsSecret);
   }
 
+  /** The values and the paths together, in the order of their names. */
+  public Map<String, String> variables() {
+    Map<String, String> variables = new TreeMap<>(values);
+    paths.forEach((variable, path) -> variables.put(variable, path.toString()));
+    return variables;
+  }
+
   private static List<Setting<?>> carried(Settings settings, Login login) {
-    Optional<Setting<String>> credential = credential(settings, login);
-    return Settings.GROUPS.stream()
-        .filter(group -> !LEFT_OUT_GROUPS.contains(group))
-        .flatMap(group -> group.settings().stream())
-        .filter(setting -> settings.isFilled(setting) && !LEFT_OUT.contains(setting))
-        .filter(
-            setting ->
-                !ConnectionSettings.CREDENTIALS.contains(setting)
-                    || credential.equals(Optional.of(setting)))
+
+    Set<Setting<?>> leftOut = new HashSet<>(LEFT_OUT);
+    leftOut.addAll(ConnectionSettings.CREDENTIALS);
+    credential(settings, login).ifPresent(leftOut::remove);
+    LEFT_OUT_GROUPS.forEach(group -> leftOut.addAll(group.settings()));
+    return Settings.all()
+        .filter(each -> settings.isFilled(each) && !leftOut.contains(each))
         .toList();
   }
 

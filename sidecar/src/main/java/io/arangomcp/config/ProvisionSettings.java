@@ -2,16 +2,13 @@ package io.arangomcp.config;
 
 /** The administrator's login, which a serving sidecar never uses. */
 public final class ProvisionSettings {
-  static final SettingGroup GROUP = new SettingGroup("Provisioning");
+  static final SettingGroup ALL = new SettingGroup("Provisioning");
 
   static final Setting<String> USERNAME =
-      GROUP.add(
-          "ARANGO_ADMIN_USERNAME",
-          "root",
-          Parsers::text,
-          "The administrator that `provision` logs in as.");
+      ALL.add("ARANGO_ADMIN_USERNAME", "root", Parsers::text)
+          .help("The administrator that `provision` logs in as.");
   static final Setting<String> PASSWORD =
-      GROUP.secret(
+      ALL.secret(
           "ARANGO_ADMIN_PASSWORD",
           "That administrator's password. Only `provision` and `doctor --self-test` use it.");
 

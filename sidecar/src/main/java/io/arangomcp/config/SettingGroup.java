@@ -14,7 +14,16 @@ public final class SettingGroup {
     this.title = title;
   }
 
-  /** Declares a setting; {@code names} may list other names after its own, split by spaces. */
+  /** A setting that is declared once it has its help. */
+  interface Undocumented<T> {
+    Setting<T> help(String help);
+  }
+
+  /** {@code names} may list other names after the setting's own, split by spaces. */
+  <T> Undocumented<T> add(String names, @Nullable String fallback, Function<String, T> parser) {
+    return help -> add(names, fallback, parser, help);
+  }
+
   <T> Setting<T> add(
       String names, @Nullable String fallback, Function<String, T> parser, String help) {
     return declared(new Setting<>(List.of(names.split(" ", -1)), fallback, false, parser, help));

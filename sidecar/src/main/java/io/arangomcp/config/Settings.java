@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -19,22 +20,22 @@ import java.util.stream.Stream;
 public final class Settings {
   public static final List<SettingGroup> GROUPS =
       List.of(
-          ConnectionSettings.GROUP,
-          ServerSettings.GROUP,
-          IdentitySettings.GROUP,
-          PolicySettings.GROUP,
-          LimitSettings.GROUP,
-          ScriptSettings.GROUP,
-          WorkerSettings.GROUP,
-          TemplateSettings.GROUP,
+          ConnectionSettings.ALL,
+          ServerSettings.ALL,
+          IdentitySettings.ALL,
+          PolicySettings.ALL,
+          LimitSettings.ALL,
+          ScriptSettings.ALL,
+          WorkerSettings.ALL,
+          TemplateSettings.ALL,
           WriteSettings.GROUP,
-          ConsoleSettings.GROUP,
-          EmbeddingSettings.GROUP,
-          FileSettings.GROUP,
+          ConsoleSettings.ALL,
+          EmbeddingSettings.ALL,
+          FileSettings.ALL,
           StateSettings.GROUP,
-          LogSettings.GROUP,
-          TelemetrySettings.GROUP,
-          ProvisionSettings.GROUP);
+          LogSettings.ALL,
+          TelemetrySettings.ALL,
+          ProvisionSettings.ALL);
 
   private final Sources sources;
   private final Map<String, Object> values = new HashMap<>();
@@ -59,19 +60,20 @@ public final class Settings {
     return settings;
   }
 
-  static Stream<Setting<?>> all() {
+  public static Stream<Setting<?>> all() {
     return GROUPS.stream().flatMap(group -> group.settings().stream());
   }
 
   /** The value of a setting that has a default or is required. */
   public <T> T get(Setting<T> setting) {
-    return find(setting)
-        .orElseThrow(
-            () -> new SettingsException(setting.name() + " is not set. " + setting.help()));
+    Optional<T> value = find(setting);
+    if (value.isEmpty()) {
+      throw new SettingsException(setting.name() + " is not set. " + setting.help());
+    }
+    return value.get();
   }
 
-  @SuppressWarnings(
-      "unchecked") // Only parse(Setting) stores values, each from its setting's parser.
+  @SuppressWarnings("unchecked") // Only parse stores values, each from its setting's parser.
   public <T> Optional<T> find(Setting<T> setting) {
     return Optional.ofNullable((T) values.get(setting.name()));
   }
@@ -80,10 +82,8 @@ public final class Settings {
   public Settings with(Setting<?> setting, String text) {
     Settings changed = new Settings(sources, warnings);
     changed.values.putAll(values);
-    changed.parse(
-        setting,
-        Optional.of(new Given(setting.name(), text, 0, "the command"))
-            .filter(_ -> !text.isBlank()));
+    Given given = new Given(setting.name(), text, 0, "the command");
+    changed.parse(setting, text.isBlank() ? Optional.empty() : Optional.of(given));
     return changed;
   }
 
@@ -120,19 +120,16 @@ public final class Settings {
   }
 
   private void parse(Setting<?> setting, Optional<Given> filled) {
+    Function<String, ?> parser = setting.parser();
     if (filled.isEmpty()) {
-      values.compute(
-          setting.name(),
-          (_, _) -> setting.fallback() == null ? null : setting.parser().apply(setting.fallback()));
+      String fallback = setting.fallback();
+      values.compute(setting.name(), (_, _) -> fallback == null ? null : parser.apply(fallback));
       return;
     }
     Given given = filled.get();
     try {
-      values.put(
-          setting.name(),
-          setting
-              .parser()
-              .apply(setting.secret() ? secretText(setting, given) : given.text().strip()));
+      String text = setting.secret() ? secretText(setting, given) : given.text().strip();
+      values.put(setting.name(), parser.apply(text));
     } catch (IllegalArgumentException e) {
       // A URL may carry a password.
       String shown =

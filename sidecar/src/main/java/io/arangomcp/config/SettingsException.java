@@ -15,6 +15,11 @@ public final class SettingsException extends RuntimeException {
     this.exitCode = exitCode;
   }
 
+  /** The command line is at fault, and not the settings. */
+  public static SettingsException ofUsage(String message) {
+    return new SettingsException(message, 2);
+  }
+
   public int exitCode() {
     return exitCode;
   }

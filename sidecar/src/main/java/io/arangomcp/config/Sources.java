@@ -124,24 +124,22 @@ final class Sources {
   void requireNoNearMiss(String credentialMap, Consumer<String> warn) {
     String referredTo = credentialMap.toUpperCase(Locale.ROOT);
     for (Source source : ranked) {
-      source.values.forEach(
-          (name, text) -> {
-            if (SettingNames.setting(name).isPresent()
-                || name.equals(COMPOSE_PORT)
-                || text.isBlank()
-                || referredTo.contains('"' + name + '"')) {
-              return;
-            }
-            Optional<String> meant = SettingNames.meantBy(name);
-            if (meant.isPresent() && !isInForce(meant.get(), text)) {
-              throw new SettingsException(
-                  "%s (from %s) is not a setting. Did you mean %s? Rename it, or remove it."
-                      .formatted(name, source.name, meant.get()));
-            }
-            if (name.startsWith("MCP_")) {
-              warn.accept(name + " is not a setting and is ignored.");
-            }
-          });
+      for (Map.Entry<String, String> variable : source.values.entrySet()) {
+        String name = variable.getKey();
+        boolean known = SettingNames.setting(name).isPresent() || name.equals(COMPOSE_PORT);
+        if (known || variable.getValue().isBlank() || referredTo.contains('"' + name + '"')) {
+          continue;
+        }
+        Optional<String> meant = SettingNames.meantBy(name);
+        if (meant.isPresent() && !isInForce(meant.get(), variable.getValue())) {
+          throw new SettingsException(
+              "%s (from %s) is not a setting. Did you mean %s? Rename it, or remove it."
+                  .formatted(name, source.name, meant.get()));
+        }
+        if (name.startsWith("MCP_")) {
+          warn.accept(name + " is not a setting and is ignored.");
+        }
+      }
     }
   }
 
@@ -157,8 +155,7 @@ final class Sources {
     Map<String, String> values = upperCased(passed.values);
     seen.add(values);
     List<String> lost = new ArrayList<>();
-    passed.faults.forEach(
-        fault -> lost.addAll(SettingNames.meantBy(fault.name()).stream().toList()));
+    passed.faults.forEach(fault -> SettingNames.meantBy(fault.name()).ifPresent(lost::add));
     values.forEach(
         (name, text) ->
             SettingNames.meantBy(name)
@@ -188,9 +185,8 @@ final class Sources {
     if (asked.isEmpty() && (server().isPresent() || !Files.exists(file))) {
       return;
     }
-    Map<String, String> connection =
-        new HashMap<>(
-            ConnectionsFile.read(file, name.map(given -> given.text.strip()), warnings::add));
+    Optional<String> chosen = name.map(given -> given.text.strip());
+    var connection = new HashMap<>(ConnectionsFile.read(file, chosen, warnings::add));
     if (asked.isPresent() && !connection.isEmpty()) {
       makeWayFor(connection, asked.get());
     } else if (CREDENTIALS.stream().anyMatch(credential -> filled(credential).isPresent())) {
@@ -227,17 +223,13 @@ final class Sources {
   }
 
   private Path path(Setting<Path> setting) {
-    return directory.resolve(
-        filled(setting)
-            .map(given -> given.text.strip())
-            .orElse(requireNonNull(setting.fallback())));
+    Optional<String> text = filled(setting).map(given -> given.text.strip());
+    return directory.resolve(text.orElse(requireNonNull(setting.fallback())));
   }
 
   private void add(String name, Map<String, String> variables) {
     Map<String, String> values = upperCased(variables);
-    values
-        .entrySet()
-        .removeIf(entry -> SettingNames.isServiceLink(entry.getKey(), entry.getValue()));
+    values.entrySet().removeIf(each -> SettingNames.isServiceLink(each.getKey(), each.getValue()));
     seen.add(Map.copyOf(values));
     ranked.add(new Source(name, values));
   }

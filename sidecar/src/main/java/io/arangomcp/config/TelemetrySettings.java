@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** Metrics, traces and audit events. */
 public final class TelemetrySettings {
-  static final SettingGroup GROUP = new SettingGroup("Telemetry");
+  static final SettingGroup ALL = new SettingGroup("Telemetry");
 
   public enum Exporter {
     NONE,
@@ -23,57 +23,37 @@ public final class TelemetrySettings {
   private static final String TRACES_PATH = "/v1/traces";
 
   public static final Setting<Path> AUDIT_FILE =
-      GROUP.add(
-          "MCP_AUDIT_FILE",
-          null,
-          Path::of,
-          "A file that audit events are appended to as JSON lines, in place of stderr.");
+      ALL.add("MCP_AUDIT_FILE", null, Path::of)
+          .help("A file that audit events are appended to as JSON lines, in place of stderr.");
   public static final Setting<Boolean> METRICS =
-      GROUP.add(
-          "METRICS_ENABLED",
-          "true",
-          Parsers::flag,
-          "Whether an HTTP server has Prometheus metrics.");
+      ALL.add("METRICS_ENABLED", "true", Parsers::flag)
+          .help("Whether an HTTP server has Prometheus metrics.");
   public static final Setting<Integer> METRICS_PORT =
-      GROUP.add(
-          "METRICS_PORT",
-          null,
-          Parsers.integer(1, 65535),
-          "A port of MCP_HOST that serves only the metrics, with no login. Without it they are on MCP_PORT, behind the callers' login.");
+      ALL.add("METRICS_PORT", null, Parsers.integer(1, 65535))
+          .help(
+              "A port of MCP_HOST that serves only the metrics, with no login. Without it they are on MCP_PORT, behind the callers' login.");
   public static final Setting<String> METRICS_PATH =
-      GROUP.add("METRICS_PATH", "/metrics", TelemetrySettings::path, "Where they are served.");
+      ALL.add("METRICS_PATH", "/metrics", TelemetrySettings::path).help("Where they are served.");
   public static final Setting<Exporter> TRACES =
-      GROUP.add(
-          "OTEL_TRACES_EXPORTER",
-          "none",
-          Parsers.choice(Exporter.class),
-          "none, or otlp to send spans as protobuf over HTTP.");
+      ALL.add("OTEL_TRACES_EXPORTER", "none", Parsers.choice(Exporter.class))
+          .help("none, or otlp to send spans as protobuf over HTTP.");
   public static final Setting<URI> TRACES_ENDPOINT =
-      GROUP.add(
-          "OTEL_EXPORTER_OTLP_ENDPOINT",
-          "http://localhost:4318",
-          TelemetrySettings::endpoint,
-          "The collector's URL; /v1/traces is added if absent.");
+      ALL.add("OTEL_EXPORTER_OTLP_ENDPOINT", "http://localhost:4318", TelemetrySettings::endpoint)
+          .help("The collector's URL; /v1/traces is added if absent.");
   public static final Setting<Map<String, String>> TRACES_HEADERS =
-      GROUP.secret(
+      ALL.secret(
           "OTEL_EXPORTER_OTLP_HEADERS",
           TelemetrySettings::headers,
           "Headers for the collector, as a list of name=value; values may be percent-encoded.");
   public static final Setting<Duration> TRACES_TIMEOUT =
-      GROUP.add(
-          "OTEL_EXPORTER_OTLP_TIMEOUT_SECONDS",
-          "10",
-          TelemetrySettings::timeout,
-          "Seconds that sending one batch of spans may take.");
+      ALL.add("OTEL_EXPORTER_OTLP_TIMEOUT_SECONDS", "10", TelemetrySettings::timeout)
+          .help("Seconds that sending one batch of spans may take.");
   public static final Setting<String> SERVICE_NAME =
-      GROUP.add(
-          "OTEL_SERVICE_NAME", "arangodb-mcp-server", Parsers::text, "The service.name of spans.");
+      ALL.add("OTEL_SERVICE_NAME", "arangodb-mcp-server", Parsers::text)
+          .help("The service.name of spans.");
   public static final Setting<String> SERVICE_VERSION =
-      GROUP.add(
-          "OTEL_SERVICE_VERSION",
-          null,
-          Parsers::text,
-          "The service.version of spans, if not the program's own.");
+      ALL.add("OTEL_SERVICE_VERSION", null, Parsers::text)
+          .help("The service.version of spans, if not the program's own.");
 
   private TelemetrySettings() {}
 
@@ -94,10 +74,8 @@ public final class TelemetrySettings {
     Pattern entry = Pattern.compile("([\\w.-]+)\\s*=\\s*([ -~]*)");
     for (String item : Parsers.list(text)) {
       // A percent sign that starts no escape of a printable character is part of the secret.
-      Matcher header =
-          entry.matcher(
-              URLDecoder.decode(
-                  item.replaceAll("%(?![2-7]\\p{XDigit})", "%25").replace("+", "%2B"), UTF_8));
+      String escaped = item.replaceAll("%(?![2-7]\\p{XDigit})", "%25").replace("+", "%2B");
+      Matcher header = entry.matcher(URLDecoder.decode(escaped, UTF_8));
       if (!header.matches()) {
         throw new IllegalArgumentException("a list of name=value, in ASCII");
       }

@@ -1,6 +1,7 @@
 package io.arangomcp.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.PolicySettings;
@@ -11,19 +12,12 @@ import io.arangomcp.telemetry.Verdict;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The requests, each with what it would change, and the operator's answer to one. */
-final class ApprovalPages {
+record ApprovalPages(Installation installation, Approvals approvals) {
   private static final int MOST_SHOWN = 30;
   private static final int LONGEST_NOTE = 500;
-
-  private final Installation installation;
-  private final Approvals approvals;
-
-  ApprovalPages(Installation installation, Approvals approvals) {
-    this.installation = installation;
-    this.approvals = approvals;
-  }
 
   Page list(Session session) {
     List<Approval> all = approvals.all();
@@ -50,18 +44,14 @@ final class ApprovalPages {
   }
 
   Page one(BrowserRequest browser, Session session) {
-    return approvals
-        .find(browser.query("id"))
-        .map(request -> new Page(Page.Section.APPROVALS, card(request, session)))
-        .orElseGet(
-            () ->
-                new Page(
-                    404,
-                    Page.Section.APPROVALS,
-                    Widgets.empty(
-                        "This request is closed",
-                        "Its approval was used, or it expired or was withdrawn. Repeating the call asks again."),
-                    false));
+    Optional<Approval> request = approvals.find(browser.query("id"));
+    if (request.isPresent()) {
+      return new Page(Page.Section.APPROVALS, card(request.get(), session));
+    }
+    String why =
+        "Its approval was used, or it expired or was withdrawn. Repeating the call asks again.";
+    return new Page(
+        404, Page.Section.APPROVALS, Widgets.empty("This request is closed", why), false);
   }
 
   void answer(BrowserRequest browser, Session session) {
@@ -99,15 +89,12 @@ final class ApprovalPages {
   }
 
   private void record(Operator operator, String answer, Approval request, Verdict verdict) {
-    new OperatorAudit(installation.audit())
-        .record(
-            operator,
-            answer,
-            Json.objectWithoutNulls(
-                "requested_by", request.actor(),
-                "tool", request.tool(),
-                "database_name", request.details().get("database")),
-            verdict);
+    ObjectNode target =
+        Json.objectWithoutNulls(
+            "requested_by", request.actor(),
+            "tool", request.tool(),
+            "database_name", request.details().get("database"));
+    new OperatorAudit(installation.audit()).record(operator, answer, target, verdict);
   }
 
   private Html card(Approval request, Session session) {
@@ -117,7 +104,7 @@ final class ApprovalPages {
         """
         <article class="card request">
         <header><h2><code>{}</code></h2>{}<span class="when">Asked {} · expires {}</span></header>
-        <p class="why"><b>{}</b> asks to run this{}. It needs approval because {}.</p>
+        <p class="why"><b>{}</b> asks to run this{}{}. It needs approval because {}.</p>
         {}
         <details{}><summary>Arguments</summary><dl class="facts">{}</dl></details>
         <footer>{}</footer>
@@ -127,10 +114,8 @@ final class ApprovalPages {
         Widgets.time(request.askedAt(), now),
         Widgets.time(request.expiresAt(), now),
         request.actor(),
-        Html.of(
-            "{}{}",
-            Html.when(content.has("database"), " in <b>{}</b>", content.path("database")),
-            Html.when(content.has("server"), " on <b>{}</b>", content.path("server"))),
+        Html.when(content.has("database"), " in <b>{}</b>", content.path("database")),
+        Html.when(content.has("server"), " on <b>{}</b>", content.path("server")),
         content.path("reason"),
         content.has("preview")
             ? Differences.of(content.get("preview"))
@@ -138,17 +123,16 @@ final class ApprovalPages {
                 "warn", "There is no preview, because " + content.path("noPreview").asText() + "."),
         Html.when(!samplesTellAll(content.path("preview")), " open"),
         content.path("arguments").propertyStream().map(ApprovalPages::argument),
-        PageLayout.form(
-            session,
-            Routes.REQUEST,
-            Html.of(
-                "{}{}{}",
-                Widgets.hidden("id", request.id()),
-                Widgets.hidden("nonce", request.nonce()),
-                request
-                    .decision()
-                    .map(ApprovalPages::decided)
-                    .orElseGet(() -> buttons(session.operator().is(request.actor()))))));
+        PageLayout.form(session, Routes.REQUEST, controls(request, session.operator())));
+  }
+
+  private static Html controls(Approval request, Operator operator) {
+    boolean isOwn = operator.is(request.actor());
+    return Html.of(
+        "{}{}{}",
+        Widgets.hidden("id", request.id()),
+        Widgets.hidden("nonce", request.nonce()),
+        request.decision().map(ApprovalPages::decided).orElseGet(() -> buttons(isOwn)));
   }
 
   private static boolean samplesTellAll(JsonNode preview) {
@@ -159,16 +143,13 @@ final class ApprovalPages {
 
   private static Html argument(Map.Entry<String, JsonNode> argument) {
     long omitted = argument.getValue().path("omitted").asLong();
+    String unseen = Widgets.counted(omitted, "more character");
+    String warning = "This is cut short. Approving also covers " + unseen + " that you cannot see.";
     return Html.of(
         "<dt>{}</dt><dd><pre>{}</pre>{}</dd>",
         argument.getKey(),
         argument.getValue().path("text"),
-        omitted == 0
-            ? Html.NONE
-            : Widgets.notice(
-                "bad",
-                "This is cut short. Approving also covers %s that you cannot see."
-                    .formatted(Widgets.counted(omitted, "more character"))));
+        omitted == 0 ? Html.NONE : Widgets.notice("bad", warning));
   }
 
   /** Deny comes first, so that Enter in the note never approves. */
@@ -197,18 +178,14 @@ final class ApprovalPages {
   }
 
   private static Html state(Approval request) {
-    return request
-        .decision()
-        .map(
-            decision ->
-                decision.approved()
-                    ? Widgets.badge("good", "approved")
-                    : Widgets.badge("bad", "denied"))
-        .orElseGet(() -> Widgets.badge("plain", "waiting"));
+    Optional<Boolean> approved = request.decision().map(Approval.Decision::approved);
+    if (approved.isEmpty()) {
+      return Widgets.badge("plain", "waiting");
+    }
+    return approved.get() ? Widgets.badge("good", "approved") : Widgets.badge("bad", "denied");
   }
 
   private Html table(String title, List<Approval> requests) {
-    Instant now = installation.clock().instant();
     return Html.when(
         !requests.isEmpty(),
         """
@@ -216,15 +193,16 @@ final class ApprovalPages {
         <thead><tr><th>Call</th><th>Actor</th><th>State</th><th>Expires</th></tr></thead>
         <tbody>{}</tbody></table></section>""",
         title,
-        requests.stream()
-            .map(
-                request ->
-                    Html.of(
-                        "<tr><td><a href=\"{}\"><code>{}</code></a></td><td>{}</td><td>{}</td><td>{}</td></tr>",
-                        Routes.request(request.id()),
-                        request.tool(),
-                        request.actor(),
-                        state(request),
-                        Widgets.time(request.expiresAt(), now))));
+        requests.stream().map(this::row));
+  }
+
+  private Html row(Approval request) {
+    return Html.of(
+        "<tr><td><a href=\"{}\"><code>{}</code></a></td><td>{}</td><td>{}</td><td>{}</td></tr>",
+        Routes.request(request.id()),
+        request.tool(),
+        request.actor(),
+        state(request),
+        Widgets.time(request.expiresAt(), installation.clock().instant()));
   }
 }

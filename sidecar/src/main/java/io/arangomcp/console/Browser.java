@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.URI;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -63,14 +64,9 @@ public final class Browser {
 
   /** A browser has no use for the database's password. */
   private Map<String, String> withoutSettings() {
+    List<String> ours = Settings.all().flatMap(setting -> setting.spellings().stream()).toList();
     Map<String, String> passed = new HashMap<>(variables);
-    Settings.GROUPS.stream()
-        .flatMap(group -> group.settings().stream())
-        .forEach(
-            setting ->
-                passed
-                    .keySet()
-                    .removeIf(name -> setting.spellings().contains(name.toUpperCase(Locale.ROOT))));
+    passed.keySet().removeIf(name -> ours.contains(name.toUpperCase(Locale.ROOT)));
     return passed;
   }
 }

@@ -34,7 +34,7 @@ final class BrowserRequest {
   }
 
   String path() {
-    return request.prologue().uriPath().rawPath();
+    return Http.path(request);
   }
 
   /** The scheme and host that the browser asked. */
@@ -66,10 +66,7 @@ final class BrowserRequest {
 
   private UriQuery readForm() {
     try {
-      byte[] body =
-          request.content().hasEntity()
-              ? request.content().inputStream().readNBytes(LARGEST_FORM + 1)
-              : new byte[0];
+      byte[] body = Http.firstBytes(request, LARGEST_FORM + 1);
       if (body.length > LARGEST_FORM) {
         throw new ErrorPage(413, "That form is too large", "Nothing was done.");
       }
@@ -81,15 +78,15 @@ final class BrowserRequest {
 
   /** By the browser's own word, which no page can forge. Another port counts as another site. */
   boolean isFromAnotherSite() {
+    Optional<String> site = Http.header(request, "Sec-Fetch-Site");
+    if (site.isPresent()) {
+      return !site.get().equals("same-origin");
+    }
     String host = Http.header(request, "Host").orElse("");
-    return Http.header(request, "Sec-Fetch-Site")
-        .map(site -> !site.equals("same-origin"))
-        .or(
-            () ->
-                Http.header(request, "Origin")
-                    .map(origin -> origin.replaceFirst("^https?://", ""))
-                    .map(site -> !site.equals(host) && !site.equals(address.getRawAuthority())))
-        .orElse(false);
+    return Http.header(request, "Origin")
+        .map(origin -> origin.replaceFirst("^https?://", ""))
+        .filter(origin -> !origin.equals(host) && !origin.equals(address.getRawAuthority()))
+        .isPresent();
   }
 
   /** Browsers share cookies between ports, and one machine may have several consoles. */
@@ -106,17 +103,15 @@ final class BrowserRequest {
   }
 
   void setCookie(String name, String value, Duration lifetime) {
-    response
-        .headers()
-        .addCookie(
-            SetCookie.builder(cookieName(name), value)
-                .path(Routes.HOME)
-                .httpOnly(true)
-                // Strict would sign out everyone who follows a link from their chat.
-                .sameSite(SetCookie.SameSite.LAX)
-                .secure(request.isSecure() || address.getScheme().equals("https"))
-                .maxAge(lifetime)
-                .build());
+    SetCookie.Builder cookie =
+        SetCookie.builder(cookieName(name), value)
+            .path(Routes.HOME)
+            .httpOnly(true)
+            // Strict would sign out everyone who follows a link from their chat.
+            .sameSite(SetCookie.SameSite.LAX)
+            .secure(request.isSecure() || address.getScheme().equals("https"))
+            .maxAge(lifetime);
+    response.headers().addCookie(cookie.build());
   }
 
   void redirect(String location) {
@@ -128,9 +123,7 @@ final class BrowserRequest {
   }
 
   void send(int status, String type, String text) {
-    response
-        .status(status)
-        .header("Content-Type", type + "; charset=utf-8")
-        .send(text.getBytes(UTF_8));
+    response.status(status).header("Content-Type", type + "; charset=utf-8");
+    response.send(text.getBytes(UTF_8));
   }
 }

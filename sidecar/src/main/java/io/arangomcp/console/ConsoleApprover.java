@@ -18,8 +18,12 @@ import java.net.URI;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Refuses a call with the address of its request, and lets the same call pass once approved. */
-public final class ConsoleApprover implements Approver {
+/**
+ * Refuses a call with the address of its request, and lets the same call pass once approved.
+ *
+ * @param place first asked for when a call needs approval
+ */
+public record ConsoleApprover(Approvals approvals, Supplier<Place> place) implements Approver {
   /** Where a console is, and how its people come to look at it. */
   public interface Place {
     URI address();
@@ -32,17 +36,6 @@ public final class ConsoleApprover implements Approver {
 
   private static final int LONGEST_ARGUMENT = 20_000;
   private static final int ID_LENGTH = 32;
-
-  private final Approvals approvals;
-  private final Supplier<Place> place;
-
-  /**
-   * @param place first asked for when a call needs approval
-   */
-  public ConsoleApprover(Approvals approvals, Supplier<Place> place) {
-    this.approvals = approvals;
-    this.place = place;
-  }
 
   @Override
   public Consent approve(ApprovalRequest call) {
@@ -63,14 +56,9 @@ public final class ConsoleApprover implements Approver {
 
   /** The same for every call with one actor, tool, database and arguments. */
   private static String idOf(ApprovalRequest call) {
-    JsonNode parts =
-        Json.array(
-            List.of(
-                call.caller().actor(),
-                call.tool(),
-                call.database().orElse(""),
-                call.argumentsDigest()));
-    return Texts.sha256(Json.text(parts).getBytes(UTF_8)).substring(0, ID_LENGTH);
+    String database = call.database().orElse("");
+    var parts = List.of(call.caller().actor(), call.tool(), database, call.argumentsDigest());
+    return Texts.sha256(Json.text(Json.array(parts)).getBytes(UTF_8)).substring(0, ID_LENGTH);
   }
 
   /** What the operator is shown. */

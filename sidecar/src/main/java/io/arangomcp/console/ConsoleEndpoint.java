@@ -142,10 +142,8 @@ public final class ConsoleEndpoint implements Endpoint {
   }
 
   private static ErrorPage foreignForm() {
-    return new ErrorPage(
-        403,
-        "That form was not accepted",
-        "It came from another site, or from an earlier session. Nothing was done.");
+    String why = "It came from another site, or from an earlier session. Nothing was done.";
+    return new ErrorPage(403, "That form was not accepted", why);
   }
 
   @Override
@@ -177,13 +175,9 @@ public final class ConsoleEndpoint implements Endpoint {
   }
 
   private static void explain(BrowserRequest browser, ErrorPage refusal) {
-    browser.send(
-        refusal.status,
-        PageLayout.bare(
-            refusal.title,
-            Html.of(
-                "<p>{}</p><a class=\"button\" href=\"{}\">Back to the console</a>",
-                refusal.explanation,
-                browser.path().startsWith(Routes.UNDO) ? Routes.CHANGES : Routes.HOME)));
+    String back = browser.path().startsWith(Routes.UNDO) ? Routes.CHANGES : Routes.HOME;
+    String template = "<p>{}</p><a class=\"button\" href=\"{}\">Back to the console</a>";
+    Html body = Html.of(template, refusal.explanation, back);
+    browser.send(refusal.status, PageLayout.bare(refusal.title, body));
   }
 }

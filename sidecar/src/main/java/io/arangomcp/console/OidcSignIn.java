@@ -62,12 +62,8 @@ final class OidcSignIn {
    */
   OidcSignIn(Settings settings, Optional<URI> publicUrl, InstantSource clock) {
     this.publicUrl = publicUrl;
-    issuer =
-        new Issuer(
-            settings,
-            settings.find(ConsoleSettings.ISSUER).isPresent()
-                ? ConsoleSettings.ISSUER
-                : IdentitySettings.ISSUER);
+    boolean ownIssuer = settings.find(ConsoleSettings.ISSUER).isPresent();
+    issuer = new Issuer(settings, ownIssuer ? ConsoleSettings.ISSUER : IdentitySettings.ISSUER);
     clientId = settings.get(ConsoleSettings.CLIENT_ID);
     String login = encoded(clientId) + ":" + encoded(settings.get(ConsoleSettings.CLIENT_SECRET));
     clientLogin = "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
@@ -75,14 +71,9 @@ final class OidcSignIn {
     role = settings.get(ConsoleSettings.ROLE);
     roleClaim = settings.get(ConsoleSettings.ROLE_CLAIM);
     actorClaim = settings.get(IdentitySettings.ACTOR_CLAIM);
+    Duration skew = settings.get(IdentitySettings.CLOCK_SKEW);
     // MCP_OIDC_ALGORITHMS is about callers' tokens, which may be another issuer's.
-    verifier =
-        new TokenVerifier(
-            issuer,
-            clientId,
-            IdentitySettings.KNOWN_ALGORITHMS,
-            settings.get(IdentitySettings.CLOCK_SKEW),
-            clock);
+    verifier = new TokenVerifier(issuer, clientId, IdentitySettings.KNOWN_ALGORITHMS, skew, clock);
   }
 
   /** Sends the browser to the issuer. */
@@ -98,6 +89,7 @@ final class OidcSignIn {
     String secret = Texts.randomId();
     byte[] challenge =
         HexFormat.of().parseHex(Texts.sha256(Texts.hmac(secret, "pkce").getBytes(UTF_8)));
+    String encodedChallenge = Base64.getUrlEncoder().withoutPadding().encodeToString(challenge);
     String query =
         form(
             Map.of(
@@ -114,7 +106,7 @@ final class OidcSignIn {
                 "nonce",
                 Texts.hmac(secret, "nonce"),
                 "code_challenge",
-                Base64.getUrlEncoder().withoutPadding().encodeToString(challenge),
+                encodedChallenge,
                 "code_challenge_method",
                 "S256"));
     browser.setCookie(COOKIE, secret + next, TIME_TO_SIGN_IN);
@@ -154,10 +146,8 @@ final class OidcSignIn {
   }
 
   private String callback(BrowserRequest browser) {
-    return publicUrl
-            .map(url -> url.getScheme() + "://" + url.getRawAuthority())
-            .orElseGet(browser::origin)
-        + Routes.OIDC_CALLBACK;
+    Optional<String> origin = publicUrl.map(url -> url.getScheme() + "://" + url.getRawAuthority());
+    return origin.orElseGet(browser::origin) + Routes.OIDC_CALLBACK;
   }
 
   private static String form(Map<String, String> fields) {
@@ -171,10 +161,8 @@ final class OidcSignIn {
   }
 
   private boolean hasRole(JsonNode claims) {
-    JsonNode roles =
-        claims.has(roleClaim)
-            ? claims.get(roleClaim)
-            : claims.at("/" + roleClaim.replace('.', '/'));
+    String pointer = "/" + roleClaim.replace('.', '/');
+    JsonNode roles = claims.has(roleClaim) ? claims.get(roleClaim) : claims.at(pointer);
     return role.equals(roles.textValue())
         || (roles.isArray() && roles.valueStream().anyMatch(each -> role.equals(each.textValue())));
   }

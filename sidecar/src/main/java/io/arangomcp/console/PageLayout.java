@@ -16,11 +16,8 @@ final class PageLayout {
 
   /** A form that acts, with the token that shows it to be the console's own. */
   static Html form(Sessions.Session session, String action, Html content) {
-    return Html.of(
-        "<form method=\"post\" action=\"{}\">{}{}</form>",
-        action,
-        Widgets.hidden("token", session.formToken()),
-        content);
+    Html token = Widgets.hidden("token", session.formToken());
+    return Html.of("<form method=\"post\" action=\"{}\">{}{}</form>", action, token, content);
   }
 
   static Html around(Page page, Sessions.Session session, long waiting) {
@@ -59,14 +56,9 @@ final class PageLayout {
 
   /** For someone who may not be signed in. */
   static Html bare(String title, Html body) {
-    return document(
-        title,
-        Html.NONE,
-        Html.of(
-            "<main class=\"sign-in\">{}<section class=\"card\"><h1>{}</h1>{}</section></main>",
-            BRAND,
-            title,
-            body));
+    String card =
+        "<main class=\"sign-in\">{}<section class=\"card\"><h1>{}</h1>{}</section></main>";
+    return document(title, Html.NONE, Html.of(card, BRAND, title, body));
   }
 
   private static Html document(String title, Html head, Html body) {

@@ -64,13 +64,7 @@ final class SchemaDrawing {
         -MARGIN,
         width,
         round(bottom(boxes)) + 2 * MARGIN,
-        links.stream()
-            .map(
-                link ->
-                    arrow(
-                        boxes.get(link.from()),
-                        boxes.get(link.to()),
-                        links.contains(new Link(link.to(), link.from())))),
+        links.stream().map(link -> arrow(link, links, boxes)),
         IntStream.range(0, drawn.size()).mapToObj(i -> node(drawn.get(i), boxes.get(i))),
         Html.when(
             drawn.size() < collections.size(),
@@ -153,7 +147,10 @@ final class SchemaDrawing {
   }
 
   /** Two arrows between the same boxes each bow to their own side. */
-  private static Html arrow(Box from, Box to, boolean bowed) {
+  private static Html arrow(Link link, List<Link> links, List<Box> boxes) {
+    Box from = boxes.get(link.from());
+    Box to = boxes.get(link.to());
+    boolean bowed = links.contains(new Link(link.to(), link.from()));
     double dx = to.x() - from.x();
     double dy = to.y() - from.y();
     double bow = bowed ? 26 / Math.hypot(dx, dy) : 0;

@@ -11,12 +11,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** What {@code describe-schema} says of one database, drawn and listed. */
-final class SchemaPage {
-  private final Installation installation;
-
-  SchemaPage(Installation installation) {
-    this.installation = installation;
-  }
+record SchemaPage(Installation installation) {
 
   Page of(BrowserRequest browser) {
     String asked = browser.query("database");
@@ -43,14 +38,11 @@ final class SchemaPage {
         <label for="database">Database</label><select id="database" name="database">{}</select><button>Show</button>
         </form>""",
         Routes.SCHEMA,
-        names.stream()
-            .map(
-                name ->
-                    Html.of(
-                        "<option value=\"{}\"{}>{}</option>",
-                        name,
-                        Html.when(name.equals(current), " selected"),
-                        name)));
+        names.stream().map(name -> option(name, name.equals(current))));
+  }
+
+  private static Html option(String name, boolean selected) {
+    return Html.of("<option value=\"{}\"{}>{}</option>", name, selected ? " selected" : "", name);
   }
 
   private Html described(String database) {

@@ -1,5 +1,6 @@
 package io.arangomcp.console;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.ConsoleSettings;
@@ -8,6 +9,7 @@ import io.arangomcp.state.StateStore;
 import io.arangomcp.state.StateStore.Kind;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -31,38 +33,29 @@ final class Sessions {
   Sessions(StateStore store, Settings settings, InstantSource clock) {
     this.store = store;
     this.clock = clock;
-    this.key =
-        Json.text(
-            Json.array(
-                Stream.of(
-                        ConsoleSettings.SECRET, ConsoleSettings.CLIENT_SECRET, ConsoleSettings.ROLE)
-                    .map(setting -> settings.find(setting).orElse(""))
-                    .toList()));
+    var parts =
+        Stream.of(ConsoleSettings.SECRET, ConsoleSettings.CLIENT_SECRET, ConsoleSettings.ROLE);
+    this.key = Json.text(Json.array(parts.map(part -> settings.find(part).orElse("")).toList()));
   }
 
   /** Gives the new session's cookie. */
   String open(Operator operator) {
     String cookie = Texts.randomId();
-    store.put(
-        Kind.CONSOLE_SESSION,
-        Texts.hmac(key, cookie),
-        new StateStore.Entry(
-            operator.name(),
-            Json.object("actors", operator.actors(), "via", operator.via()),
-            clock.instant().plus(LIFETIME)));
+    ObjectNode value = Json.object("actors", operator.actors(), "via", operator.via());
+    var entry = new StateStore.Entry(operator.name(), value, clock.instant().plus(LIFETIME));
+    store.put(Kind.CONSOLE_SESSION, Texts.hmac(key, cookie), entry);
     return cookie;
   }
 
   Optional<Session> find(String cookie) {
     return store
         .get(Kind.CONSOLE_SESSION, Texts.hmac(key, cookie))
-        .map(
-            entry ->
-                new Operator(
-                    entry.owner(),
-                    Json.strings(entry.value().path("actors")),
-                    entry.value().path("via").asText()))
-        .map(operator -> new Session(operator, Texts.hmac(cookie, "form")));
+        .map(entry -> new Session(operatorIn(entry), Texts.hmac(cookie, "form")));
+  }
+
+  private static Operator operatorIn(StateStore.Entry entry) {
+    List<String> actors = Json.strings(entry.value().path("actors"));
+    return new Operator(entry.owner(), actors, entry.value().path("via").asText());
   }
 
   void close(String cookie) {

@@ -52,11 +52,8 @@ final class SignIn {
     String next =
         Routes.pageOrHome(
             browser.path().equals(Routes.REQUEST) ? Routes.request(id) : browser.path());
-    browser.redirect(
-        Routes.SIGN_IN
-            + "?next="
-            + URLEncoder.encode(next, UTF_8)
-            + (browser.isPost() ? "&problem=session" : ""));
+    String problem = browser.isPost() ? "&problem=session" : "";
+    browser.redirect(Routes.SIGN_IN + "?next=" + URLEncoder.encode(next, UTF_8) + problem);
   }
 
   void show(BrowserRequest browser) {
@@ -143,10 +140,8 @@ final class SignIn {
       throw new ErrorPage(
           500, "The browser did not start", "Name it in BROWSER, in the server's environment.");
     }
-    browser.send(
-        200,
-        PageLayout.bare(
-            "Look for the new tab", Html.of("<p class=\"muted\">You can close this one.</p>")));
+    Html body = Html.of("<p class=\"muted\">You can close this one.</p>");
+    browser.send(200, PageLayout.bare("Look for the new tab", body));
   }
 
   void toIssuer(BrowserRequest browser) {

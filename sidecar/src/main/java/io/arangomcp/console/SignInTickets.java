@@ -36,10 +36,8 @@ final class SignInTickets {
 
   /** Whether a browser has opened, for this page or a moment ago for another. */
   boolean send(URI console, String page) {
-    issue(page)
-        .ifPresent(
-            ticket ->
-                lastOpened = browser.open(console.resolve(Routes.ENTER + "?ticket=" + ticket)));
+    Optional<URI> link = issue(page).map(id -> console.resolve(Routes.ENTER + "?ticket=" + id));
+    link.ifPresent(address -> lastOpened = browser.open(address));
     return lastOpened;
   }
 

@@ -29,45 +29,41 @@ final class StatusPages {
 
   Page status() {
     Optional<String> version = installation.arangoVersion().get();
-    String database = settings.get(ConnectionSettings.DATABASE);
-    return new Page(
-        Page.Section.STATUS,
+    String records =
+        settings
+            .find(StateSettings.DATABASE)
+            .map(name -> "Its records are in database " + name + ".")
+            .orElse("Its records are in memory, and end with the process.");
+    Html body =
         Html.of(
             """
             <div class="tiles">{}{}{}</div>
             <section class="card"><h2>Policy</h2><dl class="facts">{}</dl></section>
             <section class="card"><h2>Access rules</h2>{}</section>""",
-            version.isPresent()
-                ? tile("ArangoDB", "good", version.get(), "Database " + database + " answers.")
-                : tile(
-                    "ArangoDB",
-                    "bad",
-                    "Not ready",
-                    "Database " + database + " does not answer. `arangodb-mcp doctor` says why."),
+            arango(version),
             version.isPresent() ? foxx() : tile("Foxx", "plain", "Unknown", "It needs ArangoDB."),
-            tile(
-                Product.NAME,
-                "good",
-                Product.VERSION,
-                settings
-                    .find(StateSettings.DATABASE)
-                    .map(name -> "Its records are in database " + name + ".")
-                    .orElse("Its records are in memory, and end with the process.")),
+            tile(Product.NAME, "good", Product.VERSION, records),
             policy(),
-            rules()));
+            rules());
+    return new Page(Page.Section.STATUS, body);
+  }
+
+  private Html arango(Optional<String> version) {
+    String database = "Database " + settings.get(ConnectionSettings.DATABASE);
+    String silent = database + " does not answer. `arangodb-mcp doctor` says why.";
+    return version.isPresent()
+        ? tile("ArangoDB", "good", version.get(), database + " answers.")
+        : tile("ArangoDB", "bad", "Not ready", silent);
   }
 
   private Html foxx() {
     try {
       String status = installation.foxxStatus().get();
-      boolean inUse = status.contains("scripts run in Foxx");
-      return tile(
-          "Foxx",
-          inUse ? "good" : "plain",
-          inUse ? "In use" : "Worker in use",
-          Character.toUpperCase(status.charAt(0))
-              + status.substring(1).replaceAll("\\s*\n\\s*", "; ")
-              + ".");
+      String rest = status.substring(1).replaceAll("\\s*\n\\s*", "; ");
+      String sentence = Character.toUpperCase(status.charAt(0)) + rest + ".";
+      return status.contains("scripts run in Foxx")
+          ? tile("Foxx", "good", "In use", sentence)
+          : tile("Foxx", "plain", "Worker in use", sentence);
     } catch (Failure e) {
       return tile("Foxx", "plain", "Unknown", e.getMessage());
     }
@@ -92,18 +88,14 @@ final class StatusPages {
   private List<Html> policy() {
     JsonNode policy = installation.gate().exposure().summary(installation.viewer());
     Duration undo = settings.get(WriteSettings.UNDO_LIFETIME);
+    Optional<Integer> cap = settings.find(WriteSettings.MAX_CHANGES);
     return List.of(
         fact("Profile", policy.path("profile").asText()),
         fact("Extra toolsets", listed(policy.path("toolsets"))),
         fact("Denied tools", listed(policy.path("denied_tools"))),
         fact("Denied categories", listed(policy.path("denied_categories"))),
         fact("Confirmation mode", Texts.lowerCase(settings.get(PolicySettings.CONFIRMATION_MODE))),
-        fact(
-            "Cap on one write",
-            settings
-                .find(WriteSettings.MAX_CHANGES)
-                .map(most -> Widgets.counted(most, "document"))
-                .orElse("none")),
+        fact("Cap on one write", cap.map(most -> Widgets.counted(most, "document")).orElse("none")),
         fact("Undo", undo.isZero() ? "off" : "for " + Widgets.span(undo)));
   }
 
@@ -121,34 +113,26 @@ final class StatusPages {
           "<p class=\"muted\">None. <code>{}</code> names a file of rules for actors, databases and collections.</p>",
           PolicySettings.RULES_FILE.name());
     }
-    return Html.of(
-        "{}<pre>{}</pre>",
-        installation
-            .rules()
-            .problem()
-            .map(
-                problem ->
-                    Widgets.notice(
-                        "bad", "The latest edit was refused, so these stay in force. " + problem)),
-        installation.rules().text());
+    String refused = "The latest edit was refused, so these stay in force. ";
+    var notice = installation.rules().problem().map(why -> Widgets.notice("bad", refused + why));
+    return Html.of("{}<pre>{}</pre>", notice, installation.rules().text());
   }
 
   Page connect(URI address) {
-    return new Page(
-        Page.Section.CONNECT,
-        Html.of(
-            "{}",
-            installation.clients().apply(address).stream()
-                .map(
-                    client ->
-                        Html.of(
-                            """
-                            <section class="card snippet">
-                            <header><h2>{}</h2><span class="muted">{}</span><button type="button" data-copy hidden>Copy</button></header>
-                            <pre>{}</pre>
-                            </section>""",
-                            client.client(),
-                            client.file(),
-                            client.text()))));
+    Stream<Html> snippets =
+        installation.clients().apply(address).stream().map(StatusPages::snippet);
+    return new Page(Page.Section.CONNECT, Html.of("{}", snippets));
+  }
+
+  private static Html snippet(Installation.ClientSettings client) {
+    return Html.of(
+        """
+        <section class="card snippet">
+        <header><h2>{}</h2><span class="muted">{}</span><button type="button" data-copy hidden>Copy</button></header>
+        <pre>{}</pre>
+        </section>""",
+        client.client(),
+        client.file(),
+        client.text());
   }
 }

@@ -50,10 +50,7 @@ final class Widgets {
     Duration distance = Duration.between(moment, now).abs();
     String past = distance.toSeconds() == 0 ? "just now" : span(distance) + " ago";
     Instant exact = moment.truncatedTo(ChronoUnit.SECONDS);
-    return Html.of(
-        "<time datetime=\"{}\" title=\"{}\">{}</time>",
-        exact,
-        exact,
-        moment.isAfter(now) ? "in " + span(distance) : past);
+    String words = moment.isAfter(now) ? "in " + span(distance) : past;
+    return Html.of("<time datetime=\"{}\" title=\"{}\">{}</time>", exact, exact, words);
   }
 }

@@ -26,14 +26,11 @@ public record Caller(String actor, Login login, @Nullable Grant grant) {
 
   public void requireDatabase(String database) {
     if (!mayUse(database)) {
-      throw new Failure(
-              FailureCode.DATABASE_ACCESS_DENIED,
-              "Your token does not cover database %s, so nothing was done there. It covers %s."
-                  .formatted(
-                      Json.quote(database),
-                      Json.array(
-                          requireNonNull(grant).databases().stream().sorted().limit(20).toList())))
-          .with("database", database);
+      var covered = requireNonNull(grant).databases().stream().sorted().limit(20).toList();
+      String message =
+          "Your token does not cover database %s, so nothing was done there. It covers %s."
+              .formatted(Json.quote(database), Json.array(covered));
+      throw new Failure(FailureCode.DATABASE_ACCESS_DENIED, message).with("database", database);
     }
   }
 

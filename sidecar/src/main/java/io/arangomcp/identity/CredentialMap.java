@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.IdentitySettings;
+import io.arangomcp.config.JsonFiles;
 import io.arangomcp.config.Login;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
@@ -36,12 +37,7 @@ final class CredentialMap {
       map = Json.parseInput(settings.get(IdentitySettings.CREDENTIALS));
     } catch (JsonProcessingException e) {
       // The parser's own message would quote the text around the fault.
-      String where =
-          e.getLocation() == null
-              ? ""
-              : " at line %d, column %d"
-                  .formatted(e.getLocation().getLineNr(), e.getLocation().getColumnNr());
-      throw refusal("is not JSON, or repeats a key" + where + ".");
+      throw refusal("is not JSON, or repeats a key" + JsonFiles.placeOf(e) + ".");
     }
     if (!map.isObject() || map.isEmpty()) {
       throw refusal("must be an object with an entry for at least one actor, or for \"*\".");
@@ -58,11 +54,8 @@ final class CredentialMap {
     if (actor.isBlank()
         || !entry.isObject()
         || !entry.propertyStream().map(Map.Entry::getKey).allMatch(KEYS::contains)) {
-      throw refusal(
-          place
-              + " must name an actor, and be an object with no keys but "
-              + String.join(", ", KEYS)
-              + ".");
+      String keys = String.join(", ", KEYS);
+      throw refusal(place + " must name an actor, and be an object with no keys but " + keys + ".");
     }
     JsonNode databases = entry.path("databases");
     if (!isListOfNames(databases)) {
@@ -92,12 +85,10 @@ final class CredentialMap {
       throw refusal(
           place + " needs exactly one of password and password_env, as text that is not empty.");
     }
+    String unset = place + " has a password_env that names no variable with a value.";
     return inline
         ? source.asText()
-        : settings
-            .variable(source.asText())
-            .orElseThrow(
-                () -> refusal(place + " has a password_env that names no variable with a value."));
+        : settings.variable(source.asText()).orElseThrow(() -> refusal(unset));
   }
 
   static boolean isListOfNames(JsonNode value) {

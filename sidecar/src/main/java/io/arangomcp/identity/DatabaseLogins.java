@@ -63,13 +63,9 @@ public final class DatabaseLogins implements Authenticator {
 
   @Override
   public Caller authenticate(Optional<String> authorization, ClientAddress from) {
-    Login presented =
-        authorization
-            .flatMap(DatabaseLogins::login)
-            .orElseThrow(
-                () ->
-                    refused(
-                        "Send your ArangoDB user name and password as Basic, or an ArangoDB token as Bearer."));
+    String how =
+        "Send your ArangoDB user name and password as Basic, or an ArangoDB token as Bearer.";
+    Login presented = authorization.flatMap(DatabaseLogins::login).orElseThrow(() -> refused(how));
     Guess guess =
         switch (presented) {
           // An access token cannot be guessed, but a password that merely starts like one can.
@@ -145,20 +141,7 @@ public final class DatabaseLogins implements Authenticator {
     try {
       caller =
           switch (presented) {
-            case Login.Password(String username, String password) -> {
-              Request session =
-                  Request.post("_open", "auth")
-                      .body(
-                          Json.objectWithoutNulls(
-                              "username",
-                              username.isEmpty() ? null : username,
-                              "password",
-                              password))
-                      .harmless();
-              yield ask(presented, session, deadline)
-                  .flatMap(reply -> userOf(reply.path("jwt").asText()))
-                  .map(user -> new Caller(user, new Login.Password(user, password)));
-            }
+            case Login.Password login -> byPassword(login, deadline);
             // Any user may read its own record, whichever databases it has.
             case Login.Token(String jwt) ->
                 userOf(jwt)
@@ -174,6 +157,14 @@ public final class DatabaseLogins implements Authenticator {
         deployment.forget(presented);
       }
     }
+  }
+
+  private Optional<Caller> byPassword(Login.Password login, Deadline deadline) {
+    String username = login.username().isEmpty() ? null : login.username();
+    JsonNode body = Json.objectWithoutNulls("username", username, "password", login.password());
+    return ask(login, Request.post("_open", "auth").body(body).harmless(), deadline)
+        .flatMap(reply -> userOf(reply.path("jwt").asText()))
+        .map(user -> new Caller(user, new Login.Password(user, login.password())));
   }
 
   /** A server with authentication switched off would vouch for any name. */
@@ -203,25 +194,21 @@ public final class DatabaseLogins implements Authenticator {
   /** Whom a session token claims to be. A superuser's token names nobody, and so is not taken. */
   private static Optional<String> userOf(String jwt) {
     String[] parts = jwt.split("\\.", -1);
+    if (parts.length != 3) {
+      return Optional.empty();
+    }
     try {
-      return parts.length != 3
-          ? Optional.empty()
-          : Optional.ofNullable(
-                  Json.parseInput(Base64.getUrlDecoder().decode(parts[1]))
-                      .path("preferred_username")
-                      .textValue())
-              .filter(user -> !user.matches("\\.{0,2}"));
+      JsonNode claims = Json.parseInput(Base64.getUrlDecoder().decode(parts[1]));
+      return Optional.ofNullable(claims.path("preferred_username").textValue())
+          .filter(user -> !user.matches("\\.{0,2}"));
     } catch (IllegalArgumentException | JsonProcessingException e) {
       return Optional.empty();
     }
   }
 
   private static HttpRefusal refused(String description) {
-    return HttpRefusal.ofCredentials(
-        401,
-        "unauthorized",
-        description,
-        "Basic realm=\"mcp\", charset=\"UTF-8\", Bearer realm=\"mcp\"");
+    String challenge = "Basic realm=\"mcp\", charset=\"UTF-8\", Bearer realm=\"mcp\"";
+    return HttpRefusal.ofCredentials(401, "unauthorized", description, challenge);
   }
 
   private static HttpRefusal unavailable(String description) {

@@ -66,9 +66,8 @@ public final class GuessLimit {
    */
   public boolean matches(ClientAddress from, String guess, String secret) {
     Guess tried = new Guess("", guess, secret.length() < UNGUESSABLE_LENGTH);
-    return check(
-            from, tried, () -> Optional.of(guess).filter(_ -> Texts.isSameSecret(guess, secret)))
-        .isPresent();
+    Optional<String> right = Optional.of(guess).filter(_ -> Texts.isSameSecret(guess, secret));
+    return check(from, tried, () -> right).isPresent();
   }
 
   /**
@@ -98,14 +97,11 @@ public final class GuessLimit {
   private synchronized void requireRoom(ClientAddress from, String owner) {
     Set<Integer> byAddress = wrongByAddress.getIfPresent(from);
     AtomicInteger byPeer = wrongByPeer.getIfPresent(from.peer());
-    if ((byAddress != null && byAddress.size() >= MOST_PER_ADDRESS)
-        || (byPeer != null
-            && byPeer.get() >= MOST_PER_PEER
-            && loggedIn.getIfPresent(owner) == null)) {
-      throw HttpRefusal.of(
-              429,
-              "too_many_attempts",
-              "Too many wrong logins came from your address. Nothing was run. Wait a minute.")
+    boolean addressFull = byAddress != null && byAddress.size() >= MOST_PER_ADDRESS;
+    boolean peerFull = byPeer != null && byPeer.get() >= MOST_PER_PEER;
+    if (addressFull || (peerFull && loggedIn.getIfPresent(owner) == null)) {
+      String why = "Too many wrong logins came from your address. Nothing was run. Wait a minute.";
+      throw HttpRefusal.of(429, "too_many_attempts", why)
           .withHeader("Retry-After", Long.toString(WINDOW.toSeconds()));
     }
   }

@@ -1,5 +1,7 @@
 package io.arangomcp.identity;
 
+import static java.net.http.HttpClient.Redirect.NEVER;
+import static java.net.http.HttpClient.Version.HTTP_1_1;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -19,10 +21,10 @@ import java.net.URISyntaxException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.text.ParseException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,12 +43,7 @@ public final class Issuer {
   record Published(JWKSet keys, Duration lifetime) {}
 
   private final Lazy<HttpClient> http =
-      new Lazy<>(
-          () ->
-              HttpClient.newBuilder()
-                  .version(HttpClient.Version.HTTP_1_1)
-                  .followRedirects(HttpClient.Redirect.NEVER)
-                  .build());
+      new Lazy<>(() -> HttpClient.newBuilder().version(HTTP_1_1).followRedirects(NEVER).build());
   private final String name;
   private final boolean allowLocalHttp;
   private final Duration defaultLifetime;
@@ -104,12 +101,8 @@ public final class Issuer {
     JsonNode document = discovery;
     if (document == null) {
       String what = "its discovery document";
-      document =
-          json(
-              send(
-                  HttpRequest.newBuilder(URI.create(name + "/.well-known/openid-configuration")),
-                  what),
-              what);
+      URI wellKnown = URI.create(name + "/.well-known/openid-configuration");
+      document = json(send(HttpRequest.newBuilder(wellKnown), what), what);
       if (!isNamed(document.path("issuer").textValue())) {
         throw unusable(what + " names another issuer");
       }
@@ -142,12 +135,8 @@ public final class Issuer {
   }
 
   private HttpResponse<byte[]> send(HttpRequest.Builder request, String what) throws IOException {
-    CompletableFuture<HttpResponse<byte[]>> pending =
-        http.get()
-            .sendAsync(
-                request.header("Accept", "application/json").build(),
-                HttpResponse.BodyHandlers.limiting(
-                    HttpResponse.BodyHandlers.ofByteArray(), LARGEST_DOCUMENT));
+    var body = BodyHandlers.limiting(BodyHandlers.ofByteArray(), LARGEST_DOCUMENT);
+    var pending = http.get().sendAsync(request.header("Accept", "application/json").build(), body);
     try {
       HttpResponse<byte[]> response = Deadline.in(TIMEOUT).await(pending);
       if (response.statusCode() != 200) {
@@ -155,11 +144,8 @@ public final class Issuer {
       }
       return response;
     } catch (ExecutionException e) {
-      throw unusable(
-          what
-              + " could not be fetched ("
-              + requireNonNullElse(e.getCause(), e).getClass().getSimpleName()
-              + ")");
+      String cause = requireNonNullElse(e.getCause(), e).getClass().getSimpleName();
+      throw unusable(what + " could not be fetched (" + cause + ")");
     } catch (Failure outOfTime) {
       pending.cancel(true);
       throw unusable(what + " did not come within " + TIMEOUT.toSeconds() + " seconds");

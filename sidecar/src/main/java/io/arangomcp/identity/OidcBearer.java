@@ -70,25 +70,21 @@ public final class OidcBearer implements Authenticator {
     require(CredentialMap.isFilled(actor), "does not name its actor");
     require(claims.path("scope").isTextual(), "has no scope, as one string with spaces");
     require(CredentialMap.isListOfNames(named), "has no list of database names");
-    CredentialMap.Entry entry =
-        credentials
-            .of(actor.asText())
-            .orElseThrow(
-                () ->
-                    refusal(
-                        401,
-                        "insufficient_authorization",
-                        "This server has no database user for the token's actor."));
+    CredentialMap.Entry entry = credentials.of(actor.asText()).orElse(null);
+    if (entry == null) {
+      throw insufficient("This server has no database user for the token's actor.");
+    }
     Set<String> databases = new HashSet<>(Json.strings(named));
     databases.retainAll(entry.databases());
     if (databases.isEmpty()) {
-      throw refusal(
-          401,
-          "insufficient_authorization",
-          "The token covers none of the databases that its actor may use here.");
+      throw insufficient("The token covers none of the databases that its actor may use here.");
     }
     Set<String> scopes = Set.copyOf(List.of(claims.path("scope").asText().split(" ", -1)));
     return new Caller(actor.asText(), entry.login(), new Grant(scopes, databases));
+  }
+
+  private HttpRefusal insufficient(String description) {
+    return refusal(401, "insufficient_authorization", description);
   }
 
   private HttpRefusal refusal(int status, String error, String description) {

@@ -63,22 +63,16 @@ final class SigningKeys implements JWKSetSource<SecurityContext> {
    * @throws IOException if that cannot be known
    */
   List<JWK> of(JWSHeader header) throws IOException {
-    JWKSelector signer =
-        new JWKSelector(
-            new JWKMatcher.Builder()
-                .keyID(header.getKeyID())
-                .keyUses(KeyUse.SIGNATURE, null)
-                .algorithms(header.getAlgorithm(), null)
-                .build());
+    var matcher = new JWKMatcher.Builder().keyID(header.getKeyID()).keyUses(KeyUse.SIGNATURE, null);
+    JWKSelector signer = new JWKSelector(matcher.algorithms(header.getAlgorithm(), null).build());
     long now = clock.millis();
     List<JWK> keys;
     try {
       JWKSet known = cache.getJWKSet(JWKSetCacheRefreshEvaluator.noRefresh(), now, null);
       keys = signer.select(known);
       if (keys.isEmpty() && fetchedAt != now) {
-        keys =
-            signer.select(
-                cache.getJWKSet(JWKSetCacheRefreshEvaluator.referenceComparison(known), now, null));
+        var unlessRenewed = JWKSetCacheRefreshEvaluator.referenceComparison(known);
+        keys = signer.select(cache.getJWKSet(unlessRenewed, now, null));
       }
     } catch (KeySourceException pausedOrFailing) {
       keys = List.of();

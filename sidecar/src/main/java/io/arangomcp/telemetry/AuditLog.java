@@ -1,6 +1,8 @@
 package io.arangomcp.telemetry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
@@ -12,7 +14,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -38,10 +39,8 @@ public final class AuditLog {
     this.format = settings.get(LogSettings.FORMAT);
     this.stderr = stderr;
     if (file.isPresent() && !append("")) {
-      throw new SettingsException(
-          "MCP_AUDIT_FILE: "
-              + file.get()
-              + " cannot be written. Check that its folder exists and is writable.");
+      String fault = " cannot be written. Check that its folder exists and is writable.";
+      throw new SettingsException("MCP_AUDIT_FILE: " + file.get() + fault);
     }
   }
 
@@ -66,11 +65,7 @@ public final class AuditLog {
 
   private synchronized boolean append(String text) {
     try {
-      Files.write(
-          file.orElseThrow(),
-          text.getBytes(UTF_8),
-          StandardOpenOption.CREATE,
-          StandardOpenOption.APPEND);
+      Files.write(file.orElseThrow(), text.getBytes(UTF_8), CREATE, APPEND);
       return true;
     } catch (IOException e) {
       return false;

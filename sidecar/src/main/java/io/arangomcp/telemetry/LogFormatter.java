@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.logging.Formatter;
@@ -61,15 +62,12 @@ final class LogFormatter extends Formatter {
                           "exc", thrown)
                       .setAll(fields));
           case TEXT ->
-              "["
-                  + LOCAL_TIME.format(entry.getInstant())
-                  + "] "
-                  + levelName(entry.getLevel())
-                  + " [request="
-                  + requireNonNullElse(requestId, "-")
-                  + " trace="
-                  + requireNonNullElse(traceId, "-")
-                  + "] "
+              "[%s] %s [request=%s trace=%s] "
+                      .formatted(
+                          LOCAL_TIME.format(entry.getInstant()),
+                          levelName(entry.getLevel()),
+                          requireNonNullElse(requestId, "-"),
+                          requireNonNullElse(traceId, "-"))
                   + formatMessage(entry)
                   + (fields.isEmpty() ? "" : " " + Json.text(fields))
                   + (thrown == null ? "" : " " + thrown);
@@ -85,12 +83,12 @@ final class LogFormatter extends Formatter {
   private static String describe(Throwable thrown) {
     return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
         .limit(5)
-        .map(
-            cause ->
-                cause.getClass().getName()
-                    + " at "
-                    + Arrays.stream(cause.getStackTrace()).limit(8).toList())
+        .map(cause -> cause.getClass().getName() + " at " + topFrames(cause))
         .collect(Collectors.joining(", caused by "));
+  }
+
+  private static List<StackTraceElement> topFrames(Throwable thrown) {
+    return Arrays.stream(thrown.getStackTrace()).limit(8).toList();
   }
 
   private static String levelName(Level level) {

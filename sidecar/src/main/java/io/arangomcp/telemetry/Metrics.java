@@ -4,6 +4,7 @@ import io.arangomcp.common.FailureCode;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.Gauge;
 import io.prometheus.metrics.core.metrics.Histogram;
+import io.prometheus.metrics.core.metrics.MetricWithFixedMetadata;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.ByteArrayOutputStream;
@@ -78,32 +79,21 @@ public final class Metrics {
   Metrics() {}
 
   private Counter counter(String name, String help, String... labels) {
-    return Counter.builder()
-        .name(name)
-        .help(help)
-        .labelNames(labels)
-        .withoutExemplars()
-        .register(registry);
+    return described(Counter.builder(), name, help, labels).withoutExemplars().register(registry);
   }
 
   private Gauge gauge(String name, String help, String... labels) {
-    return Gauge.builder()
-        .name(name)
-        .help(help)
-        .labelNames(labels)
-        .withoutExemplars()
-        .register(registry);
+    return described(Gauge.builder(), name, help, labels).withoutExemplars().register(registry);
   }
 
   private Histogram histogram(String name, String help, double[] bounds, String... labels) {
-    return Histogram.builder()
-        .name(name)
-        .help(help)
-        .labelNames(labels)
-        .classicOnly()
-        .classicUpperBounds(bounds)
-        .withoutExemplars()
-        .register(registry);
+    var builder = described(Histogram.builder(), name, help, labels);
+    return builder.classicOnly().classicUpperBounds(bounds).withoutExemplars().register(registry);
+  }
+
+  private static <B extends MetricWithFixedMetadata.Builder<B, ?>> B described(
+      B builder, String name, String help, String... labels) {
+    return builder.name(name).help(help).labelNames(labels);
   }
 
   public void toolCall(String tool, String operation, Verdict verdict, Duration time) {
@@ -137,24 +127,21 @@ public final class Metrics {
   }
 
   void dependencyEnded(Dependency dependency, String operation, Verdict verdict, Duration time) {
+    String[] labels = {dependency.label, operation, verdict.label()};
     dependencyInFlight.labelValues(dependency.label, operation).dec();
-    dependencyCalls.labelValues(dependency.label, operation, verdict.label()).inc();
-    dependencySeconds
-        .labelValues(dependency.label, operation, verdict.label())
-        .observe(seconds(time));
+    dependencyCalls.labelValues(labels).inc();
+    dependencySeconds.labelValues(labels).observe(seconds(time));
   }
 
   /** Every metric, in Prometheus's text format. */
   public synchronized byte[] scrape(Load load) throws IOException {
-    admitted
-        .labelValues("global", "all")
-        .set(load.inFlight().values().stream().mapToInt(Integer::intValue).sum());
-    load.inFlight()
-        .forEach(
-            (limitClass, calls) -> {
-              admitted.labelValues("class", limitClass).set(calls);
-              admitted.labelValues("tool", limitClass).set(calls);
-            });
+    int all = 0;
+    for (Map.Entry<String, Integer> calls : load.inFlight().entrySet()) {
+      admitted.labelValues("class", calls.getKey()).set(calls.getValue());
+      admitted.labelValues("tool", calls.getKey()).set(calls.getValue());
+      all += calls.getValue();
+    }
+    admitted.labelValues("global", "all").set(all);
     callsLeft.set((double) load.fewestCallsLeft());
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     PrometheusTextFormatWriter.create().write(text, registry.scrape());

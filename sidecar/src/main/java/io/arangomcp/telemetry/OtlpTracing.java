@@ -40,18 +40,12 @@ final class OtlpTracing implements AutoCloseable {
             .setTimeout(settings.get(TelemetrySettings.TRACES_TIMEOUT))
             .setHeaders(() -> headers)
             .build();
+    String name = settings.get(TelemetrySettings.SERVICE_NAME);
+    String version = settings.find(TelemetrySettings.SERVICE_VERSION).orElse(Product.VERSION);
+    var service = Resource.builder().put("service.name", name).put("service.version", version);
+    var batches = BatchSpanProcessor.builder(exporter).setScheduleDelay(SEND_EVERY).build();
     provider =
-        SdkTracerProvider.builder()
-            .addResource(
-                Resource.builder()
-                    .put("service.name", settings.get(TelemetrySettings.SERVICE_NAME))
-                    .put(
-                        "service.version",
-                        settings.find(TelemetrySettings.SERVICE_VERSION).orElse(Product.VERSION))
-                    .build())
-            .addSpanProcessor(
-                BatchSpanProcessor.builder(exporter).setScheduleDelay(SEND_EVERY).build())
-            .build();
+        SdkTracerProvider.builder().addResource(service.build()).addSpanProcessor(batches).build();
     tracer = provider.get(Product.NAME, Product.VERSION);
   }
 
@@ -89,14 +83,9 @@ final class OtlpTracing implements AutoCloseable {
   }
 
   private static Context context(RequestIds ids) {
-    return Context.root()
-        .with(
-            Span.wrap(
-                SpanContext.create(
-                    ids.traceId(),
-                    ids.spanId(),
-                    TraceFlags.getSampled(),
-                    TraceState.getDefault())));
+    TraceFlags sampled = TraceFlags.getSampled();
+    var span = SpanContext.create(ids.traceId(), ids.spanId(), sampled, TraceState.getDefault());
+    return Context.root().with(Span.wrap(span));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.arangomcp.telemetry;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -30,16 +32,12 @@ public record RequestIds(String requestId, String traceId, String spanId, boolea
 
   /** The caller's own span, if it named one. */
   static Optional<RequestIds> parent(@Nullable String requestId, @Nullable String traceparent) {
-    return Optional.ofNullable(traceparent)
-        .map(TRACEPARENT::matcher)
-        .filter(Matcher::matches)
-        .map(
-            sent ->
-                new RequestIds(
-                    usable(requestId),
-                    sent.group(1),
-                    sent.group(2),
-                    (HexFormat.fromHexDigits(sent.group(3)) & 1) == 1));
+    Matcher sent = TRACEPARENT.matcher(requireNonNullElse(traceparent, ""));
+    if (!sent.matches()) {
+      return Optional.empty();
+    }
+    boolean sampled = (HexFormat.fromHexDigits(sent.group(3)) & 1) == 1;
+    return Optional.of(new RequestIds(usable(requestId), sent.group(1), sent.group(2), sampled));
   }
 
   /** Empty outside a request, as in upkeep. */

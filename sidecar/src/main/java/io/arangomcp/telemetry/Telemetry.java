@@ -54,16 +54,9 @@ public final class Telemetry implements AutoCloseable {
     if (tracing == null || !ids.sampled()) {
       return ScopedValue.where(RequestIds.CURRENT, ids).call(() -> work.run(new Span(null)));
     }
-    return new Span(
-            tracing
-                .get()
-                .start(
-                    "mcp.request",
-                    Span.Kind.SERVER,
-                    ids.requestId(),
-                    RequestIds.parent(requestId, traceparent)))
-        .attribute("mcp.transport", transport)
-        .cover(work);
+    Optional<RequestIds> parent = RequestIds.parent(requestId, traceparent);
+    var recording = tracing.get().start("mcp.request", Span.Kind.SERVER, ids.requestId(), parent);
+    return new Span(recording).attribute("mcp.transport", transport).cover(work);
   }
 
   /**
@@ -127,13 +120,11 @@ public final class Telemetry implements AutoCloseable {
   }
 
   private Span start(String name, Span.Kind kind) {
-    if (tracing == null || RequestIds.current().filter(RequestIds::sampled).isEmpty()) {
+    Optional<RequestIds> parent = RequestIds.current().filter(RequestIds::sampled);
+    if (tracing == null || parent.isEmpty()) {
       return new Span(null);
     }
-    return new Span(
-        tracing
-            .get()
-            .start(name, kind, RequestIds.CURRENT.get().requestId(), RequestIds.current()));
+    return new Span(tracing.get().start(name, kind, parent.get().requestId(), parent));
   }
 
   private static Duration since(long startNanos) {

@@ -1,23 +1,18 @@
 package io.arangomcp.telemetry;
 
 import io.arangomcp.common.Failure;
+import io.arangomcp.common.Texts;
 import java.util.stream.Stream;
 
 /** The outcome that metrics, spans and audit events give a piece of work. */
 public enum Verdict {
-  SUCCESS("success"),
+  SUCCESS,
   /** A policy or a limit refused it. */
-  DENIED("denied"),
-  ERROR("error");
-
-  private final String label;
-
-  Verdict(String label) {
-    this.label = label;
-  }
+  DENIED,
+  ERROR;
 
   public String label() {
-    return label;
+    return Texts.lowerCase(this);
   }
 
   public static Verdict of(Failure failure) {

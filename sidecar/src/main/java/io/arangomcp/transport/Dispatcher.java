@@ -7,6 +7,7 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Lazy;
+import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.gate.Offering;
 import io.arangomcp.gate.tool.Client;
@@ -48,7 +49,7 @@ public final class Dispatcher {
     this.telemetry = telemetry;
     this.offering = offering;
     Methods methods = new Methods(offering);
-    older = new OlderProtocol(methods, settings, offering.instructions());
+    older = new OlderProtocol(methods, settings.get(ServerSettings.NAME), offering.instructions());
     modern = new Lazy<>(() -> new ModernProtocol(methods, settings, offering.instructions()));
   }
 
@@ -218,9 +219,8 @@ public final class Dispatcher {
           e.code() == FailureCode.TOOL_EXECUTION_ERROR
               ? RpcError.INVALID_PARAMS
               : RpcError.INTERNAL_ERROR;
-      return new RpcError(
-              code, e.getMessage(), Json.object("code", e.wireCode()).setAll(e.details()))
-          .response(id);
+      JsonNode data = Json.object("code", e.wireCode()).setAll(e.details());
+      return new RpcError(code, e.getMessage(), data).response(id);
     } catch (RuntimeException | VirtualMachineError e) {
       LOG.log(Level.SEVERE, "A request failed unexpectedly.", e);
       return new RpcError(

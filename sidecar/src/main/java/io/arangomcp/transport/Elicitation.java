@@ -2,6 +2,7 @@ package io.arangomcp.transport;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Cancellation;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
@@ -37,10 +38,8 @@ final class Elicitation implements Person {
   private JsonNode resultOf(Question question) {
     CompletableFuture<JsonNode> response = peer.session().expect(question.id());
     try {
-      peer.send()
-          .accept(
-              Messages.notification("elicitation/create", question.form())
-                  .put("id", question.id()));
+      ObjectNode request = Messages.notification("elicitation/create", question.form());
+      peer.send().accept(request.put("id", question.id()));
       JsonNode message = new Deadline(question.lifetime(), cancellation).await(response);
       // A client that fails to ask has not approved.
       return message.has("error") ? Json.object("action", "cancel") : message.path("result");

@@ -44,6 +44,15 @@ record Exchange(Peer peer, JsonNode request, Cancellation cancellation, Optional
     return request.path("params");
   }
 
+  /** A parameter that must be a string. */
+  String text(String name) {
+    JsonNode value = params().path(name);
+    if (!value.isTextual()) {
+      throw new RpcError(RpcError.INVALID_PARAMS, "params." + name + " must be a string.");
+    }
+    return value.asText();
+  }
+
   Caller caller() {
     return peer.caller();
   }

@@ -53,11 +53,8 @@ public final class Messages {
    */
   private static JsonNode idOf(byte[] bytes) {
     try {
-      return Json.MAPPER
-          .reader()
-          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .readTree(bytes)
-          .path("id");
+      var lenient = Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+      return lenient.readTree(bytes).path("id");
     } catch (IOException e) {
       return MissingNode.getInstance();
     }

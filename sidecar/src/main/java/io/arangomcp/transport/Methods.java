@@ -6,10 +6,11 @@ import io.arangomcp.common.Json;
 import io.arangomcp.gate.Offering;
 import io.arangomcp.identity.Caller;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The methods that every protocol version has. */
-final class Methods {
+record Methods(Offering offering) {
   static final Set<String> NAMES =
       Set.of(
           "tools/list",
@@ -20,24 +21,18 @@ final class Methods {
           "prompts/list",
           "prompts/get");
 
-  private final Offering offering;
-
-  Methods(Offering offering) {
-    this.offering = offering;
-  }
-
   ObjectNode answer(Exchange exchange) {
     Caller caller = exchange.caller();
     return switch (exchange.method()) {
       case "tools/list" -> Json.object("tools", offering.tools(caller));
       case "tools/call" ->
-          offering.callTool(caller, exchange, text(exchange, "name"), arguments(exchange));
+          offering.callTool(caller, exchange, exchange.text("name"), arguments(exchange));
       case "resources/list" -> Json.object("resources", offering.resources(caller, false));
       case "resources/templates/list" ->
           Json.object("resourceTemplates", offering.resources(caller, true));
-      case "resources/read" -> readResource(exchange, text(exchange, "uri"));
+      case "resources/read" -> readResource(exchange, exchange.text("uri"));
       case "prompts/list" -> Json.object("prompts", offering.prompts(caller));
-      case "prompts/get" -> getPrompt(exchange, text(exchange, "name"));
+      case "prompts/get" -> getPrompt(exchange, exchange.text("name"));
       default ->
           throw new RpcError(
               RpcError.METHOD_NOT_FOUND, "Method not found: " + Json.quote(exchange.method()));
@@ -45,37 +40,21 @@ final class Methods {
   }
 
   private ObjectNode readResource(Exchange exchange, String uri) {
-    int notFound =
-        Versions.isModern(exchange.request())
-            ? RpcError.INVALID_PARAMS
-            : RpcError.RESOURCE_NOT_FOUND;
-    ObjectNode content =
-        offering
-            .readResource(exchange.caller(), exchange, uri)
-            .orElseThrow(
-                () ->
-                    new RpcError(
-                        notFound,
-                        "There is no resource " + Json.quote(uri) + ".",
-                        Json.object("uri", uri)));
-    return Json.object("contents", List.of(content));
+    Optional<ObjectNode> content = offering.readResource(exchange.caller(), exchange, uri);
+    if (content.isEmpty()) {
+      boolean modern = Versions.isModern(exchange.request());
+      int code = modern ? RpcError.INVALID_PARAMS : RpcError.RESOURCE_NOT_FOUND;
+      String message = "There is no resource " + Json.quote(uri) + ".";
+      throw new RpcError(code, message, Json.object("uri", uri));
+    }
+    return Json.object("contents", List.of(content.get()));
   }
 
   private ObjectNode getPrompt(Exchange exchange, String name) {
+    String unknown = "There is no prompt " + Json.quote(name) + ".";
     return offering
         .getPrompt(exchange.caller(), name, arguments(exchange))
-        .orElseThrow(
-            () ->
-                new RpcError(
-                    RpcError.INVALID_PARAMS, "There is no prompt " + Json.quote(name) + "."));
-  }
-
-  private static String text(Exchange exchange, String name) {
-    JsonNode value = exchange.params().path(name);
-    if (!value.isTextual()) {
-      throw new RpcError(RpcError.INVALID_PARAMS, "params." + name + " must be a string.");
-    }
-    return value.asText();
+        .orElseThrow(() -> new RpcError(RpcError.INVALID_PARAMS, unknown));
   }
 
   private static ObjectNode arguments(Exchange exchange) {

@@ -3,6 +3,7 @@ package io.arangomcp.transport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Product;
@@ -44,18 +45,15 @@ final class ModernProtocol {
 
   ModernProtocol(Methods methods, Settings settings, String instructions) {
     this.methods = methods;
+    String name = settings.get(ServerSettings.NAME);
+    byte[] unusedKey = (Texts.randomId() + Texts.randomId()).getBytes(UTF_8);
     this.server =
         McpServer.builder()
-            .serverInfo(
-                McpSchema.Implementation.builder(settings.get(ServerSettings.NAME), Product.VERSION)
-                    .build())
+            .serverInfo(McpSchema.Implementation.builder(name, Product.VERSION).build())
             .instructions(instructions)
             .jsonMapper(new JacksonMcpJsonMapper(Json.MAPPER))
             // No request state goes through the SDK, but without a key it warns.
-            .requestStateCodec(
-                HmacRequestStateCodec.builder()
-                    .key((Texts.randomId() + Texts.randomId()).getBytes(UTF_8))
-                    .build())
+            .requestStateCodec(HmacRequestStateCodec.builder().key(unusedKey).build())
             .feature(new Admitting())
             .build();
   }
@@ -65,12 +63,10 @@ final class ModernProtocol {
   }
 
   ObjectNode answer(Exchange exchange) {
-    Object params =
-        Json.MAPPER.convertValue(
-            Json.objectWithoutNulls("_meta", exchange.params().path("_meta")), Map.class);
-    JsonRpc.JSONRPCRequest request =
-        new JsonRpc.JSONRPCRequest(
-            exchange.method(), exchange.request().path("id").asText(), params);
+    JsonNode meta = Json.objectWithoutNulls("_meta", exchange.params().path("_meta"));
+    Object params = Json.MAPPER.convertValue(meta, Map.class);
+    String id = exchange.request().path("id").asText();
+    var request = new JsonRpc.JSONRPCRequest(exchange.method(), id, params);
     McpTransportResponse response =
         requireNonNull(server.handle(McpTransportContext.EMPTY, request).block());
     if (response instanceof McpTransportResponse.Error refusal) {

@@ -34,19 +34,14 @@ final class RoundTrip implements Person {
 
   /** The result that stands in for the tool's, if a question was put. */
   Optional<ObjectNode> inputRequired() {
-    return Optional.ofNullable(asked)
-        .map(
-            question ->
-                Json.object(
-                    "resultType", "input_required",
-                    "inputRequests",
-                        Json.object(
-                            KEY,
-                            Json.object(
-                                "method",
-                                "elicitation/create",
-                                "params",
-                                Json.object("mode", "form").setAll(question.form()))),
-                    "requestState", question.id()));
+    if (asked == null) {
+      return Optional.empty();
+    }
+    JsonNode form = Json.object("mode", "form").setAll(asked.form());
+    JsonNode requests =
+        Json.object(KEY, Json.object("method", "elicitation/create", "params", form));
+    return Optional.of(
+        Json.object(
+            "resultType", "input_required", "inputRequests", requests, "requestState", asked.id()));
   }
 }

@@ -36,13 +36,8 @@ public final class RpcError extends RuntimeException {
   /** The response to the request with this id; a missing id is answered as null. */
   public ObjectNode response(JsonNode id) {
     JsonNode usable = id.isTextual() || id.isIntegralNumber() ? id : null;
-    return Json.object(
-        "jsonrpc",
-        "2.0",
-        "id",
-        usable,
-        "error",
-        Json.objectWithoutNulls("code", code, "message", getMessage(), "data", data));
+    JsonNode error = Json.objectWithoutNulls("code", code, "message", getMessage(), "data", data);
+    return Json.object("jsonrpc", "2.0", "id", usable, "error", error);
   }
 
   public ObjectNode response() {

@@ -1,6 +1,8 @@
 package io.arangomcp.transport;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.common.Json;
 import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import io.modelcontextprotocol.spec.ProtocolVersions;
 import java.util.List;
@@ -23,6 +25,12 @@ public final class Versions {
   /** The version that a message names in its {@code _meta}; missing for an older client's. */
   public static JsonNode claimedBy(JsonNode message) {
     return message.path("params").path("_meta").path(MetaKeys.PROTOCOL_VERSION);
+  }
+
+  /** The {@code _meta} of a request from a client that has no capabilities. */
+  public static ObjectNode modernMeta() {
+    return Json.object(
+        MetaKeys.PROTOCOL_VERSION, MODERN, MetaKeys.CLIENT_CAPABILITIES, Json.object());
   }
 
   public static boolean isModern(JsonNode message) {

@@ -21,43 +21,38 @@ public record ConnectionCheck(
     reached();
     Login login = server.client().login();
     if (login instanceof Login.Password user && user.password().isEmpty()) {
-      report.warn(
-          "login",
-          "ArangoDB lets " + login + " in without a password.",
-          "Set one, and leave authentication on.");
+      String remedy = "Set one, and leave authentication on.";
+      report.warn("login", "ArangoDB lets " + login + " in without a password.", remedy);
     } else {
-      report.ok(
-          "login",
-          "ArangoDB accepts %s for database %s.".formatted(login, Json.quote(server.database())));
+      report.ok("login", "ArangoDB accepts %s for database %s.".formatted(login, database()));
     }
   }
 
   private void explain(Failure failure) {
     if (failure.code() == FailureCode.DATABASE_TLS_FAILED) {
-      report.fail(
-          "TLS",
-          failure.getMessage(),
-          "Use a name that is in the certificate, or http:// if the port has no TLS.");
+      String remedy = "Use a name that is in the certificate, or http:// if the port has no TLS.";
+      report.fail("TLS", failure.getMessage(), remedy);
     } else if (failure.errorNumber() == ErrorNumbers.DATABASE_NOT_FOUND) {
       reached();
       report.fail(
           "database",
-          "There is no database " + Json.quote(server.database()) + "." + nearestDatabase(),
+          "There is no database " + database() + "." + nearestDatabase(),
           "Correct ARANGO_DEFAULT_DB_NAME, or create it with `arangodb-mcp provision`. Otherwise the first write creates it.");
     } else if (failure.code() == FailureCode.DATABASE_LOGIN_FAILED || failure.httpStatus() == 403) {
       reached();
       report.fail(
           "login",
-          "ArangoDB refused %s for database %s."
-              .formatted(server.client().login(), Json.quote(server.database())),
+          "ArangoDB refused %s for database %s.".formatted(server.client().login(), database()),
           "Check the user, the password and the database's name, or create them with `arangodb-mcp provision`.");
     } else {
-      report.fail(
-          "connection",
-          failure.getMessage(),
-          "Check the scheme, host and port in %s. In a container, localhost is the container itself."
-              .formatted(host));
+      String remedy =
+          "Check the scheme, host and port in %s. In a container, localhost is the container itself.";
+      report.fail("connection", failure.getMessage(), remedy.formatted(host));
     }
+  }
+
+  private String database() {
+    return Json.quote(server.database());
   }
 
   private String nearestDatabase() {
@@ -75,10 +70,8 @@ public record ConnectionCheck(
     } else if (host.getAuthority().matches("(?i)(localhost|127\\.[0-9.]+|\\[::1]):[0-9]+")) {
       report.ok("TLS", "Not needed on loopback.");
     } else if (host.getScheme().equals("https")) {
-      report.warn(
-          "TLS",
-          "Any certificate is accepted.",
-          "Remove ARANGO_VERIFY_SSL, and give the CA in ARANGO_SSL_CERT_PATH.");
+      String remedy = "Remove ARANGO_VERIFY_SSL, and give the CA in ARANGO_SSL_CERT_PATH.";
+      report.warn("TLS", "Any certificate is accepted.", remedy);
     } else {
       report.warn(
           "TLS", "The password and the data cross the network unencrypted.", "Use an https URL.");

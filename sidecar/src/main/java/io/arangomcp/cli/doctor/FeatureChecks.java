@@ -10,12 +10,10 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** What this server can do, and what of it would be lost with ArangoDB 4. */
-public final class FeatureChecks {
+public record FeatureChecks(Report report, InspectedDatabase server) {
   private static final String VERSION_4 = "ArangoDB 4";
 
-  private FeatureChecks() {}
-
-  public static void version(Report report, InspectedDatabase server) {
+  public void version() {
     ServerVersion version = server.version();
     if (version.equals(ServerVersion.HIDDEN)) {
       report.warn(
@@ -37,35 +35,31 @@ public final class FeatureChecks {
     return Json.strings(server.get("_api", "engine").at("/supports/indexes")).contains("vector");
   }
 
-  public static void vectors(Report report, InspectedDatabase server) {
+  public void vectors() {
     if (hasVectorIndexes(server)) {
       report.ok("vectors", "Vector indexes are available.");
     } else {
-      report.warn(
-          "vectors",
-          "Vector indexes are not available.",
-          "If you need them, %sstart every server with --vector-index=true. That cannot be undone."
-              .formatted(
-                  server.version().atLeast(3, 12, 6) ? "" : "upgrade to 3.12.6 or later and "));
+      String upgrade = server.version().atLeast(3, 12, 6) ? "" : "upgrade to 3.12.6 or later and ";
+      String remedy =
+          "If you need them, %sstart every server with --vector-index=true. That cannot be undone.";
+      report.warn("vectors", "Vector indexes are not available.", remedy.formatted(upgrade));
     }
   }
 
   /** Lists the server-side JavaScript in every database that the login can read. */
-  public static void version4(Report report, InspectedDatabase server) {
+  public void version4() {
     if (!server.version().hasJavaScript()) {
       return;
     }
     List<String> databases = server.databaseNames();
     List<String> lost = new ArrayList<>();
-    databases.stream().sorted().forEach(name -> lost.addAll(javaScriptIn(report, server.in(name))));
-    listed(report, "the tasks", () -> server.get("_api", "tasks")).stream()
-        .map(task -> "Task %s in database %s".formatted(task.path("name"), task.path("database")))
-        .forEach(lost::add);
+    databases.stream().sorted().forEach(name -> lost.addAll(javaScriptIn(name)));
+    for (JsonNode task : listed("the tasks", () -> server.get("_api", "tasks"))) {
+      lost.add("Task %s in database %s".formatted(task.path("name"), task.path("database")));
+    }
     if (lost.isEmpty()) {
-      report.ok(
-          VERSION_4,
-          "No Foxx service, user function or task of yours was found in %s."
-              .formatted(Json.array(databases)));
+      String finding = "No Foxx service, user function or task of yours was found in %s.";
+      report.ok(VERSION_4, finding.formatted(Json.array(databases)));
       return;
     }
     lost.forEach(item -> report.note(VERSION_4, item));
@@ -76,25 +70,23 @@ public final class FeatureChecks {
         "Port services to named transactions (`arangodb-mcp transactions new`), functions to plain AQL, and tasks to a scheduler.");
   }
 
-  private static List<String> javaScriptIn(Report report, InspectedDatabase server) {
-    String where = " in database " + Json.quote(server.database());
+  private List<String> javaScriptIn(String name) {
+    InspectedDatabase database = server.in(name);
+    String where = " in database " + Json.quote(name);
     List<String> found = new ArrayList<>();
     for (JsonNode service :
-        listed(report, "the Foxx services" + where, () -> server.get("_api", "foxx"))) {
+        listed("the Foxx services" + where, () -> database.get("_api", "foxx"))) {
       String mount = service.path("mount").asText();
       if (!mount.startsWith("/_") && !mount.equals(FoxxBundle.MOUNT)) {
         found.add("Foxx service " + Json.quote(mount) + where);
       }
     }
-    listed(
-            report,
-            "the user functions" + where,
-            () -> server.get("_api", "aqlfunction").path("result"))
+    listed("the user functions" + where, () -> database.get("_api", "aqlfunction").path("result"))
         .forEach(function -> found.add("User function " + function.path("name") + where));
     return found;
   }
 
-  private static List<JsonNode> listed(Report report, String what, Supplier<JsonNode> list) {
+  private List<JsonNode> listed(String what, Supplier<JsonNode> list) {
     try {
       return list.get().valueStream().toList();
     } catch (Failure e) {

@@ -1,8 +1,10 @@
 package io.arangomcp.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
+import io.arangomcp.transport.Versions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -13,7 +15,6 @@ import java.util.Optional;
 
 /** Checks a running sidecar as a client finds it. {@code helm test} runs this. */
 public record RemoteCheck(Report report, HttpClient http, URI url, Optional<String> token) {
-  private static final String PROTOCOL = "2026-07-28";
 
   public void run() throws InterruptedException {
     try {
@@ -22,20 +23,18 @@ public record RemoteCheck(Report report, HttpClient http, URI url, Optional<Stri
         access();
       }
     } catch (IOException e) {
-      report.fail(
-          "connection",
-          url + " cannot be reached: " + e,
-          "Check the URL, the certificate, and that the sidecar is running.");
+      String remedy = "Check the URL, the certificate, and that the sidecar is running.";
+      report.fail("connection", url + " cannot be reached: " + e, remedy);
     }
   }
 
   private void readiness() throws IOException, InterruptedException {
     HttpResponse<String> reply = send(HttpRequest.newBuilder(url.resolve("readyz")));
     switch (reply.statusCode()) {
-      case 200 ->
-          report.ok(
-              "readiness",
-              "The sidecar reaches ArangoDB " + json(reply).path("server_version").asText() + ".");
+      case 200 -> {
+        String version = json(reply).path("server_version").asText();
+        report.ok("readiness", "The sidecar reaches ArangoDB " + version + ".");
+      }
       case 404 -> report.note("readiness", "The probe is not published at this address.");
       default ->
           report.fail(
@@ -53,10 +52,8 @@ public record RemoteCheck(Report report, HttpClient http, URI url, Optional<Stri
       report.warn(
           "access", "A caller without a login is served.", "Set MCP_AUTH_TOKEN on the sidecar.");
     } else {
-      report.fail(
-          "access",
-          describe(anonymous),
-          "Check the URL's path, and that its host is in MCP_ALLOWED_HOSTS.");
+      String remedy = "Check the URL's path, and that its host is in MCP_ALLOWED_HOSTS.";
+      report.fail("access", describe(anonymous), remedy);
       return;
     }
     if (token.isEmpty()) {
@@ -74,27 +71,13 @@ public record RemoteCheck(Report report, HttpClient http, URI url, Optional<Stri
   }
 
   private HttpRequest.Builder listTools() {
-    JsonNode meta =
-        Json.object(
-            "io.modelcontextprotocol/protocolVersion",
-            PROTOCOL,
-            "io.modelcontextprotocol/clientCapabilities",
-            Json.object());
-    JsonNode request =
-        Json.object(
-            "jsonrpc",
-            "2.0",
-            "id",
-            1,
-            "method",
-            "tools/list",
-            "params",
-            Json.object("_meta", meta));
+    ObjectNode request = Json.object("jsonrpc", "2.0", "id", 1, "method", "tools/list");
+    request.set("params", Json.object("_meta", Versions.modernMeta()));
     return HttpRequest.newBuilder(url)
         .headers(
             "Content-Type", "application/json",
             "Accept", "application/json, text/event-stream",
-            "MCP-Protocol-Version", PROTOCOL,
+            "MCP-Protocol-Version", Versions.MODERN,
             "Mcp-Method", "tools/list")
         .POST(HttpRequest.BodyPublishers.ofString(Json.text(request)));
   }

@@ -39,10 +39,8 @@ public final class Report {
     try {
       check.run();
     } catch (Failure e) {
-      warn(
-          topic,
-          "Could not be checked: " + e.getMessage(),
-          "Run doctor again, as an administrator if this user was refused.");
+      String remedy = "Run doctor again, as an administrator if this user was refused.";
+      warn(topic, "Could not be checked: " + e.getMessage(), remedy);
     }
   }
 

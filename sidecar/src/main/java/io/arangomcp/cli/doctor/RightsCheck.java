@@ -24,21 +24,15 @@ public final class RightsCheck {
     }
     String name = Texts.lowerCase(profile);
     JsonNode levels = server.get("_api", "user", user.username(), "database").path("result");
-    List<String> writable =
-        writable(
-            server.getInFull("_api", "user", user.username(), "database").path("result"), levels);
+    JsonNode stored = server.getInFull("_api", "user", user.username(), "database").path("result");
+    List<String> writable = writable(stored, levels);
     boolean administrator = levels.path("_system").asText().equals("rw");
     if (administrator && !profile.allows(Effect.ADMIN)) {
-      report.warn(
-          TOPIC,
-          "The %s administers the whole server, which exceeds profile %s.".formatted(user, name),
-          LEAST);
+      String finding = "The %s administers the whole server, which exceeds profile %s.";
+      report.warn(TOPIC, finding.formatted(user, name), LEAST);
     } else if (!writable.isEmpty() && !profile.allows(Effect.WRITE)) {
-      report.warn(
-          TOPIC,
-          "The %s can write in %s, which exceeds profile %s."
-              .formatted(user, Json.array(writable), name),
-          LEAST);
+      String finding = "The %s can write in %s, which exceeds profile %s.";
+      report.warn(TOPIC, finding.formatted(user, Json.array(writable), name), LEAST);
     } else if (profile.allows(Effect.WRITE) && !writable.contains(server.database())) {
       report.warn(
           TOPIC,
@@ -46,9 +40,7 @@ public final class RightsCheck {
               .formatted(name, user, Json.quote(server.database())),
           "Grant the user rw there, or set MCP_PROFILE=readonly.");
     } else {
-      report.ok(
-          TOPIC,
-          "%s, within profile %s.".formatted(Texts.abbreviate(Json.text(levels), 300), name));
+      report.ok(TOPIC, Texts.abbreviate(Json.text(levels), 300) + ", within profile " + name + ".");
       if (profile.allows(Effect.ADMIN) && !administrator) {
         report.note(
             TOPIC, "Tools that manage databases, users and backups also need rw on _system.");
@@ -60,15 +52,11 @@ public final class RightsCheck {
   private static List<String> writable(JsonNode stored, JsonNode levels) {
     return levels
         .propertyStream()
-        .filter(
-            level ->
-                level.getValue().asText().equals("rw")
-                    || stored
-                        .path(level.getKey())
-                        .path("collections")
-                        .valueStream()
-                        .anyMatch(grant -> grant.asText().equals("rw")))
         .map(Map.Entry::getKey)
+        .filter(
+            name ->
+                levels.path(name).asText().equals("rw")
+                    || Json.strings(stored.path(name).path("collections")).contains("rw"))
         .sorted()
         .toList();
   }

@@ -5,13 +5,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.gate.tool.Tool;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /**
  * Makes the calls in {@code self-test.json}, each of which names a tool and may have:
@@ -34,26 +34,22 @@ public record SelfTestCalls(
     Predicate<String> provide) {
 
   public void run() {
-    Map<String, String> families =
-        tools.stream()
-            .collect(
-                Collectors.toMap(Tool::name, tool -> Texts.lowerCase(tool.policy().category())));
+    Map<String, String> families = new HashMap<>();
+    tools.forEach(tool -> families.put(tool.name(), Texts.lowerCase(tool.policy().category())));
     TreeSet<String> untried = new TreeSet<>(families.values());
     String transaction = "";
     for (JsonNode step : Json.parse(Texts.resource("/self-test.json"))) {
       String tool = step.path("tool").asText();
       String family = families.getOrDefault(tool, "");
       untried.remove(family);
-      if (step.has("needs") && !provide.test(step.path("needs").asText())) {
-        report.note(
-            family,
-            "%s is skipped: the server has no %s.".formatted(tool, step.path("needs").asText()));
+      String needs = step.path("needs").asText();
+      if (!needs.isEmpty() && !provide.test(needs)) {
+        report.note(family, "%s is skipped: the server has no %s.".formatted(tool, needs));
         continue;
       }
       String arguments = Json.text(step.has("arguments") ? step.path("arguments") : Json.object());
-      JsonNode reply =
-          caller.apply(
-              tool, (ObjectNode) Json.parse(arguments.replace("$transaction", transaction)));
+      JsonNode filled = Json.parse(arguments.replace("$transaction", transaction));
+      JsonNode reply = caller.apply(tool, (ObjectNode) filled);
       transaction = reply.at("/data/transaction_id").asText(transaction);
       judge(family, step, reply);
     }
@@ -69,10 +65,8 @@ public record SelfTestCalls(
     } else if (step.path("mayLack").asBoolean()) {
       report.note(family, tool + " is not available here: " + fault.get());
     } else {
-      report.fail(
-          family,
-          tool + ": " + fault.get(),
-          "Mend the first failure; later calls build on earlier ones.");
+      String remedy = "Mend the first failure; later calls build on earlier ones.";
+      report.fail(family, tool + ": " + fault.get(), remedy);
     }
   }
 
@@ -80,17 +74,12 @@ public record SelfTestCalls(
     if (reply.has("error") && !expected.has("/error/code")) {
       return Optional.of(reply.at("/error/message").asText());
     }
-    return expected
-        .propertyStream()
-        .filter(
-            wanted -> !Json.text(wanted.getValue()).equals(reply.at(wanted.getKey()).toString()))
-        .map(
-            wanted ->
-                "%s should be %s in %s"
-                    .formatted(
-                        wanted.getKey(),
-                        wanted.getValue(),
-                        Texts.abbreviate(Json.text(reply), 400)))
-        .findFirst();
+    for (Map.Entry<String, JsonNode> wanted : expected.properties()) {
+      if (!Json.text(wanted.getValue()).equals(reply.at(wanted.getKey()).toString())) {
+        String shown = Texts.abbreviate(Json.text(reply), 400);
+        return Optional.of(wanted.getKey() + " should be " + wanted.getValue() + " in " + shown);
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -10,22 +10,15 @@ import java.util.List;
  * Keeps out web pages that reach this server by rebinding a name of their own, or from another
  * site.
  */
-final class HostCheck {
-  private final boolean enabled;
-  private final List<String> hosts;
-  private final List<String> origins;
+record HostCheck(boolean enabled, List<String> hosts, List<String> origins) {
+  /** Accepts 127.0.0.1 alone, whatever the settings say of the main port. */
+  static final HostCheck LOOPBACK = new HostCheck(true, List.of("127.0.0.1:*"), List.of());
 
   HostCheck(Settings settings) {
-    enabled = settings.get(ServerSettings.REBINDING_PROTECTION);
-    hosts = settings.get(ServerSettings.ALLOWED_HOSTS);
-    origins = settings.get(ServerSettings.ALLOWED_ORIGINS);
-  }
-
-  /** Accepts 127.0.0.1 alone, whatever the settings say of the main port. */
-  HostCheck() {
-    enabled = true;
-    hosts = List.of("127.0.0.1:*");
-    origins = List.of();
+    this(
+        settings.get(ServerSettings.REBINDING_PROTECTION),
+        settings.get(ServerSettings.ALLOWED_HOSTS),
+        settings.get(ServerSettings.ALLOWED_ORIGINS));
   }
 
   void check(ServerRequest request, Endpoint endpoint) {

@@ -48,10 +48,19 @@ public final class Http {
 
   /** A web page can send other types without asking the server first. */
   static boolean sendsJson(ServerRequest request) {
-    return header(request, "Content-Type")
-        .orElse("")
-        .toLowerCase(Locale.ROOT)
-        .startsWith("application/json");
+    String type = header(request, "Content-Type").orElse("");
+    return type.toLowerCase(Locale.ROOT).startsWith("application/json");
+  }
+
+  public static String path(ServerRequest request) {
+    return request.prologue().uriPath().rawPath();
+  }
+
+  /** The start of the body, which is all of it unless it has more than this. */
+  public static byte[] firstBytes(ServerRequest request, int most) throws IOException {
+    return request.content().hasEntity()
+        ? request.content().inputStream().readNBytes(most)
+        : new byte[0];
   }
 
   public static String method(ServerRequest request) {
@@ -69,10 +78,7 @@ public final class Http {
   public static JsonNode body(ServerRequest request) throws IOException {
     try {
       Messages.requireSize(request.headers().contentLength().orElse(0));
-      byte[] bytes =
-          request.content().hasEntity()
-              ? request.content().inputStream().readNBytes(Messages.MAX_BYTES + 1)
-              : new byte[0];
+      byte[] bytes = firstBytes(request, Messages.MAX_BYTES + 1);
       Messages.requireSize(bytes.length);
       return Messages.parse(bytes);
     } catch (Messages.Unreadable e) {

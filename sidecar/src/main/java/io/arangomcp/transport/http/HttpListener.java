@@ -48,7 +48,7 @@ public final class HttpListener implements AutoCloseable {
   /** Starts listening on a free port of 127.0.0.1. */
   public static HttpListener onLoopback(List<Endpoint> endpoints, Telemetry telemetry) {
     return new HttpListener(
-        "127.0.0.1", 0, "any", Optional.empty(), new HostCheck(), endpoints, telemetry);
+        "127.0.0.1", 0, "any", Optional.empty(), HostCheck.LOOPBACK, endpoints, telemetry);
   }
 
   private HttpListener(
@@ -119,7 +119,7 @@ public final class HttpListener implements AutoCloseable {
   }
 
   private void route(ServerRequest request, ServerResponse response, Span span) throws IOException {
-    String path = request.prologue().uriPath().rawPath();
+    String path = Http.path(request);
     Endpoint endpoint =
         endpoints.stream()
             .filter(candidate -> candidate.serves(path))

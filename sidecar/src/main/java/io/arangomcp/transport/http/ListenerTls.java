@@ -42,15 +42,14 @@ final class ListenerTls {
 
   /** Watches the files for as long as the server runs. */
   void renewOn(WebServer server) {
-    Thread.ofVirtual()
-        .name("tls-renewal")
-        .start(
-            () -> {
-              while (server.isRunning()) {
-                renewIfChanged(server);
-                LockSupport.parkNanos(LOOK_EVERY.toNanos());
-              }
-            });
+    Runnable watch =
+        () -> {
+          while (server.isRunning()) {
+            renewIfChanged(server);
+            LockSupport.parkNanos(LOOK_EVERY.toNanos());
+          }
+        };
+    Thread.ofVirtual().name("tls-renewal").start(watch);
   }
 
   private void renewIfChanged(WebServer server) {

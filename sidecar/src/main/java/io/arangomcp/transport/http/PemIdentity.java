@@ -50,12 +50,10 @@ record PemIdentity(List<X509Certificate> chain, PrivateKey key) {
   private static List<X509Certificate> chain(Path file) {
     List<X509Certificate> chain = new ArrayList<>();
     try {
+      CertificateFactory factory = CertificateFactory.getInstance("X.509");
       for (MatchResult block : blocks("MCP_TLS_CERT_FILE", file, "CERTIFICATE")) {
-        chain.add(
-            (X509Certificate)
-                CertificateFactory.getInstance("X.509")
-                    .generateCertificate(
-                        new ByteArrayInputStream(Base64.getMimeDecoder().decode(block.group(2)))));
+        var encoded = new ByteArrayInputStream(Base64.getMimeDecoder().decode(block.group(2)));
+        chain.add((X509Certificate) factory.generateCertificate(encoded));
       }
     } catch (GeneralSecurityException | IllegalArgumentException e) {
       throw new SettingsException(
@@ -70,26 +68,20 @@ record PemIdentity(List<X509Certificate> chain, PrivateKey key) {
 
   private static PrivateKey key(Path file, PublicKey certified) {
     String place = "MCP_TLS_KEY_FILE: " + file;
-    MatchResult block =
-        blocks("MCP_TLS_KEY_FILE", file, "PRIVATE KEY").stream()
-            .findFirst()
-            .orElseThrow(
-                () -> new SettingsException(place + " holds no whole private key in PEM form."));
+    List<MatchResult> blocks = blocks("MCP_TLS_KEY_FILE", file, "PRIVATE KEY");
+    if (blocks.isEmpty()) {
+      throw new SettingsException(place + " holds no whole private key in PEM form.");
+    }
+    MatchResult block = blocks.getFirst();
     if (block.group().contains("ENCRYPTED")) {
       throw new SettingsException(place + " is encrypted. Decrypt it with openssl pkey.");
     }
     try {
       byte[] encoded = Base64.getMimeDecoder().decode(block.group(2));
-      PrivateKey key =
-          KeyFactory.getInstance(certified.getAlgorithm())
-              .generatePrivate(
-                  new PKCS8EncodedKeySpec(
-                      block.group(1).equals("PRIVATE KEY")
-                          ? encoded
-                          : asPkcs8(encoded, certified)));
-      Signature proof =
-          Signature.getInstance(
-              SIGNATURES.getOrDefault(certified.getAlgorithm(), certified.getAlgorithm()));
+      byte[] pkcs8 = block.group(1).equals("PRIVATE KEY") ? encoded : asPkcs8(encoded, certified);
+      String kind = certified.getAlgorithm();
+      PrivateKey key = KeyFactory.getInstance(kind).generatePrivate(new PKCS8EncodedKeySpec(pkcs8));
+      Signature proof = Signature.getInstance(SIGNATURES.getOrDefault(kind, kind));
       proof.initSign(key);
       byte[] signed = proof.sign();
       proof.initVerify(certified);

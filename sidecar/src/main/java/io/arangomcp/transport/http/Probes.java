@@ -27,7 +27,7 @@ public record Probes(Supplier<Optional<String>> readyVersion) implements Endpoin
   @Override
   public void serve(ServerRequest request, ServerResponse response) {
     Http.requireMethod(request, "GET");
-    String path = request.prologue().uriPath().rawPath();
+    String path = Http.path(request);
     response.header("Cache-Control", "no-store");
     if (path.equals("/livez")) {
       Http.send(response, 200, Json.object("status", "alive"));

@@ -42,11 +42,8 @@ record RoutingHeaders(Optional<String> version, Optional<String> method, Optiona
       throw mismatch(message, "MCP-Protocol-Version");
     }
     if (!sent.equals(Versions.MODERN)) {
-      RpcError error =
-          new RpcError(
-              RpcError.UNSUPPORTED_VERSION,
-              "Unsupported protocol version",
-              Json.object("supported", List.of(Versions.MODERN), "requested", sent));
+      JsonNode data = Json.object("supported", List.of(Versions.MODERN), "requested", sent);
+      var error = new RpcError(RpcError.UNSUPPORTED_VERSION, "Unsupported protocol version", data);
       throw new HttpRefusal(400, error.response(message.path("id")));
     }
     if (claimed.isMissingNode() && message.has("id")) {
@@ -73,11 +70,8 @@ record RoutingHeaders(Optional<String> version, Optional<String> method, Optiona
   }
 
   private static HttpRefusal mismatch(JsonNode message, String header) {
-    return new HttpRefusal(
-        400,
-        new RpcError(
-                RpcError.HEADER_MISMATCH,
-                "The " + header + " header is missing, or differs from the body.")
-            .response(message.path("id")));
+    String fault = "The " + header + " header is missing, or differs from the body.";
+    RpcError error = new RpcError(RpcError.HEADER_MISMATCH, fault);
+    return new HttpRefusal(400, error.response(message.path("id")));
   }
 }

@@ -49,7 +49,7 @@ public final class SseEndpoint implements Endpoint {
   @Override
   public void serve(ServerRequest request, ServerResponse response) throws IOException {
     Caller caller = Http.caller(request, authenticator);
-    if (request.prologue().uriPath().rawPath().equals("/sse")) {
+    if (Http.path(request).equals("/sse")) {
       Http.requireMethod(request, "GET");
       stream(caller, response);
     } else {

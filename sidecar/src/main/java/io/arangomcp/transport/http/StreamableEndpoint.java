@@ -110,15 +110,10 @@ public final class StreamableEndpoint implements Endpoint {
   }
 
   private static SessionKey keyOf(ServerRequest request, Caller caller) {
+    String advice = "Send initialize first, and then its " + SESSION_HEADER + " with each request.";
     return Http.header(request, SESSION_HEADER)
         .map(id -> new SessionKey(caller.actor(), id))
-        .orElseThrow(
-            () ->
-                Http.invalidRequest(
-                    400,
-                    "Send initialize first, and then its "
-                        + SESSION_HEADER
-                        + " with each request."));
+        .orElseThrow(() -> Http.invalidRequest(400, advice));
   }
 
   private Session existingSession(ServerRequest request, Caller caller) {

@@ -38,7 +38,7 @@ public record TransactionEndpoint(
   public void serve(ServerRequest request, ServerResponse response) throws IOException {
     Caller caller = Http.caller(request, authenticator);
     Http.requireMethod(request, "POST");
-    String name = request.prologue().uriPath().rawPath().substring(PREFIX.length());
+    String name = Http.path(request).substring(PREFIX.length());
     Outcome outcome;
     try {
       ObjectNode arguments = arguments(request).put("name", name);
@@ -75,22 +75,22 @@ public record TransactionEndpoint(
     }
     // Were it ignored, ?database_name=test would write to the default database.
     if (!request.query().isEmpty()) {
-      throw HttpRefusal.of(
-          400, "bad_request", "The URL takes no query. Put every argument in the body.");
+      throw badRequest("The URL takes no query. Put every argument in the body.");
     }
     JsonNode body;
     try {
       body = Http.body(request);
     } catch (HttpRefusal unreadable) {
-      throw HttpRefusal.of(400, "bad_request", unreadable.body().at("/error/message").asText());
+      throw badRequest(unreadable.body().at("/error/message").asText());
     }
     if (!(body instanceof ObjectNode arguments) || arguments.has("name")) {
-      throw HttpRefusal.of(
-          400,
-          "bad_request",
-          "The body must be an object such as {\"params\": {...}}, with no \"name\".");
+      throw badRequest("The body must be an object such as {\"params\": {...}}, with no \"name\".");
     }
     return arguments;
+  }
+
+  private static HttpRefusal badRequest(String description) {
+    return HttpRefusal.of(400, "bad_request", description);
   }
 
   private static HttpRefusal stopping() {
