@@ -30,6 +30,12 @@ import org.jspecify.annotations.Nullable;
 public final class ArangoClient {
   private static final Duration CLEAN_UP_TIME = Duration.ofSeconds(10);
   private static final Duration PROBE_TIME = Duration.ofSeconds(3);
+  static final String OUTCOME_UNKNOWN =
+      "It is unknown whether the change was made, and it was not sent again. ";
+  static final String READ_FIRST = "Read the affected data to check before you repeat the call.";
+
+  /** Gets the pending answer if the deadline passes while it is awaited. */
+  public interface Late extends Consumer<CompletableFuture<Reply>> {}
 
   final Telemetry telemetry;
 
@@ -75,14 +81,8 @@ public final class ArangoClient {
     return send(database, request, deadline, _ -> {});
   }
 
-  /**
-   * As above; {@code abandoned} gets the pending answer if the deadline passes while it is awaited.
-   */
-  public Reply send(
-      String database,
-      Request request,
-      Deadline deadline,
-      Consumer<CompletableFuture<Reply>> abandoned) {
+  /** As above, for a request whose work must be stopped or undone if nobody waits for it. */
+  public Reply send(String database, Request request, Deadline deadline, Late abandoned) {
     if (!telemetry.isOn()) {
       return sendToAny(database, request, deadline, abandoned);
     }
@@ -96,11 +96,7 @@ public final class ArangoClient {
         });
   }
 
-  private Reply sendToAny(
-      String database,
-      Request request,
-      Deadline deadline,
-      Consumer<CompletableFuture<Reply>> abandoned) {
+  private Reply sendToAny(String database, Request request, Deadline deadline, Late abandoned) {
     int first = roundRobin ? current.getAndIncrement() : current.get();
     // One more round covers a kept-alive connection that the server has closed meanwhile.
     int attempts = hosts.size() + 1;
@@ -116,22 +112,18 @@ public final class ArangoClient {
       } catch (HostFailure e) {
         answering.remove(hosts.get(index));
         version = null;
-        if (e.mayHaveArrived() && !request.isHarmless()) {
-          throw outcomeUnknown(e.toFailure());
+        if (e.mayHaveArrived && !request.isHarmless()) {
+          throw outcomeUnknown(e.failure);
         }
-        if (attempt + 1 == attempts || (e.mayHaveArrived() && !request.isRepeatable())) {
-          throw e.toFailure();
+        if (attempt + 1 == attempts || (e.mayHaveArrived && !request.isRepeatable())) {
+          throw e.failure;
         }
       }
     }
   }
 
   private Reply sendTo(
-      HostPool host,
-      String database,
-      Request request,
-      Deadline deadline,
-      Consumer<CompletableFuture<Reply>> abandoned)
+      HostPool host, String database, Request request, Deadline deadline, Late abandoned)
       throws HostFailure {
     if (hosts.size() > 1 && !answering.contains(host)) {
       probe(host, database, deadline);
@@ -194,12 +186,8 @@ public final class ArangoClient {
   }
 
   private static Failure outcomeUnknown(Failure cause) {
-    return new Failure(
-            FailureCode.WRITE_OUTCOME_UNKNOWN,
-            "It is unknown whether the change was made, and it was not sent again. "
-                + cause.getMessage()
-                + " Read the affected data to check before you repeat the call.",
-            cause)
+    String message = OUTCOME_UNKNOWN + cause.getMessage() + " " + READ_FIRST;
+    return new Failure(FailureCode.WRITE_OUTCOME_UNKNOWN, message, cause)
         .with("cause", cause.wireCode());
   }
 

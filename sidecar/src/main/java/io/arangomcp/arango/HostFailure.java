@@ -1,6 +1,5 @@
 package io.arangomcp.arango;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.arangomcp.common.Failure;
@@ -21,13 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class HostFailure extends Exception {
   private static final long serialVersionUID = 1L;
 
-  private final FailureCode code;
-  private final boolean mayHaveArrived;
+  final Failure failure;
+  final boolean mayHaveArrived;
 
-  private HostFailure(
-      FailureCode code, String message, boolean mayHaveArrived, @Nullable Throwable cause) {
-    super(message, cause);
-    this.code = code;
+  private HostFailure(Failure failure, boolean mayHaveArrived) {
+    super(failure);
+    this.failure = failure;
     this.mayHaveArrived = mayHaveArrived;
   }
 
@@ -37,12 +35,10 @@ final class HostFailure extends Exception {
     Throwable root = causes.getLast();
     String reason = requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
     if (causes.stream().anyMatch(SSLHandshakeException.class::isInstance)) {
-      return new HostFailure(
-          FailureCode.DATABASE_TLS_FAILED,
+      String message =
           "TLS with ArangoDB at %s failed: %s. Check that it serves https under that name, and give its CA in ARANGO_SSL_CERT_PATH."
-              .formatted(host, Texts.abbreviate(reason, 200)),
-          false,
-          error);
+              .formatted(host, Texts.abbreviate(reason, 200));
+      return new HostFailure(new Failure(FailureCode.DATABASE_TLS_FAILED, message, error), false);
     }
     boolean neverConnected =
         Stream.of(ConnectException.class, UnknownHostException.class, NoRouteToHostException.class)
@@ -51,30 +47,25 @@ final class HostFailure extends Exception {
         neverConnected
             ? "ArangoDB at %s is unreachable: %s. Check the URL and that the server is running."
             : "The connection to ArangoDB at %s broke: %s.";
-    String text = String.format(message, host, reason);
-    return new HostFailure(FailureCode.DATABASE_UNREACHABLE, text, !neverConnected, error);
+    return new HostFailure(
+        unreachable(String.format(message, host, reason), error), !neverConnected);
   }
 
   /** A proxy or a coordinator can answer so after the work was done, so this proves nothing. */
   static HostFailure unavailable(URI host, int status) {
     String message = "ArangoDB at %s is unavailable (HTTP %d).".formatted(host, status);
-    return new HostFailure(FailureCode.DATABASE_UNREACHABLE, message, true, null);
+    return new HostFailure(unreachable(message, null), true);
   }
 
   static HostFailure silent(URI host) {
-    return new HostFailure(
-        FailureCode.DATABASE_UNREACHABLE, "ArangoDB at " + host + " does not answer.", false, null);
+    return new HostFailure(unreachable("ArangoDB at " + host + " does not answer.", null), false);
   }
 
   HostFailure beforeSending() {
-    return new HostFailure(code, requireNonNull(getMessage()), false, getCause());
+    return new HostFailure(failure, false);
   }
 
-  boolean mayHaveArrived() {
-    return mayHaveArrived;
-  }
-
-  Failure toFailure() {
-    return new Failure(code, requireNonNull(getMessage()), getCause());
+  private static Failure unreachable(String message, @Nullable Throwable cause) {
+    return new Failure(FailureCode.DATABASE_UNREACHABLE, message, cause);
   }
 }

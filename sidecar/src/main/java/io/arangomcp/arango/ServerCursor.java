@@ -120,7 +120,9 @@ public final class ServerCursor {
 
   private JsonNode fetch(Request request, Deadline deadline) {
     try {
-      return fetchBatch(request, deadline);
+      JsonNode batch = send(request, deadline).orThrow().batch();
+      id = batch.path("hasMore").asBoolean() ? batch.path("id").asText() : null;
+      return batch;
     } finally {
       if (id == null) {
         endOwnTransaction();
@@ -136,13 +138,11 @@ public final class ServerCursor {
     }
   }
 
-  private JsonNode fetchBatch(Request request, Deadline deadline) {
+  private Reply send(Request request, Deadline deadline) {
     String sent = tag;
-    Reply reply;
     try {
-      reply =
-          client.send(
-              database, request, deadline, late -> client.later(time -> stop(sent, late, time)));
+      return client.send(
+          database, request, deadline, late -> client.later(time -> stop(sent, late, time)));
     } catch (Failure e) {
       if (!deadline.isOver()
           && (e.code() == FailureCode.DATABASE_UNREACHABLE
@@ -151,9 +151,6 @@ public final class ServerCursor {
       }
       throw e;
     }
-    JsonNode batch = reply.orThrow().batch();
-    id = batch.path("hasMore").asBoolean() ? batch.path("id").asText() : null;
-    return batch;
   }
 
   /** Deletes the cursor and waits for that, since an open one blocks its transaction. */

@@ -1,5 +1,7 @@
 package io.arangomcp.arango;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
@@ -66,9 +68,8 @@ public record ServerJob(ArangoClient client, String database, String id) {
     if (!message.equals(CANCELLED_IN_TIME)) {
       throw unknown("The script was cancelled as it ended, and ArangoDB says: " + message + ".");
     }
-    throw (interruption == null
-            ? Failure.ofArango(CANCELLED, reply.status(), message)
-            : interruption)
+    Failure cancelled = Failure.ofArango(CANCELLED, reply.status(), message);
+    throw requireNonNullElse(interruption, cancelled)
         .adding("The script was stopped on the server. Nothing was changed.");
   }
 
@@ -103,9 +104,7 @@ public record ServerJob(ArangoClient client, String database, String id) {
   }
 
   private static Failure unknown(String why) {
-    return new Failure(
-            FailureCode.WRITE_OUTCOME_UNKNOWN,
-            "It is unknown whether the change was made, and it was not sent again. " + why)
-        .adding("Read the affected data to check before you repeat the call.");
+    return new Failure(FailureCode.WRITE_OUTCOME_UNKNOWN, ArangoClient.OUTCOME_UNKNOWN + why)
+        .adding(ArangoClient.READ_FIRST);
   }
 }

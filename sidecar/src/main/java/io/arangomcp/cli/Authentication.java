@@ -81,11 +81,9 @@ final class Authentication {
     }
     String host = settings.get(ServerSettings.HOST);
     if (!LOOPBACK.contains(host)) {
-      throw new SettingsException(
-          "Refusing to listen on "
-              + Json.quote(host)
-              + " without authentication. Set MCP_AUTH_TOKEN, MCP_OIDC_ISSUER or MCP_AUTH_MODE=database, or MCP_HOST=127.0.0.1.",
-          UNSAFE);
+      String refusal =
+          "Refusing to listen on %s without authentication. Set MCP_AUTH_TOKEN, MCP_OIDC_ISSUER or MCP_AUTH_MODE=database, or MCP_HOST=127.0.0.1.";
+      throw new SettingsException(refusal.formatted(Json.quote(host)), UNSAFE);
     }
     LOG.warning(
         "HTTP has no authentication: any program on this machine can use the database. Set MCP_AUTH_TOKEN.");

@@ -15,6 +15,7 @@ import io.arangomcp.console.ConsoleEndpoint;
 import io.arangomcp.console.ConsoleScope;
 import io.arangomcp.console.Installation;
 import io.arangomcp.console.LoopbackConsole;
+import io.arangomcp.console.OidcSignIn;
 import io.arangomcp.gate.approval.Approvals;
 import io.arangomcp.gate.approval.Approver;
 import io.arangomcp.identity.Authenticator;
@@ -90,11 +91,12 @@ final class ConsoleWiring implements AutoCloseable {
    */
   void requireSound() {
     if (settings.get(PolicySettings.CONFIRMATION_MODE) == ConfirmationMode.CONSOLE && !exists()) {
+      String advice =
+          onStdio
+              ? "No desktop was found, so set DISPLAY, BROWSER or MCP_CONSOLE_SECRET."
+              : "Set MCP_CONSOLE_SECRET or MCP_CONSOLE_OIDC_CLIENT_ID.";
       throw new SettingsException(
-          "MCP_CONFIRMATION_MODE=console needs a way to sign in. "
-              + (onStdio
-                  ? "No desktop was found, so set DISPLAY, BROWSER or MCP_CONSOLE_SECRET."
-                  : "Set MCP_CONSOLE_SECRET or MCP_CONSOLE_OIDC_CLIENT_ID."));
+          "MCP_CONFIRMATION_MODE=console needs a way to sign in. " + advice);
     }
     Optional<String> secret = settings.find(ConsoleSettings.SECRET);
     if (secret.isPresent() && secret.equals(settings.find(ServerSettings.AUTH_TOKEN))) {
@@ -103,14 +105,16 @@ final class ConsoleWiring implements AutoCloseable {
     }
   }
 
-  /** For the HTTP port. */
+  /** For the HTTP port. It refuses settings for OIDC that are incomplete. */
   Optional<Endpoint> endpoint(Authenticator authenticator) {
     if (!exists()) {
       return Optional.empty();
     }
     Installation seen = installation.apply(new Caller("console", login));
     ConsoleScope scope = new ConsoleScope(store, approvals, _ -> true, authenticator::callerNamed);
-    return Optional.of(ConsoleEndpoint.of(seen, scope, this::address, publicUrl()));
+    Optional<String> client = settings.find(ConsoleSettings.CLIENT_ID);
+    var oidc = client.map(_ -> new OidcSignIn(settings, publicUrl(), environment.clock()));
+    return Optional.of(new ConsoleEndpoint(seen, scope, this::address, oidc, Optional.empty()));
   }
 
   void listensOn(int httpPort) {

@@ -4,12 +4,12 @@ import io.arangomcp.access.Database;
 import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ArangoDeployment;
 import io.arangomcp.arango.TlsTrust;
+import io.arangomcp.cli.doctor.AccessChecks;
 import io.arangomcp.cli.doctor.ConnectionCheck;
 import io.arangomcp.cli.doctor.FeatureChecks;
 import io.arangomcp.cli.doctor.InspectedDatabase;
 import io.arangomcp.cli.doctor.RemoteCheck;
 import io.arangomcp.cli.doctor.Report;
-import io.arangomcp.cli.doctor.RightsCheck;
 import io.arangomcp.config.ConnectionSettings;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
@@ -72,7 +72,7 @@ final class DoctorCommand implements Callable<Integer> {
     Report report = new Report(environment.out());
     settings.warnings().forEach(text -> report.warn("settings", text, "See docs/settings.md."));
     if (remote != null) {
-      checkRemote(report, settings, RemoteUrl.parse(remote));
+      checkRemote(report, settings, FlagValues.remoteUrl(remote));
     } else {
       checkServer(report, settings);
       if (selfTest && !report.hasFailed()) {
@@ -101,7 +101,7 @@ final class DoctorCommand implements Callable<Integer> {
         return;
       }
       InspectedDatabase server = sidecar.inspect();
-      report.attempt("rights", () -> RightsCheck.run(report, server, sidecar.profile()));
+      report.attempt("rights", () -> new AccessChecks(report, server).rights(sidecar.profile()));
       report.attempt("access rules", () -> sidecar.checkRules(report));
       FeatureChecks features = new FeatureChecks(report, server);
       report.attempt("version", features::version);

@@ -20,6 +20,7 @@ import io.arangomcp.operations.named.TransactionFolder;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,26 +29,12 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Runs named transactions' examples for {@code transactions test}, and prints how each went. */
-final class ExampleTests {
+record ExampleTests(
+    BiFunction<String, Duration, Database> databases,
+    NamedTransactions known,
+    Operations operations,
+    PrintStream out) {
   private static final Duration TIME_PER_STEP = Duration.ofMinutes(2);
-
-  private final BiFunction<String, Duration, Database> databases;
-  private final NamedTransactions known;
-  private final Operations operations;
-  private final PrintStream out;
-  private int passed;
-  private int failed;
-
-  ExampleTests(
-      BiFunction<String, Duration, Database> databases,
-      NamedTransactions known,
-      Operations operations,
-      PrintStream out) {
-    this.databases = databases;
-    this.known = known;
-    this.operations = operations;
-    this.out = out;
-  }
 
   /** Whether the examples of those named hold; with no names, the operator's own, or else ours. */
   boolean pass(@Nullable List<String> names, String database, boolean inScratch) {
@@ -58,8 +45,10 @@ final class ExampleTests {
 
   /** Whether all hold in this database, which is left as it was. */
   private boolean runIn(List<NamedTransaction> transactions, String database) {
-    transactions.forEach(transaction -> run(transaction, database));
-    out.println(passed + " passed, " + failed + " failed");
+    List<Boolean> held = new ArrayList<>();
+    transactions.forEach(transaction -> held.addAll(run(transaction, database)));
+    int failed = Collections.frequency(held, false);
+    out.println((held.size() - failed) + " passed, " + failed + " failed");
     return failed == 0;
   }
 
@@ -98,7 +87,8 @@ final class ExampleTests {
     return Request.post("_api", "collection").body(Json.object("name", collection, "type", type));
   }
 
-  private void run(NamedTransaction transaction, String database) {
+  /** Whether each of its tests held. */
+  private List<Boolean> run(NamedTransaction transaction, String database) {
     Optional<String> obstacle = operations.foxxObstacle(open(database), transaction.script());
     String runtimes = obstacle.map(reason -> "sidecar only: " + reason).orElse("sidecar and foxx");
     out.println(transaction.name() + " (" + runtimes + ")");
@@ -106,16 +96,16 @@ final class ExampleTests {
         ScriptCheck.ofModule(transaction.script().source()).parseQueries(open(database)).findings();
     if (!findings.isEmpty()) {
       String file = TransactionFolder.SCRIPT;
-      report("the check", findings.stream().map(finding -> file + ":" + finding).toList());
-    } else if (transaction.examples().isEmpty()) {
+      return List.of(report("the check", findings.stream().map(at -> file + ":" + at).toList()));
+    }
+    if (transaction.examples().isEmpty()) {
       String fault =
           "It has none, so nothing was tested. Write " + TransactionFolder.EXAMPLES + ".";
-      report("its examples", List.of(fault));
-    } else {
-      for (Example example : transaction.examples()) {
-        report(example.title(), faults(transaction, example, database, obstacle.isEmpty()));
-      }
+      return List.of(report("its examples", List.of(fault)));
     }
+    return transaction.examples().stream()
+        .map(each -> report(each.title(), faults(transaction, each, database, obstacle.isEmpty())))
+        .toList();
   }
 
   private List<String> faults(
@@ -134,15 +124,11 @@ final class ExampleTests {
     }
   }
 
-  private void report(String title, List<String> faults) {
-    if (faults.isEmpty()) {
-      passed++;
-    } else {
-      failed++;
-    }
+  private boolean report(String title, List<String> faults) {
     out.println((faults.isEmpty() ? "  ok    " : "  FAIL  ") + title);
     faults.forEach(fault -> out.println("        " + fault));
     out.flush();
+    return faults.isEmpty();
   }
 
   private Database open(String database) {

@@ -1,9 +1,8 @@
 package io.arangomcp.cli;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.Settings;
-import io.arangomcp.config.SettingsException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
@@ -54,18 +53,13 @@ final class ExportCommand extends FileCommand {
 
   @Override
   public Integer call() {
-    try {
-      return run(
-          "export-data",
-          path,
-          Json.objectWithoutNulls(
-              "collection_names", collections,
-              "aql_query", query,
-              "bind_vars", Json.parseInput(bindVars),
-              "format", format,
-              "batch_size", batchSize));
-    } catch (JsonProcessingException e) {
-      throw SettingsException.ofUsage("--bind-vars is not JSON: " + Json.complaint(e));
-    }
+    ObjectNode arguments =
+        Json.objectWithoutNulls(
+            "collection_names", collections,
+            "aql_query", query,
+            "bind_vars", FlagValues.json("--bind-vars", bindVars),
+            "format", format,
+            "batch_size", batchSize);
+    return run("export-data", path, arguments, false);
   }
 }

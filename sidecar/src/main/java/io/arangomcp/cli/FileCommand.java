@@ -41,12 +41,8 @@ abstract class FileCommand implements Callable<Integer> {
     this.source = source;
   }
 
-  boolean saidYes() {
-    return false;
-  }
-
   /** Calls the tool with the path and these arguments, prints its answer, and gives the status. */
-  final int run(String tool, Path path, ObjectNode arguments) {
+  final int run(String tool, Path path, ObjectNode arguments, boolean saidYes) {
     Settings settings = source.get().with(PolicySettings.TOOLSETS, "files");
     arguments.put("path", path.toString());
     if (settings.find(FileSettings.ROOT).isEmpty()) {
@@ -58,7 +54,7 @@ abstract class FileCommand implements Callable<Integer> {
     }
     PrintStream drawnOn =
         quiet ? new PrintStream(OutputStream.nullOutputStream(), false, UTF_8) : environment.err();
-    ProgressBar bar = new ProgressBar(drawnOn, new TerminalApprover(environment, saidYes()));
+    ProgressBar bar = new ProgressBar(drawnOn, new TerminalApprover(environment, saidYes));
     CompletableFuture<Boolean> reported = new CompletableFuture<>();
     // After Ctrl-C, the call still removes its partial file or says what it has stored.
     Runnable onSignal =

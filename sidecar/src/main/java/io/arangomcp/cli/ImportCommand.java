@@ -1,5 +1,6 @@
 package io.arangomcp.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.Settings;
 import java.nio.file.Path;
@@ -95,20 +96,13 @@ final class ImportCommand extends FileCommand {
       description = "Update or replace documents without showing a preview and asking.")
   private boolean yes;
 
-  @Override
-  boolean saidYes() {
-    return yes;
-  }
-
   ImportCommand(Environment environment, Supplier<Settings> source) {
     super(environment, source);
   }
 
   @Override
   public Integer call() {
-    return run(
-        "import-data",
-        path,
+    ObjectNode arguments =
         Json.objectWithoutNulls(
             "collection_name", collection,
             "on_duplicate", onDuplicate,
@@ -122,6 +116,7 @@ final class ImportCommand extends FileCommand {
             "header_line", headerLine,
             "decimal_separator", decimalSeparator,
             "column_types", columnTypes,
-            "strip_formula_guard", stripFormulaGuard));
+            "strip_formula_guard", stripFormulaGuard);
+    return run("import-data", path, arguments, yes);
   }
 }

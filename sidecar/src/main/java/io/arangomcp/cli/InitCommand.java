@@ -101,7 +101,7 @@ final class InitCommand implements Runnable {
         token.isPresent()
             ? "These settings hold the bearer token: keep the file out of version control."
             : "MCP_AUTH_TOKEN is not set, so no token is sent. That suits OIDC, where the client signs you in.");
-    return client.remote(RemoteUrl.parse(url), token);
+    return client.remote(FlagValues.remoteUrl(url), token);
   }
 
   private ObjectNode local(ClientApp client) {

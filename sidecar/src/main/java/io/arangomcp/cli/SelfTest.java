@@ -39,19 +39,8 @@ import java.util.stream.Stream;
  * Calls every tool family in a scratch database, through the gate of a sidecar of its own. Only the
  * connection is taken from the operator's settings, so their state and audit file are not touched.
  */
-final class SelfTest {
+record SelfTest(Report report, Sidecar sidecar, String scratch, AtomicBoolean exists) {
   private static final String TOPIC = "database";
-
-  private final Report report;
-  private final Sidecar sidecar;
-  private final String scratch;
-  private final AtomicBoolean exists = new AtomicBoolean();
-
-  private SelfTest(Report report, Sidecar sidecar, String scratch) {
-    this.report = report;
-    this.sidecar = sidecar;
-    this.scratch = scratch;
-  }
 
   static void run(Report report, Settings settings, Environment outer) throws IOException {
     Path folder = Files.createTempDirectory("arangodb-mcp-self-test");
@@ -61,7 +50,7 @@ final class SelfTest {
     var environment =
         new Environment(variables, folder, outer.in(), outer.out(), noAudit, outer.clock());
     try (Sidecar sidecar = new Sidecar(environment.settings(Map.of()), environment)) {
-      new SelfTest(report, sidecar, scratch).inScratchDatabase();
+      new SelfTest(report, sidecar, scratch, new AtomicBoolean()).inScratchDatabase();
     } finally {
       try (Stream<Path> files = Files.walk(folder)) {
         files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());

@@ -12,9 +12,9 @@ import io.arangomcp.access.write.WriteTerms;
 import io.arangomcp.arango.ArangoClient;
 import io.arangomcp.arango.ArangoDeployment;
 import io.arangomcp.arango.FirstConnection;
+import io.arangomcp.cli.doctor.AccessChecks;
 import io.arangomcp.cli.doctor.InspectedDatabase;
 import io.arangomcp.cli.doctor.Report;
-import io.arangomcp.cli.doctor.RulesCheck;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.ConnectionSettings;
@@ -225,7 +225,7 @@ public final class Sidecar implements AutoCloseable {
   }
 
   void checkRules(Report report) {
-    RulesCheck.run(report, inspect(), rules);
+    new AccessChecks(report, inspect()).rules(rules);
   }
 
   ExampleTests exampleTests() {

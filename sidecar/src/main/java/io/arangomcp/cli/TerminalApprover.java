@@ -29,10 +29,8 @@ record TerminalApprover(Environment environment, boolean saidYes) implements App
           FailureCode.CONFIRMATION_DECLINED,
           "It was not approved, and nothing was changed. Where nobody can answer, give --yes.");
     }
-    return new Consent(
-        askedAt,
-        request.preview() instanceof Preview.Of shown
-            ? Optional.of(shown.binding())
-            : Optional.empty());
+    return request.preview() instanceof Preview.Of shown
+        ? new Consent(askedAt, Optional.of(shown.binding()))
+        : new Consent(askedAt, Optional.empty());
   }
 }

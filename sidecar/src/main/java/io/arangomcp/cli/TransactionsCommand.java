@@ -1,6 +1,5 @@
 package io.arangomcp.cli;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
@@ -174,13 +173,9 @@ record TransactionsCommand(Environment environment, Supplier<Settings> settings)
     if (text != null && file != null) {
       throw SettingsException.ofUsage("Give --params or --params-file, not both.");
     }
-    try {
-      return file != null
-          ? JsonFiles.object(environment.resolve(file))
-          : Json.parseInput(text == null ? "{}" : text);
-    } catch (JsonProcessingException e) {
-      throw SettingsException.ofUsage("--params is not JSON: " + Json.complaint(e));
-    }
+    return file != null
+        ? JsonFiles.object(environment.resolve(file))
+        : FlagValues.json("--params", text == null ? "{}" : text);
   }
 
   private Path ownFolder() {

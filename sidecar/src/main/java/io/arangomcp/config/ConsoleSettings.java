@@ -13,9 +13,8 @@ public final class ConsoleSettings {
       ALL.secret(
           "MCP_CONSOLE_SECRET",
           ConsoleSettings::secret,
-          "What operators type to sign in, of "
-              + SHORTEST_SECRET
-              + " characters or more. On HTTP it turns /console on.");
+          "What operators type to sign in, of %s characters or more. On HTTP it turns /console on."
+              .formatted(SHORTEST_SECRET));
   public static final Setting<String> CLIENT_ID =
       ALL.add("MCP_CONSOLE_OIDC_CLIENT_ID", null, Parsers::text)
           .help("The console's own client at the OpenID issuer. On HTTP it turns /console on.");

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The variables of a {@code .env} file, and the lines that would lose a setting. It is read in the
@@ -71,12 +72,9 @@ final class DotEnvFile {
   /** A message never quotes the line, which may hold a password. */
   private void pass(String text) {
     if (!NOTHING.matcher(text).matches()) {
+      Stream<String> words = WORD.matcher(text).results().map(MatchResult::group);
       fault(
-          WORD.matcher(text)
-              .results()
-              .flatMap(word -> SettingNames.meantBy(word.group()).stream())
-              .findFirst()
-              .orElse("NAME"),
+          words.flatMap(word -> SettingNames.meantBy(word).stream()).findFirst().orElse("NAME"),
           "write %s=value, with nothing before the name, not even an invisible character, and close any quote that you open. A comment starts with #.");
     }
   }

@@ -19,6 +19,7 @@ public final class IdentitySettings {
   public static final List<String> KNOWN_ALGORITHMS =
       List.of(
           "RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA");
+  private static final String ALGORITHM_NAMES = String.join(", ", KNOWN_ALGORITHMS);
 
   public static final Setting<AuthMode> MODE =
       ALL.add("MCP_AUTH_MODE", "auto", Parsers.choice(AuthMode.class))
@@ -39,10 +40,7 @@ public final class IdentitySettings {
           "For each actor, or `*`, its username, password or password_env, and databases. OIDC needs it.");
   public static final Setting<List<String>> ALGORITHMS =
       ALL.add("MCP_OIDC_ALGORITHMS", "RS256", IdentitySettings::algorithms)
-          .help(
-              "The signature algorithms accepted, from "
-                  + String.join(", ", KNOWN_ALGORITHMS)
-                  + ".");
+          .help("The signature algorithms accepted, from " + ALGORITHM_NAMES + ".");
   public static final Setting<String> ACTOR_CLAIM =
       ALL.add("MCP_OIDC_ACTOR_CLAIM", "sub", Parsers::text).help("The claim that names the actor.");
   public static final Setting<String> DATABASE_CLAIM =
@@ -70,7 +68,7 @@ public final class IdentitySettings {
   private static List<String> algorithms(String text) {
     List<String> chosen = Parsers.list(text);
     if (chosen.isEmpty() || !KNOWN_ALGORITHMS.containsAll(chosen)) {
-      throw new IllegalArgumentException("a list from " + String.join(", ", KNOWN_ALGORITHMS));
+      throw new IllegalArgumentException("a list from " + ALGORITHM_NAMES);
     }
     return chosen;
   }

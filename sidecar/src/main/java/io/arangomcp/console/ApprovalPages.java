@@ -39,7 +39,7 @@ record ApprovalPages(Installation installation, Approvals approvals) {
         "Nothing is waiting",
         installation.settings().get(PolicySettings.CONFIRMATION_MODE)
                 == PolicySettings.ConfirmationMode.TOKEN
-            ? "ToolCalls are confirmed with tokens. Set MCP_CONFIRMATION_MODE=console to have them come here."
+            ? "Calls are confirmed with tokens. Set MCP_CONFIRMATION_MODE=console to have them come here."
             : "When an assistant makes a call that needs approval, it appears here.");
   }
 
@@ -128,11 +128,9 @@ record ApprovalPages(Installation installation, Approvals approvals) {
 
   private static Html controls(Approval request, Operator operator) {
     boolean isOwn = operator.is(request.actor());
-    return Html.of(
-        "{}{}{}",
-        Widgets.hidden("id", request.id()),
-        Widgets.hidden("nonce", request.nonce()),
-        request.decision().map(ApprovalPages::decided).orElseGet(() -> buttons(isOwn)));
+    Html answers = request.decision().map(ApprovalPages::decided).orElseGet(() -> buttons(isOwn));
+    Html nonce = Widgets.hidden("nonce", request.nonce());
+    return Html.of("{}{}{}", Widgets.hidden("id", request.id()), nonce, answers);
   }
 
   private static boolean samplesTellAll(JsonNode preview) {
@@ -145,11 +143,9 @@ record ApprovalPages(Installation installation, Approvals approvals) {
     long omitted = argument.getValue().path("omitted").asLong();
     String unseen = Widgets.counted(omitted, "more character");
     String warning = "This is cut short. Approving also covers " + unseen + " that you cannot see.";
-    return Html.of(
-        "<dt>{}</dt><dd><pre>{}</pre>{}</dd>",
-        argument.getKey(),
-        argument.getValue().path("text"),
-        omitted == 0 ? Html.NONE : Widgets.notice("bad", warning));
+    Html cut = omitted == 0 ? Html.NONE : Widgets.notice("bad", warning);
+    JsonNode text = argument.getValue().path("text");
+    return Html.of("<dt>{}</dt><dd><pre>{}</pre>{}</dd>", argument.getKey(), text, cut);
   }
 
   /** Deny comes first, so that Enter in the note never approves. */
@@ -167,14 +163,12 @@ record ApprovalPages(Installation installation, Approvals approvals) {
   }
 
   private static Html decided(Approval.Decision decision) {
-    return Html.of(
-        "<p role=\"status\"><b>{} by {}.</b> {}</p><button name=\"answer\" value=\"withdraw\">{}</button>",
-        decision.approved() ? "Approved" : "Denied",
-        decision.operator(),
-        decision.approved()
-            ? "It runs once, when the assistant repeats the call."
-            : decision.note(),
-        decision.approved() ? "Withdraw approval" : "Let it ask again");
+    String template =
+        "<p role=\"status\"><b>{} by {}.</b> {}</p><button name=\"answer\" value=\"withdraw\">{}</button>";
+    String next = "It runs once, when the assistant repeats the call.";
+    return decision.approved()
+        ? Html.of(template, "Approved", decision.operator(), next, "Withdraw approval")
+        : Html.of(template, "Denied", decision.operator(), decision.note(), "Let it ask again");
   }
 
   private static Html state(Approval request) {

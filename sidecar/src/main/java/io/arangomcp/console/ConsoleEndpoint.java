@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Texts;
-import io.arangomcp.config.ConsoleSettings;
-import io.arangomcp.config.Settings;
 import io.arangomcp.console.Sessions.Session;
 import io.arangomcp.gate.approval.Approval;
 import io.arangomcp.gate.approval.Approvals;
@@ -45,26 +43,7 @@ public final class ConsoleEndpoint implements Endpoint {
   private final Approvals approvals;
   private final SignIn signIn;
 
-  /**
-   * The console on the sidecar's own port.
-   *
-   * @param publicUrl where browsers reach it, if the settings say
-   * @throws io.arangomcp.config.SettingsException if the settings for OIDC are incomplete
-   */
-  public static ConsoleEndpoint of(
-      Installation installation,
-      ConsoleScope scope,
-      Supplier<URI> address,
-      Optional<URI> publicUrl) {
-    Settings settings = installation.settings();
-    Optional<OidcSignIn> oidc =
-        settings
-            .find(ConsoleSettings.CLIENT_ID)
-            .map(_ -> new OidcSignIn(settings, publicUrl, installation.clock()));
-    return new ConsoleEndpoint(installation, scope, address, oidc, Optional.empty());
-  }
-
-  ConsoleEndpoint(
+  public ConsoleEndpoint(
       Installation installation,
       ConsoleScope scope,
       Supplier<URI> address,
@@ -92,7 +71,7 @@ public final class ConsoleEndpoint implements Endpoint {
     ApprovalPages requests = new ApprovalPages(installation, approvals);
     ChangePages changes = new ChangePages(installation, scope);
     SchemaPage schema = new SchemaPage(installation);
-    StatusPages status = new StatusPages(installation);
+    StatusPages status = new StatusPages(installation, installation.settings());
     page("GET", Routes.HOME, (_, session) -> requests.list(session));
     page("GET", Routes.REQUEST, requests::one);
     page("GET", Routes.CHANGES, (_, session) -> changes.list(session));
@@ -114,9 +93,7 @@ public final class ConsoleEndpoint implements Endpoint {
   }
 
   private void signedIn(String method, String path, BiConsumer<BrowserRequest, Session> handler) {
-    open(
-        method,
-        path,
+    Consumer<BrowserRequest> guarded =
         browser -> {
           Session session = signIn.session(browser).orElse(null);
           if (session == null) {
@@ -127,18 +104,18 @@ public final class ConsoleEndpoint implements Endpoint {
           } else {
             handler.accept(browser, session);
           }
-        });
+        };
+    open(method, path, guarded);
   }
 
   private void page(String method, String path, BiFunction<BrowserRequest, Session, Page> maker) {
     signedIn(
-        method,
-        path,
-        (browser, session) -> {
-          Page page = maker.apply(browser, session);
-          long waiting = approvals.all().stream().filter(Approval::isWaiting).count();
-          browser.send(page.status(), PageLayout.around(page, session, waiting));
-        });
+        method, path, (browser, session) -> show(browser, session, maker.apply(browser, session)));
+  }
+
+  private void show(BrowserRequest browser, Session session, Page page) {
+    long waiting = approvals.all().stream().filter(Approval::isWaiting).count();
+    browser.send(page.status(), PageLayout.around(page, session, waiting));
   }
 
   private static ErrorPage foreignForm() {

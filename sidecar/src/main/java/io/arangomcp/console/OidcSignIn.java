@@ -15,6 +15,7 @@ import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ import java.util.stream.Stream;
  * <p>Helidon's OIDC feature is no help here: it only redeems a code in a route that hands the
  * tokens to the browser, and its check of them follows no rotation of keys.
  */
-final class OidcSignIn {
+public final class OidcSignIn {
   private static final Logger LOG = Logger.getLogger(OidcSignIn.class.getName());
   private static final Duration TIME_TO_SIGN_IN = Duration.ofMinutes(10);
   private static final String COOKIE = "arangodb_mcp_sign_in";
@@ -50,27 +51,22 @@ final class OidcSignIn {
   private final Optional<URI> publicUrl;
   private final String clientId;
   private final String clientLogin;
-  private final String scope;
-  private final String role;
-  private final String roleClaim;
-  private final String actorClaim;
+  private final Settings settings;
 
   /**
    * Contacts nothing yet.
    *
    * @param publicUrl if empty, the browser comes back to the host that it asked
    */
-  OidcSignIn(Settings settings, Optional<URI> publicUrl, InstantSource clock) {
+  public OidcSignIn(Settings settings, Optional<URI> publicUrl, InstantSource clock) {
+    this.settings = settings;
     this.publicUrl = publicUrl;
     boolean ownIssuer = settings.find(ConsoleSettings.ISSUER).isPresent();
     issuer = new Issuer(settings, ownIssuer ? ConsoleSettings.ISSUER : IdentitySettings.ISSUER);
     clientId = settings.get(ConsoleSettings.CLIENT_ID);
     String login = encoded(clientId) + ":" + encoded(settings.get(ConsoleSettings.CLIENT_SECRET));
     clientLogin = "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
-    scope = ("openid " + String.join(" ", settings.get(ConsoleSettings.SCOPES))).strip();
-    role = settings.get(ConsoleSettings.ROLE);
-    roleClaim = settings.get(ConsoleSettings.ROLE_CLAIM);
-    actorClaim = settings.get(IdentitySettings.ACTOR_CLAIM);
+
     Duration skew = settings.get(IdentitySettings.CLOCK_SKEW);
     // MCP_OIDC_ALGORITHMS is about callers' tokens, which may be another issuer's.
     verifier = new TokenVerifier(issuer, clientId, IdentitySettings.KNOWN_ALGORITHMS, skew, clock);
@@ -89,28 +85,18 @@ final class OidcSignIn {
     String secret = Texts.randomId();
     byte[] challenge =
         HexFormat.of().parseHex(Texts.sha256(Texts.hmac(secret, "pkce").getBytes(UTF_8)));
-    String encodedChallenge = Base64.getUrlEncoder().withoutPadding().encodeToString(challenge);
-    String query =
-        form(
-            Map.of(
-                "response_type",
-                "code",
-                "client_id",
-                clientId,
-                "redirect_uri",
-                callback(browser),
-                "scope",
-                scope,
-                "state",
-                Texts.hmac(secret, "state"),
-                "nonce",
-                Texts.hmac(secret, "nonce"),
-                "code_challenge",
-                encodedChallenge,
-                "code_challenge_method",
-                "S256"));
+    String scopes = String.join(" ", settings.get(ConsoleSettings.SCOPES));
+    Map<String, String> fields = new HashMap<>();
+    fields.put("response_type", "code");
+    fields.put("client_id", clientId);
+    fields.put("redirect_uri", callback(browser));
+    fields.put("scope", ("openid " + scopes).strip());
+    fields.put("state", Texts.hmac(secret, "state"));
+    fields.put("nonce", Texts.hmac(secret, "nonce"));
+    fields.put("code_challenge", Base64.getUrlEncoder().withoutPadding().encodeToString(challenge));
+    fields.put("code_challenge_method", "S256");
     browser.setCookie(COOKIE, secret + next, TIME_TO_SIGN_IN);
-    browser.redirect(endpoint + (endpoint.getRawQuery() == null ? "?" : "&") + query);
+    browser.redirect(endpoint + (endpoint.getRawQuery() == null ? "?" : "&") + form(fields));
   }
 
   /** Redeems the code. Empty unless this browser asked for it, and it gives a valid ID token. */
@@ -161,6 +147,8 @@ final class OidcSignIn {
   }
 
   private boolean hasRole(JsonNode claims) {
+    String role = settings.get(ConsoleSettings.ROLE);
+    String roleClaim = settings.get(ConsoleSettings.ROLE_CLAIM);
     String pointer = "/" + roleClaim.replace('.', '/');
     JsonNode roles = claims.has(roleClaim) ? claims.get(roleClaim) : claims.at(pointer);
     return role.equals(roles.textValue())
@@ -170,7 +158,7 @@ final class OidcSignIn {
   /** Callers may go by a token's claim or by a database user's name, so every name counts. */
   private Operator operatorOf(JsonNode claims) {
     List<String> names =
-        Stream.of("preferred_username", "email", actorClaim, "sub")
+        Stream.of("preferred_username", "email", settings.get(IdentitySettings.ACTOR_CLAIM), "sub")
             .map(claim -> claims.path(claim).asText(""))
             .filter(name -> !name.isBlank())
             .distinct()

@@ -36,12 +36,11 @@ final class SchemaDrawing {
             List.of(name(collection), link.path("from").asText(), link.path("to").asText()));
       }
     }
-    List<JsonNode> drawn =
-        new ArrayList<>(
-            linkedNames.stream()
-                .flatMap(name -> collections.stream().filter(each -> name(each).equals(name)))
-                .limit(MOST_DRAWN)
-                .toList());
+    List<JsonNode> drawn = new ArrayList<>();
+    linkedNames.stream()
+        .flatMap(name -> collections.stream().filter(each -> name(each).equals(name)))
+        .limit(MOST_DRAWN)
+        .forEach(drawn::add);
     List<Link> links = links(drawn);
     List<Box> boxes =
         new ArrayList<>(SchemaLayout.of(drawn.stream().map(SchemaDrawing::box).toList(), links));
@@ -130,10 +129,9 @@ final class SchemaDrawing {
     boolean edge = isEdge(collection);
     String count = Widgets.counted(collection.path("count").asLong(), edge ? "edge" : "document");
     return Html.of(
-        "<g class=\"{}\" transform=\"translate({} {})\"><title>{}: {}</title><rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" rx=\"{}\"/><text y=\"{}\">{}</text>{}</g>",
+        "<g class=\"{}\" transform=\"translate({})\"><title>{}: {}</title><rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" rx=\"{}\"/><text y=\"{}\">{}</text>{}</g>",
         edge ? "edges" : "documents",
-        round(box.x()),
-        round(box.y()),
+        centre(box),
         name(collection),
         count,
         round(-box.width() / 2),
@@ -159,14 +157,13 @@ final class SchemaDrawing {
     Box start = bowed ? border(from, x, y) : border(from, to.x(), to.y());
     Box end = bowed ? border(to, x, y) : border(to, from.x(), from.y());
     double bend = bow / 3;
-    return Html.of(
-        "<path class=\"link\" marker-end=\"url(#tip)\" d=\"M{} {}Q{} {} {} {}\"/>",
-        round(start.x()),
-        round(start.y()),
-        round((start.x() + end.x()) / 2 - dy * bend),
-        round((start.y() + end.y()) / 2 + dx * bend),
-        round(end.x()),
-        round(end.y()));
+    Box via = to.at((start.x() + end.x()) / 2 - dy * bend, (start.y() + end.y()) / 2 + dx * bend);
+    String curve = "M" + centre(start) + "Q" + centre(via) + " " + centre(end);
+    return Html.of("<path class=\"link\" marker-end=\"url(#tip)\" d=\"{}\"/>", curve);
+  }
+
+  private static String centre(Box box) {
+    return round(box.x()) + " " + round(box.y());
   }
 
   /** The box, moved to just outside where a line from its centre to that point leaves it. */

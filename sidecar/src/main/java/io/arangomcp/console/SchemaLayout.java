@@ -1,5 +1,6 @@
 package io.arangomcp.console;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -103,9 +104,8 @@ final class SchemaLayout {
         double stretch = wanted / Math.max(distance(points[moved], points[other]), 1e-6);
         double weight = 1 / (wanted * wanted);
         for (int axis = 0; axis < 2; axis++) {
-          sum[axis] +=
-              weight
-                  * (points[other][axis] + stretch * (points[moved][axis] - points[other][axis]));
+          double offset = points[moved][axis] - points[other][axis];
+          sum[axis] += weight * (points[other][axis] + stretch * offset);
         }
         weights += weight;
       }
@@ -129,11 +129,8 @@ final class SchemaLayout {
 
   /** From the top down, each box sinks until it is clear of those before it. */
   private static void part(Box[] boxes) {
-    List<Integer> order =
-        IntStream.range(0, boxes.length)
-            .boxed()
-            .sorted(Comparator.comparingDouble(i -> boxes[i].y))
-            .toList();
+    List<Integer> order = new ArrayList<>(IntStream.range(0, boxes.length).boxed().toList());
+    order.sort(Comparator.comparingDouble(i -> boxes[i].y));
     for (int rank = 1; rank < order.size(); rank++) {
       int sinking = order.get(rank);
       List<Integer> above = order.subList(0, rank);

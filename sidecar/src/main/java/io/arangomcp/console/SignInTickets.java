@@ -15,7 +15,7 @@ import java.util.Optional;
  * <p>The ticket goes to the browser's command line and nowhere else: no reply, log or file has it.
  * It works once and briefly, so what the process list or the history shows later is worthless.
  */
-final class SignInTickets {
+public final class SignInTickets {
   private static final Duration LIFETIME = Duration.ofMinutes(2);
 
   /** A run of calls must not bury the screen in tabs. */

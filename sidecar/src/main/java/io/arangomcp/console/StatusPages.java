@@ -18,14 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The state of things, and how to connect. Neither page shows a secret. */
-final class StatusPages {
-  private final Installation installation;
-  private final Settings settings;
-
-  StatusPages(Installation installation) {
-    this.installation = installation;
-    this.settings = installation.settings();
-  }
+record StatusPages(Installation installation, Settings settings) {
 
   Page status() {
     Optional<String> version = installation.arangoVersion().get();
@@ -70,12 +63,9 @@ final class StatusPages {
   }
 
   private static Html tile(String title, String tone, String value, String text) {
-    return Html.of(
-        "<section class=\"card tile\"><h2>{}</h2><strong><i class=\"dot {}\"></i>{}</strong><p>{}</p></section>",
-        title,
-        tone,
-        value,
-        withCommands(text));
+    String template =
+        "<section class=\"card tile\"><h2>{}</h2><strong><i class=\"dot {}\"></i>{}</strong><p>{}</p></section>";
+    return Html.of(template, title, tone, value, withCommands(text));
   }
 
   /** Messages that are also printed in a terminal put a command between backticks. */

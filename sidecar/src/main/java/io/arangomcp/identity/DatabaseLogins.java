@@ -103,12 +103,10 @@ public final class DatabaseLogins implements Authenticator {
       return Optional.of(
           token.startsWith("v1.") ? new Login.Password("", token) : new Login.Token(token));
     }
+    Matcher basic = BASIC.matcher(authorization);
     try {
-      Matcher basic = BASIC.matcher(authorization);
-      String[] parts =
-          basic.matches()
-              ? new String(Base64.getDecoder().decode(basic.group(1)), UTF_8).split(":", 2)
-              : new String[0];
+      byte[] decoded = Base64.getDecoder().decode(basic.matches() ? basic.group(1) : "");
+      String[] parts = new String(decoded, UTF_8).split(":", 2);
       return parts.length == 2
           ? Optional.of(new Login.Password(parts[0], parts[1]))
           : Optional.empty();
@@ -142,13 +140,7 @@ public final class DatabaseLogins implements Authenticator {
       caller =
           switch (presented) {
             case Login.Password login -> byPassword(login, deadline);
-            // Any user may read its own record, whichever databases it has.
-            case Login.Token(String jwt) ->
-                userOf(jwt)
-                    .filter(
-                        user ->
-                            ask(presented, Request.get("_api", "user", user), deadline).isPresent())
-                    .map(user -> new Caller(user, presented));
+            case Login.Token login -> byToken(login, deadline);
           };
 
       return caller;
@@ -165,6 +157,13 @@ public final class DatabaseLogins implements Authenticator {
     return ask(login, Request.post("_open", "auth").body(body).harmless(), deadline)
         .flatMap(reply -> userOf(reply.path("jwt").asText()))
         .map(user -> new Caller(user, new Login.Password(user, login.password())));
+  }
+
+  /** Any user may read its own record, whichever databases it has. */
+  private Optional<Caller> byToken(Login.Token login, Deadline deadline) {
+    return userOf(login.token())
+        .filter(user -> ask(login, Request.get("_api", "user", user), deadline).isPresent())
+        .map(user -> new Caller(user, login));
   }
 
   /** A server with authentication switched off would vouch for any name. */

@@ -9,6 +9,7 @@ import io.arangomcp.config.IdentitySettings;
 import io.arangomcp.config.Settings;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
@@ -40,13 +41,10 @@ public final class OidcBearer implements Authenticator {
     credentials = new CredentialMap(settings);
     actorClaim = settings.get(IdentitySettings.ACTOR_CLAIM);
     databaseClaim = settings.get(IdentitySettings.DATABASE_CLAIM);
-    verifier =
-        new TokenVerifier(
-            issuer,
-            settings.get(IdentitySettings.AUDIENCE),
-            settings.get(IdentitySettings.ALGORITHMS),
-            settings.get(IdentitySettings.CLOCK_SKEW),
-            clock);
+    String audience = settings.get(IdentitySettings.AUDIENCE);
+    List<String> algorithms = settings.get(IdentitySettings.ALGORITHMS);
+    Duration skew = settings.get(IdentitySettings.CLOCK_SKEW);
+    verifier = new TokenVerifier(issuer, audience, algorithms, skew, clock);
   }
 
   @Override

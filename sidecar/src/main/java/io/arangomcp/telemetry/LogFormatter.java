@@ -1,7 +1,5 @@
 package io.arangomcp.telemetry;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.LogSettings;
@@ -48,35 +46,34 @@ final class LogFormatter extends Formatter {
     String requestId = RequestIds.current().map(RequestIds::requestId).orElse(null);
     String traceId = RequestIds.current().map(RequestIds::traceId).orElse(null);
     String thrown = entry.getThrown() == null ? null : describe(entry.getThrown());
-    String line =
-        switch (format) {
-          case JSON ->
-              Json.text(
-                  Json.objectWithoutNulls(
-                          "ts", UTC_TIME.format(entry.getInstant()),
-                          "level", levelName(entry.getLevel()),
-                          "logger", entry.getLoggerName(),
-                          "message", formatMessage(entry),
-                          "request_id", requestId,
-                          "trace_id", traceId,
-                          "exc", thrown)
-                      .setAll(fields));
-          case TEXT ->
-              "[%s] %s [request=%s trace=%s] "
-                      .formatted(
-                          LOCAL_TIME.format(entry.getInstant()),
-                          levelName(entry.getLevel()),
-                          requireNonNullElse(requestId, "-"),
-                          requireNonNullElse(traceId, "-"))
-                  + formatMessage(entry)
-                  + (fields.isEmpty() ? "" : " " + Json.text(fields))
-                  + (thrown == null ? "" : " " + thrown);
-        };
-    return line.chars().allMatch(unit -> unit >= ' ' && unit <= '~')
-        ? line
-        : MISLEADING
-            .matcher(line)
-            .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
+    String level = levelName(entry.getLevel());
+    if (format == LogSettings.Format.JSON) {
+      ObjectNode line =
+          Json.objectWithoutNulls(
+              "ts", UTC_TIME.format(entry.getInstant()),
+              "level", level,
+              "logger", entry.getLoggerName(),
+              "message", formatMessage(entry),
+              "request_id", requestId,
+              "trace_id", traceId,
+              "exc", thrown);
+      return escaped(Json.text(line.setAll(fields)));
+    }
+    String time = LOCAL_TIME.format(entry.getInstant());
+    String ids =
+        requestId == null ? "request=- trace=-" : "request=" + requestId + " trace=" + traceId;
+    String line = "[" + time + "] " + level + " [" + ids + "] " + formatMessage(entry);
+    String more = fields.isEmpty() ? "" : " " + Json.text(fields);
+    return escaped(line + more + (thrown == null ? "" : " " + thrown));
+  }
+
+  private static String escaped(String line) {
+    if (line.chars().allMatch(unit -> unit >= ' ' && unit <= '~')) {
+      return line;
+    }
+    return MISLEADING
+        .matcher(line)
+        .replaceAll(hit -> "\\\\u%04x".formatted((int) hit.group().charAt(0)));
   }
 
   /** Types and places only: an exception's message may quote a document. */

@@ -4,7 +4,6 @@ import io.arangomcp.config.LogSettings;
 import io.arangomcp.config.Settings;
 import java.io.PrintStream;
 import java.util.Arrays;
-import java.util.logging.Formatter;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -21,8 +20,9 @@ public final class Logs {
     Level level = settings.get(LogSettings.LEVEL);
     Logger root = Logger.getLogger("");
     Arrays.stream(root.getHandlers()).forEach(root::removeHandler);
-    root.addHandler(
-        new FlushingHandler(stream, new LogFormatter(settings.get(LogSettings.FORMAT))));
+    Handler handler = new FlushingHandler(stream);
+    handler.setFormatter(new LogFormatter(settings.get(LogSettings.FORMAT)));
+    root.addHandler(handler);
     // Below WARNING, the driver and Netty print whole requests, passwords and documents included.
     root.setLevel(level.intValue() > Level.WARNING.intValue() ? level : Level.WARNING);
     OURS.setLevel(level);
@@ -31,9 +31,8 @@ public final class Logs {
   private static final class FlushingHandler extends Handler {
     private final PrintStream stream;
 
-    FlushingHandler(PrintStream stream, Formatter formatter) {
+    FlushingHandler(PrintStream stream) {
       this.stream = stream;
-      setFormatter(formatter);
     }
 
     @Override

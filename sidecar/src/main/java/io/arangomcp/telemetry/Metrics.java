@@ -10,14 +10,13 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Map;
 
 /** The Prometheus metrics. Every label's values come from a fixed set. */
 public final class Metrics {
   public static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
-  private static final String[] TOOL_LABELS = {"tool", "operation", "outcome"};
-  private static final String[] DEPENDENCY_LABELS = {"dependency", "operation", "outcome"};
   private static final double[] SECONDS = {
     0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120
   };
@@ -34,66 +33,62 @@ public final class Metrics {
   public record Load(Map<String, Integer> inFlight, long fewestCallsLeft) {}
 
   private final PrometheusRegistry registry = new PrometheusRegistry();
-  private final Counter toolCalls = counter("mcp_tool_calls_total", "Tool calls.", TOOL_LABELS);
+  private final Counter toolCalls =
+      counter("mcp_tool_calls_total{tool,operation,outcome}", "Tool calls.");
   private final Counter toolErrors =
       counter(
-          "mcp_tool_errors_total",
-          "Tool calls that failed; refusals are not counted.",
-          "tool",
-          "operation");
+          "mcp_tool_errors_total{tool,operation}",
+          "Tool calls that failed; refusals are not counted.");
   private final Histogram toolSeconds =
-      histogram("mcp_tool_duration_seconds", "Time of tool calls.", SECONDS, TOOL_LABELS);
+      histogram(
+          "mcp_tool_duration_seconds{tool,operation,outcome}", "Time of tool calls.", SECONDS);
   private final Histogram querySeconds =
       histogram(
-          "mcp_aql_runtime_seconds",
+          "mcp_aql_runtime_seconds{operation,outcome}",
           "Time of AQL queries, to their first rows.",
-          QUERY_SECONDS,
-          "operation",
-          "outcome");
+          QUERY_SECONDS);
   private final Counter dependencyCalls =
-      counter("mcp_dependency_calls_total", "Requests to other services.", DEPENDENCY_LABELS);
+      counter(
+          "mcp_dependency_calls_total{dependency,operation,outcome}",
+          "Requests to other services.");
   private final Histogram dependencySeconds =
       histogram(
-          "mcp_dependency_duration_seconds",
+          "mcp_dependency_duration_seconds{dependency,operation,outcome}",
           "Time of requests to other services.",
-          SECONDS,
-          DEPENDENCY_LABELS);
+          SECONDS);
   private final Gauge dependencyInFlight =
       gauge(
-          "mcp_dependency_inflight",
-          "Unanswered requests to other services.",
-          "dependency",
-          "operation");
+          "mcp_dependency_inflight{dependency,operation}",
+          "Unanswered requests to other services.");
   private final Gauge admitted =
-      gauge("mcp_limiter_inflight", "Tool calls that hold a permit.", "scope", "limit_class");
+      gauge("mcp_limiter_inflight{scope,limit_class}", "Tool calls that hold a permit.");
   private final Counter rejections =
       counter(
-          "mcp_limiter_rejections_total",
-          "Tool calls refused for rate or concurrency.",
-          "scope",
-          "limit_class",
-          "reason");
+          "mcp_limiter_rejections_total{scope,limit_class,reason}",
+          "Tool calls refused for rate or concurrency.");
   private final Gauge callsLeft =
       gauge("mcp_rate_limit_remaining", "Calls left to the actor who has the fewest.");
 
   Metrics() {}
 
-  private Counter counter(String name, String help, String... labels) {
-    return described(Counter.builder(), name, help, labels).withoutExemplars().register(registry);
+  private Counter counter(String series, String help) {
+    return described(Counter.builder(), series, help).withoutExemplars().register(registry);
   }
 
-  private Gauge gauge(String name, String help, String... labels) {
-    return described(Gauge.builder(), name, help, labels).withoutExemplars().register(registry);
+  private Gauge gauge(String series, String help) {
+    return described(Gauge.builder(), series, help).withoutExemplars().register(registry);
   }
 
-  private Histogram histogram(String name, String help, double[] bounds, String... labels) {
-    var builder = described(Histogram.builder(), name, help, labels);
+  private Histogram histogram(String series, String help, double[] bounds) {
+    var builder = described(Histogram.builder(), series, help);
     return builder.classicOnly().classicUpperBounds(bounds).withoutExemplars().register(registry);
   }
 
+  /** A series is written as Prometheus shows it: {@code name{label,label}}. */
   private static <B extends MetricWithFixedMetadata.Builder<B, ?>> B described(
-      B builder, String name, String help, String... labels) {
-    return builder.name(name).help(help).labelNames(labels);
+      B builder, String series, String help) {
+    String[] words = series.replace("}", "").split("[{,]", -1);
+    return builder.name(words[0]).help(help).labelNames(Arrays.copyOfRange(words, 1, words.length));
   }
 
   public void toolCall(String tool, String operation, Verdict verdict, Duration time) {

@@ -51,13 +51,6 @@ final class OtlpTracing implements AutoCloseable {
 
   /** A span that has started. */
   record Recording(Span span, RequestIds ids) {
-    void set(String name, String value) {
-      span.setAttribute(name, value);
-    }
-
-    void set(String name, long value) {
-      span.setAttribute(name, value);
-    }
 
     void end(Verdict verdict) {
       span.setAttribute("mcp.outcome", verdict.label());

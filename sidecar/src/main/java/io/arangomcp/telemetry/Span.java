@@ -23,7 +23,7 @@ public final class Span {
 
   public Span attribute(String name, String value) {
     if (recording != null) {
-      recording.set(name, value);
+      recording.span().setAttribute(name, value);
     }
     return this;
   }
@@ -40,7 +40,7 @@ public final class Span {
   public void httpStatus(int status) {
     verdict = status < 400 ? Verdict.SUCCESS : Verdict.ERROR;
     if (recording != null) {
-      recording.set("http.response.status_code", status);
+      recording.span().setAttribute("http.response.status_code", status);
     }
   }
 
@@ -51,18 +51,14 @@ public final class Span {
   }
 
   <T, X extends Exception> T cover(Work<T, X> work) throws X {
-    boolean returned = false;
     try {
-      T result =
-          recording == null
-              ? work.run(this)
-              : ScopedValue.where(RequestIds.CURRENT, recording.ids()).call(() -> work.run(this));
-      returned = true;
-      return result;
+      return recording == null
+          ? work.run(this)
+          : ScopedValue.where(RequestIds.CURRENT, recording.ids()).call(() -> work.run(this));
+    } catch (Throwable thrown) {
+      verdict = Verdict.ERROR;
+      throw thrown;
     } finally {
-      if (!returned) {
-        verdict = Verdict.ERROR;
-      }
       if (recording != null) {
         recording.end(verdict);
       }

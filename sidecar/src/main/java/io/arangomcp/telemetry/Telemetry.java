@@ -69,9 +69,8 @@ public final class Telemetry implements AutoCloseable {
       return request("stdio", null, traceparent, work);
     }
     RequestIds http = RequestIds.CURRENT.get();
-    return RequestIds.parent(http.requestId(), traceparent)
-            .filter(sent -> !sent.traceId().equals(http.traceId()))
-            .isPresent()
+    Optional<RequestIds> sent = RequestIds.parent(http.requestId(), traceparent);
+    return sent.isPresent() && !sent.get().traceId().equals(http.traceId())
         ? request("http", http.requestId(), traceparent, work)
         : work.run(new Span(null));
   }

@@ -22,10 +22,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import java.util.stream.Stream;
 
 /** Turns messages from any transport into responses, and keeps track of the requests in flight. */
 public final class Dispatcher {
@@ -76,10 +77,13 @@ public final class Dispatcher {
       return batch ? Json.array(responses) : responses.getFirst();
     }
 
-    /** Whether the client has withdrawn all of it, and so wants no response. */
-    public boolean isCancelled() {
-      return !exchanges.isEmpty()
-          && exchanges.stream().allMatch(exchange -> exchange.cancellation().isCancelled());
+    /** As {@link #answer}, but a client that has withdrawn all of it gets no response. */
+    public void answerUnlessCancelled(Consumer<JsonNode> send) {
+      JsonNode response = answer();
+      if (exchanges.isEmpty()
+          || exchanges.stream().anyMatch(each -> !each.cancellation().isCancelled())) {
+        send.accept(response);
+      }
     }
 
     public void cancel() {
@@ -163,26 +167,26 @@ public final class Dispatcher {
   }
 
   private void cancel(Session session, JsonNode requestId) {
-    inFlightOf(session)
-        .filter(exchange -> exchange.request().path("id").equals(requestId))
-        .forEach(exchange -> exchange.cancellation().cancel());
+    cancelIf(
+        exchange ->
+            exchange.peer().session().equals(session)
+                && exchange.request().path("id").equals(requestId));
   }
 
   /** Cancels what a client that has gone was waiting for. */
   public void cancelAll(Session session) {
-    inFlightOf(session).forEach(exchange -> exchange.cancellation().cancel());
+    cancelIf(exchange -> exchange.peer().session().equals(session));
   }
 
-  private Stream<Exchange> inFlightOf(Session session) {
-    return List.copyOf(inFlight).stream()
-        .filter(exchange -> exchange.peer().session().equals(session));
+  private void cancelIf(Predicate<Exchange> meant) {
+    List.copyOf(inFlight).stream().filter(meant).forEach(each -> each.cancellation().cancel());
   }
 
   /** Refuses new requests, waits for those in flight, and cancels those that outlast the time. */
   public void drain(Duration time) {
     draining = true;
     awaitIdle(time);
-    List.copyOf(inFlight).forEach(exchange -> exchange.cancellation().cancel());
+    cancelIf(_ -> true);
     // A cancelled write still has to tell its caller, and the audit log, how it ended.
     awaitIdle(LAST_ANSWERS_TIME);
   }
@@ -215,10 +219,8 @@ public final class Dispatcher {
     } catch (RpcError e) {
       return refusal(exchange.peer(), exchange.request(), e);
     } catch (Failure e) {
-      int code =
-          e.code() == FailureCode.TOOL_EXECUTION_ERROR
-              ? RpcError.INVALID_PARAMS
-              : RpcError.INTERNAL_ERROR;
+      boolean badArguments = e.code() == FailureCode.TOOL_EXECUTION_ERROR;
+      int code = badArguments ? RpcError.INVALID_PARAMS : RpcError.INTERNAL_ERROR;
       JsonNode data = Json.object("code", e.wireCode()).setAll(e.details());
       return new RpcError(code, e.getMessage(), data).response(id);
     } catch (RuntimeException | VirtualMachineError e) {

@@ -24,7 +24,7 @@ public final class Messages {
   public static void requireSize(long bytes) {
     if (bytes > MAX_BYTES) {
       String fault = "A message may have " + MAX_BYTES + " bytes, and this has more.";
-      throw new Unreadable(new RpcError(RpcError.INVALID_REQUEST, fault).response());
+      throw new Unreadable(RpcError.INVALID_REQUEST, fault, MissingNode.getInstance());
     }
   }
 
@@ -35,15 +35,13 @@ public final class Messages {
     try {
       JsonNode message = Json.parseInput(bytes);
       if (message.isMissingNode()) {
-        throw new Unreadable(
-            new RpcError(RpcError.PARSE_ERROR, "Parse error: the message is empty.").response());
+        throw new Unreadable(RpcError.PARSE_ERROR, "Parse error: the message is empty.", message);
       }
       return message;
     } catch (JsonProcessingException e) {
       JsonNode id = idOf(bytes);
       int code = id.isMissingNode() ? RpcError.PARSE_ERROR : RpcError.INVALID_REQUEST;
-      throw new Unreadable(
-          new RpcError(code, "Unreadable message: " + Json.complaint(e)).response(id));
+      throw new Unreadable(code, "Unreadable message: " + Json.complaint(e), id);
     }
   }
 
@@ -66,9 +64,9 @@ public final class Messages {
 
     private final ObjectNode response;
 
-    Unreadable(ObjectNode response) {
+    Unreadable(int code, String fault, JsonNode id) {
       super(null, null, false, false);
-      this.response = response;
+      response = new RpcError(code, fault).response(id);
     }
 
     public ObjectNode response() {

@@ -19,9 +19,10 @@ record OlderProtocol(Methods methods, String serverName, String instructions) {
     String asked = exchange.text("protocolVersion");
     exchange.peer().session().initialized(exchange.params().path("capabilities"));
     ObjectNode plain = Json.object();
+    String version = Versions.OLDER.contains(asked) ? asked : Versions.OLDER.getFirst();
     return Json.object(
         "protocolVersion",
-        Versions.OLDER.contains(asked) ? asked : Versions.OLDER.getFirst(),
+        version,
         "capabilities",
         Json.object("tools", plain, "resources", plain, "prompts", plain),
         "serverInfo",

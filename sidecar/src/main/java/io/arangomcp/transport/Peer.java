@@ -11,9 +11,6 @@ import java.util.function.Consumer;
  * @param hears false if the transport drops such messages
  */
 public record Peer(Caller caller, Session session, Consumer<JsonNode> send, boolean hears) {
-  public Peer(Caller caller, Session session, Consumer<JsonNode> send) {
-    this(caller, session, send, true);
-  }
 
   void tell(String method, JsonNode params) {
     send.accept(Messages.notification(method, params));

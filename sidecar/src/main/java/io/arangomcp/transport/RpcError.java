@@ -1,7 +1,6 @@
 package io.arangomcp.transport;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +37,5 @@ public final class RpcError extends RuntimeException {
     JsonNode usable = id.isTextual() || id.isIntegralNumber() ? id : null;
     JsonNode error = Json.objectWithoutNulls("code", code, "message", getMessage(), "data", data);
     return Json.object("jsonrpc", "2.0", "id", usable, "error", error);
-  }
-
-  public ObjectNode response() {
-    return response(MissingNode.getInstance());
   }
 }

@@ -56,7 +56,7 @@ public final class StdioTransport {
     this.dispatcher = dispatcher;
     this.in = in;
     this.out = out;
-    this.peer = new Peer(caller, new Session(), this::send);
+    this.peer = new Peer(caller, new Session(), this::send, true);
   }
 
   /** Serves until the input ends. */
@@ -126,17 +126,15 @@ public final class StdioTransport {
       return;
     }
     unanswered.acquireUninterruptibly();
-    requests.execute(
-        () -> {
-          try {
-            JsonNode response = accepted.answer();
-            if (!accepted.isCancelled()) {
-              send(response);
-            }
-          } finally {
-            unanswered.release();
-          }
-        });
+    requests.execute(() -> answer(accepted));
+  }
+
+  private void answer(Dispatcher.Accepted accepted) {
+    try {
+      accepted.answerUnlessCancelled(this::send);
+    } finally {
+      unanswered.release();
+    }
   }
 
   private void send(JsonNode message) {

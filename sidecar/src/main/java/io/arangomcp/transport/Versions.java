@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
 import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
-import io.modelcontextprotocol.spec.ProtocolVersions;
 import java.util.List;
 
 /** The protocol versions that are served. */
@@ -14,11 +13,7 @@ public final class Versions {
 
   /** The versions that begin with {@code initialize}, newest first. */
   public static final List<String> OLDER =
-      List.of(
-          ProtocolVersions.MCP_2025_11_25,
-          ProtocolVersions.MCP_2025_06_18,
-          ProtocolVersions.MCP_2025_03_26,
-          ProtocolVersions.MCP_2024_11_05);
+      List.of("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05");
 
   private Versions() {}
 

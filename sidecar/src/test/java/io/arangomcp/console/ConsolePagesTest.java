@@ -46,6 +46,12 @@ class ConsolePagesTest {
     return Visitor.signedIn(sidecar, "operator").open(sidecar.url(path));
   }
 
+  @Test
+  void anEmptyListOfRequestsSaysThatCallsAreConfirmedWithTokens() {
+    start();
+    assertThat(open(Routes.HOME).text()).contains("<p>Calls are confirmed with tokens.");
+  }
+
   private void insert(Map<String, Object> document) {
     assistant.call("create-document", "collection_name", "notes", "document_data", document).data();
   }

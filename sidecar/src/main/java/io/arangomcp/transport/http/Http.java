@@ -9,7 +9,6 @@ import io.arangomcp.identity.Caller;
 import io.arangomcp.identity.ClientAddress;
 import io.arangomcp.identity.HttpRefusal;
 import io.arangomcp.telemetry.RequestIds;
-import io.arangomcp.transport.Dispatcher;
 import io.arangomcp.transport.Messages;
 import io.arangomcp.transport.RpcError;
 import io.helidon.http.HeaderNames;
@@ -21,7 +20,6 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Consumer;
 
 /** Steps that endpoints share. */
 public final class Http {
@@ -88,7 +86,8 @@ public final class Http {
 
   /** A refusal in JSON-RPC's shape. */
   static HttpRefusal invalidRequest(int status, String message) {
-    return new HttpRefusal(status, new RpcError(RpcError.INVALID_REQUEST, message).response());
+    RpcError error = new RpcError(RpcError.INVALID_REQUEST, message);
+    return new HttpRefusal(status, error.response(Json.of(null)));
   }
 
   public static void send(ServerResponse response, int status, JsonNode body) {
@@ -107,9 +106,9 @@ public final class Http {
     return ("event: " + name + "\ndata: " + data + "\n\n").getBytes(UTF_8);
   }
 
-  /** Answers on another thread, under the same request ids. */
-  static void answerAside(Dispatcher.Accepted accepted, Consumer<JsonNode> then) {
+  /** Works on another thread, under the same request ids. */
+  static void aside(Runnable work) {
     ScopedValue.Carrier ids = ScopedValue.where(RequestIds.CURRENT, RequestIds.CURRENT.get());
-    Thread.startVirtualThread(() -> ids.run(() -> then.accept(accepted.answer())));
+    Thread.startVirtualThread(() -> ids.run(work));
   }
 }

@@ -46,7 +46,7 @@ final class PostReply {
   }
 
   void send(Dispatcher.Accepted accepted, ToIntFunction<JsonNode> status) throws IOException {
-    Http.answerAside(accepted, answer -> outgoing.add(new Outgoing(answer, true)));
+    Http.aside(() -> outgoing.add(new Outgoing(accepted.answer(), true)));
     try {
       Outgoing next = poll();
       if (next != null && next.last()) {

@@ -28,11 +28,9 @@ record RoutingHeaders(Optional<String> version, Optional<String> method, Optiona
 
   /** An older client sends none of them, or only its own version. */
   boolean areFromOlderClient(JsonNode message) {
-    return method.isEmpty()
-        && name.isEmpty()
-        && version
-            .map(sent -> Versions.OLDER.contains(sent) && !Versions.isModern(message))
-            .orElse(true);
+    boolean older =
+        version.filter(Versions.OLDER::contains).isPresent() && !Versions.isModern(message);
+    return method.isEmpty() && name.isEmpty() && (version.isEmpty() || older);
   }
 
   void check(JsonNode message) {

@@ -107,15 +107,9 @@ public final class SseEndpoint implements Endpoint {
           }
         };
     Dispatcher.Accepted accepted =
-        dispatcher.accept(received, new Peer(caller, stream.session(), send));
+        dispatcher.accept(received, new Peer(caller, stream.session(), send, true));
     if (accepted.needsResponse()) {
-      Http.answerAside(
-          accepted,
-          answer -> {
-            if (!accepted.isCancelled()) {
-              send.accept(answer);
-            }
-          });
+      Http.aside(() -> accepted.answerUnlessCancelled(send));
     }
   }
 }

@@ -103,6 +103,7 @@ public record TransactionEndpoint(
    * changed.
    */
   private int status(Failure failure, String name) {
+    int number = failure.errorNumber();
     if (failure.wireCode().startsWith("confirmation")) {
       return 428;
     }
@@ -122,8 +123,7 @@ public record TransactionEndpoint(
       case WRITE_OUTCOME_UNKNOWN -> 500;
       case TOOL_ERROR -> exists.test(name) ? 422 : 404;
       default ->
-          failure.errorNumber() == ErrorNumbers.CONFLICT
-                  || failure.errorNumber() == ErrorNumbers.UNIQUE_CONSTRAINT_VIOLATED
+          number == ErrorNumbers.CONFLICT || number == ErrorNumbers.UNIQUE_CONSTRAINT_VIOLATED
               ? 409
               : 422;
     };

@@ -1,23 +1,26 @@
 package io.arangomcp.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.access.rules.AccessRules;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import io.arangomcp.config.Login;
 import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.Profile;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Compares the database user's grants with what the profile can use. */
-public final class RightsCheck {
+/** Whether the login and the access rules give as much access as the operator means them to. */
+public record AccessChecks(Report report, InspectedDatabase server) {
   private static final String TOPIC = "rights";
   private static final String LEAST =
       "Give the sidecar a user of its own: `arangodb-mcp provision` creates one that fits the profile.";
 
-  private RightsCheck() {}
-
-  public static void run(Report report, InspectedDatabase server, Profile profile) {
+  /** Compares the database user's grants with what the profile can use. */
+  public void rights(Profile profile) {
     if (!(server.client().login() instanceof Login.Password user)) {
       report.warn(TOPIC, "A token's rights cannot be listed, and it may be a superuser's.", LEAST);
       return;
@@ -50,14 +53,38 @@ public final class RightsCheck {
 
   /** A grant on a collection allows writing even where the database's level is only ro. */
   private static List<String> writable(JsonNode stored, JsonNode levels) {
-    return levels
-        .propertyStream()
-        .map(Map.Entry::getKey)
-        .filter(
-            name ->
-                levels.path(name).asText().equals("rw")
-                    || Json.strings(stored.path(name).path("collections")).contains("rw"))
-        .sorted()
+    Predicate<String> granted =
+        name -> Json.strings(stored.path(name).path("collections")).contains("rw");
+    Stream<String> names = levels.propertyStream().map(Map.Entry::getKey).sorted();
+    return names.filter(granted.or(name -> levels.path(name).asText().equals("rw"))).toList();
+  }
+
+  /** A misspelt name in the rules is valid and hides nothing, so each is held to the server's. */
+  public void rules(AccessRules rules) {
+    if (rules.text().isEmpty()) {
+      return;
+    }
+    Map<String, List<String>> contents = new HashMap<>();
+    server.databaseNames().forEach(name -> contents.put(name, namesIn(server.in(name))));
+    List<String> unmatched = rules.unmatched(contents);
+    if (unmatched.isEmpty()) {
+      report.ok(
+          "access rules", "The file is valid, and each database and collection in it exists.");
+    } else {
+      String names = String.join(", ", unmatched);
+      String finding =
+          "Nothing that %s can see matches %s.".formatted(server.client().login(), names);
+      report.warn(
+          "access rules",
+          finding,
+          "Check the spelling: a name that matches nothing restricts nothing.");
+    }
+  }
+
+  private static List<String> namesIn(InspectedDatabase database) {
+    return Stream.of("collection", "view")
+        .flatMap(kind -> database.get("_api", kind).path("result").valueStream())
+        .map(found -> found.path("name").asText())
         .toList();
   }
 }
