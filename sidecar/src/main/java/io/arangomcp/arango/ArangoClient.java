@@ -115,7 +115,7 @@ public final class ArangoClient {
         if (e.mayHaveArrived && !request.isHarmless()) {
           throw outcomeUnknown(e.failure);
         }
-        if (attempt + 1 == attempts || (e.mayHaveArrived && !request.isRepeatable())) {
+        if (attempt + 1 == attempts || (e.mayHaveArrived && !request.repeatable)) {
           throw e.failure;
         }
       }
@@ -133,7 +133,7 @@ public final class ArangoClient {
     try {
       reply = sent.await(deadline);
     } catch (ExecutionException e) {
-      throw HostFailure.of(host.url(), e);
+      throw HostFailure.of(host.url, e);
     } catch (Failure outOfTime) {
       answering.remove(host);
       abandoned.accept(sent.reply());
@@ -143,10 +143,10 @@ public final class ArangoClient {
       throw new Failure(
           FailureCode.DATABASE_LOGIN_FAILED,
           "ArangoDB at %s refused %s for database %s: the login is wrong, or has no access to that database."
-              .formatted(host.url(), login, Json.quote(database)));
+              .formatted(host.url, login, Json.quote(database)));
     }
     if (reply.status() >= 502 && reply.status() <= 504 && request.path.startsWith("/_")) {
-      throw HostFailure.unavailable(host.url(), reply.status());
+      throw HostFailure.unavailable(host.url, reply.status());
     }
     if (reply.status() >= 500 && !request.isHarmless() && request.path.startsWith("/_")) {
       requireKnownOutcome(reply);
@@ -161,14 +161,14 @@ public final class ArangoClient {
     try {
       HostPool.Sent sent = host.send(database, Request.get("_api", "version"));
       if (sent.await(deadline.atMost(PROBE_TIME)).status() >= 502) {
-        throw HostFailure.silent(host.url());
+        throw HostFailure.silent(host.url);
       }
       answering.add(host);
     } catch (ExecutionException e) {
-      throw HostFailure.of(host.url(), e).beforeSending();
+      throw HostFailure.of(host.url, e).beforeSending();
     } catch (Failure outOfTime) {
       deadline.check();
-      throw HostFailure.silent(host.url());
+      throw HostFailure.silent(host.url);
     }
   }
 

@@ -48,7 +48,7 @@ final class HostPool implements AutoCloseable {
   /** A burst must not leave its connections open for good. */
   private static final int MOST_IDLE = 64;
 
-  private final URI url;
+  final URI url;
   private final Supplier<Connection> factory;
   private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
   private volatile boolean closed;
@@ -70,19 +70,15 @@ final class HostPool implements AutoCloseable {
     }
     HttpConnectionFactory http =
         new HttpConnectionFactory(HttpProtocolConfig.builder().vertx(vertx).build());
-    factory =
-        () -> {
-          // A connection needs the driver's pool only for release(), which is never called.
-          Connection connection = http.create(config, host, null);
-          if (login instanceof Login.Token(String token)) {
-            connection.setJwt(token);
-          }
-          return connection;
-        };
+    // A connection needs the driver's pool only for release(), which is never called.
+    factory = () -> withToken(http.create(config, host, null), login);
   }
 
-  URI url() {
-    return url;
+  private static Connection withToken(Connection connection, Login login) {
+    if (login instanceof Login.Token(String token)) {
+      connection.setJwt(token);
+    }
+    return connection;
   }
 
   Sent send(String database, Request request) {

@@ -34,7 +34,7 @@ public final class Request {
   byte @Nullable [] body;
   private final List<String> segments;
   private boolean harmless;
-  private boolean repeatable;
+  boolean repeatable;
 
   private Request(String method, CharSequence... segments) {
     this.method = method;
@@ -149,10 +149,6 @@ public final class Request {
 
   public boolean isHarmless() {
     return harmless;
-  }
-
-  boolean isRepeatable() {
-    return repeatable;
   }
 
   private static String encode(String segment) {

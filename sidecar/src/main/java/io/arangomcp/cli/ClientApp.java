@@ -35,11 +35,8 @@ enum ClientApp {
   }
 
   ObjectNode local(String command, List<String> arguments, Map<String, String> variables) {
-    return Json.objectWithoutNulls(
-        "type", namesTransport() ? "stdio" : null,
-        "command", command,
-        "args", arguments,
-        "env", variables);
+    return server("stdio")
+        .setAll(Json.object("command", command, "args", arguments, "env", variables));
   }
 
   ObjectNode remote(URI url, Optional<String> token) {
@@ -47,8 +44,8 @@ enum ClientApp {
     if (this == CLAUDE_DESKTOP) {
       return bridged(url, authorization);
     }
-    ObjectNode server = Json.objectWithoutNulls("type", namesTransport() ? "http" : null);
-    server.put(this == ANTIGRAVITY ? "serverUrl" : "url", url.toString());
+    ObjectNode server =
+        server("http").put(this == ANTIGRAVITY ? "serverUrl" : "url", url.toString());
     authorization.ifPresent(value -> server.set("headers", Json.object("Authorization", value)));
     return server;
   }
@@ -67,7 +64,8 @@ enum ClientApp {
     return local("npx", arguments, Map.of("AUTHORIZATION", authorization.get()));
   }
 
-  private boolean namesTransport() {
-    return this == CLAUDE_CODE || this == VSCODE;
+  /** Only these two clients name the transport. */
+  private ObjectNode server(String transport) {
+    return this == CLAUDE_CODE || this == VSCODE ? Json.object("type", transport) : Json.object();
   }
 }

@@ -61,7 +61,7 @@ record SelfTest(Report report, Sidecar sidecar, String scratch, AtomicBoolean ex
   private static Map<String, String> variables(Settings settings, String scratch) {
     Map<String, String> variables = PortableSettings.of(settings).variables();
     variables.keySet().removeIf(name -> !name.startsWith("ARANGO_"));
-    if (ProvisionSettings.namesAdministrator(settings)) {
+    if (settings.find(ProvisionSettings.PASSWORD).isPresent()) {
       Login.Password administrator = ProvisionSettings.administrator(settings);
       variables.keySet().removeIf(name -> name.matches("ARANGO_(TOKEN|PASSWORD).*"));
       variables.put(ConnectionSettings.USERNAME.name(), administrator.username());

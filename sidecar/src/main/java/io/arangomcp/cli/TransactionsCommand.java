@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -84,7 +85,11 @@ record TransactionsCommand(Environment environment, Supplier<Settings> settings)
     List<Path> folders = new ArrayList<>();
     for (Path named : given == null ? List.of(ownFolder()) : given) {
       Path path = environment.resolve(named);
-      folders.addAll(isTransaction(path) ? List.of(path) : NamedTransactions.folders(path));
+      boolean isTransaction =
+          Stream.of(TransactionFolder.DEFINITION, TransactionFolder.SCRIPT)
+              .map(path::resolve)
+              .anyMatch(Files::exists);
+      folders.addAll(isTransaction ? List.of(path) : NamedTransactions.folders(path));
     }
     if (folders.isEmpty()) {
       throw new SettingsException(
@@ -106,11 +111,6 @@ record TransactionsCommand(Environment environment, Supplier<Settings> settings)
       }
     }
     return status;
-  }
-
-  private static boolean isTransaction(Path folder) {
-    return Files.exists(folder.resolve(TransactionFolder.DEFINITION))
-        || Files.exists(folder.resolve(TransactionFolder.SCRIPT));
   }
 
   @Command(

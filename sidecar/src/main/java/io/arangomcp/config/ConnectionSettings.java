@@ -122,7 +122,7 @@ public final class ConnectionSettings {
   }
 
   private static List<URI> hosts(String text) {
-    List<URI> hosts = Parsers.listOf(ConnectionSettings::host).apply(text);
+    List<URI> hosts = Parsers.list(text).stream().map(ConnectionSettings::host).toList();
     if (hosts.isEmpty()) {
       throw new IllegalArgumentException("one or more URLs");
     }

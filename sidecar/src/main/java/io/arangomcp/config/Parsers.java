@@ -1,5 +1,7 @@
 package io.arangomcp.config;
 
+import static java.util.function.Predicate.not;
+
 import io.arangomcp.common.Texts;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -7,10 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Turns a setting's text into its value. A refusal's message completes "NAME must be ...". */
 final class Parsers {
@@ -30,10 +32,9 @@ final class Parsers {
 
   static Function<String, Integer> integer(int minimum, int maximum) {
     return text -> {
-      if (text.matches("-?[0-9]{1,10}")
-          && Long.parseLong(text) >= minimum
-          && Long.parseLong(text) <= maximum) {
-        return Integer.valueOf(text);
+      long number = text.matches("-?[0-9]{1,10}") ? Long.parseLong(text) : Long.MIN_VALUE;
+      if (number >= minimum && number <= maximum) {
+        return (int) number;
       }
       throw new IllegalArgumentException("a whole number from " + minimum + " to " + maximum);
     };
@@ -58,14 +59,7 @@ final class Parsers {
   }
 
   static List<String> list(String text) {
-    return Arrays.stream(text.split(",", -1))
-        .map(String::strip)
-        .filter(item -> !item.isEmpty())
-        .toList();
-  }
-
-  static <T> Function<String, List<T>> listOf(Function<String, T> item) {
-    return text -> list(text).stream().map(item).toList();
+    return Stream.of(text.split(",", -1)).map(String::strip).filter(not(String::isEmpty)).toList();
   }
 
   /** A constant by its name, in any case, with hyphens or underscores. */

@@ -7,16 +7,12 @@ public final class ProvisionSettings {
   static final Setting<String> USERNAME =
       ALL.add("ARANGO_ADMIN_USERNAME", "root", Parsers::text)
           .help("The administrator that `provision` logs in as.");
-  static final Setting<String> PASSWORD =
+  public static final Setting<String> PASSWORD =
       ALL.secret(
           "ARANGO_ADMIN_PASSWORD",
           "That administrator's password. Only `provision` and `doctor --self-test` use it.");
 
   private ProvisionSettings() {}
-
-  public static boolean namesAdministrator(Settings settings) {
-    return settings.find(PASSWORD).isPresent();
-  }
 
   public static Login.Password administrator(Settings settings) {
     return new Login.Password(settings.get(USERNAME), settings.get(PASSWORD));

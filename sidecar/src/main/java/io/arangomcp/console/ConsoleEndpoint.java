@@ -60,7 +60,7 @@ public final class ConsoleEndpoint implements Endpoint {
     open("GET", Routes.SIGN_IN, signIn::show);
     open("POST", Routes.SIGN_IN, signIn::bySecret);
     if (oidc.isPresent()) {
-      open("GET", Routes.OIDC_START, signIn::toIssuer);
+      open("GET", Routes.OIDC_START, oidc.get()::start);
       open("GET", Routes.OIDC_CALLBACK, signIn::fromIssuer);
     }
     if (tickets.isPresent()) {

@@ -73,7 +73,8 @@ public final class OidcSignIn {
   }
 
   /** Sends the browser to the issuer. */
-  void start(BrowserRequest browser, String next) {
+  void start(BrowserRequest browser) {
+    String next = Routes.pageOrHome(browser.query("next"));
     URI endpoint;
     try {
       endpoint = issuer.endpoint("authorization_endpoint");
@@ -157,8 +158,9 @@ public final class OidcSignIn {
 
   /** Callers may go by a token's claim or by a database user's name, so every name counts. */
   private Operator operatorOf(JsonNode claims) {
+    String actorClaim = settings.get(IdentitySettings.ACTOR_CLAIM);
     List<String> names =
-        Stream.of("preferred_username", "email", settings.get(IdentitySettings.ACTOR_CLAIM), "sub")
+        Stream.of("preferred_username", "email", actorClaim, "sub")
             .map(claim -> claims.path(claim).asText(""))
             .filter(name -> !name.isBlank())
             .distinct()

@@ -144,10 +144,6 @@ final class SignIn {
     browser.send(200, PageLayout.bare("Look for the new tab", body));
   }
 
-  void toIssuer(BrowserRequest browser) {
-    oidc.orElseThrow().start(browser, Routes.pageOrHome(browser.query("next")));
-  }
-
   void fromIssuer(BrowserRequest browser) {
     OidcSignIn.Identified found = oidc.orElseThrow().finish(browser).orElse(null);
     if (found == null) {

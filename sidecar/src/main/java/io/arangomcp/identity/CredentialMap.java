@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The database user of each OIDC actor. A token never supplies one. */
@@ -70,12 +69,11 @@ final class CredentialMap {
         .anyMatch(Texts::hasInvisibleEnd)) {
       throw refusal(place + " has a name with a space or an invisible character at one end.");
     }
-    return new Entry(
-        new Login.Password(entry.path("username").asText(), password(place, entry, settings)),
-        // ArangoDB accepts names in this form only.
-        names.stream()
-            .map(name -> Normalizer.normalize(name, Normalizer.Form.NFC))
-            .collect(Collectors.toUnmodifiableSet()));
+    var login =
+        new Login.Password(entry.path("username").asText(), password(place, entry, settings));
+    // ArangoDB accepts names in this form only.
+    var normal = names.stream().map(name -> Normalizer.normalize(name, Normalizer.Form.NFC));
+    return new Entry(login, Set.copyOf(normal.toList()));
   }
 
   private static String password(String place, JsonNode entry, Settings settings) {

@@ -118,12 +118,12 @@ public final class Metrics {
   }
 
   void dependencyStarted(Dependency dependency, String operation) {
-    dependencyInFlight.labelValues(dependency.label, operation).inc();
+    dependencyInFlight.labelValues(dependency.label(), operation).inc();
   }
 
   void dependencyEnded(Dependency dependency, String operation, Verdict verdict, Duration time) {
-    String[] labels = {dependency.label, operation, verdict.label()};
-    dependencyInFlight.labelValues(dependency.label, operation).dec();
+    String[] labels = {dependency.label(), operation, verdict.label()};
+    dependencyInFlight.labelValues(dependency.label(), operation).dec();
     dependencyCalls.labelValues(labels).inc();
     dependencySeconds.labelValues(labels).observe(seconds(time));
   }

@@ -24,10 +24,10 @@ public record RequestIds(String requestId, String traceId, String spanId, boolea
 
   /** Keeps what the caller sent where it is well formed, and makes up the rest. */
   public static RequestIds from(@Nullable String requestId, @Nullable String traceparent) {
-    return parent(requestId, traceparent)
-        .map(RequestIds::child)
-        .orElseGet(
-            () -> new RequestIds(usable(requestId), randomHex() + randomHex(), randomHex(), true));
+    RequestIds sent = parent(requestId, traceparent).orElse(null);
+    return sent == null
+        ? new RequestIds(usable(requestId), randomHex() + randomHex(), randomHex(), true)
+        : new RequestIds(sent.requestId, sent.traceId, randomHex(), sent.sampled);
   }
 
   /** The caller's own span, if it named one. */
@@ -43,10 +43,6 @@ public record RequestIds(String requestId, String traceId, String spanId, boolea
   /** Empty outside a request, as in upkeep. */
   public static Optional<RequestIds> current() {
     return CURRENT.isBound() ? Optional.of(CURRENT.get()) : Optional.empty();
-  }
-
-  RequestIds child() {
-    return new RequestIds(requestId, traceId, randomHex(), sampled);
   }
 
   public String traceparent() {

@@ -89,8 +89,8 @@ public final class Telemetry implements AutoCloseable {
   public <T, X extends Exception> T dependency(
       Dependency dependency, String operation, Span.Work<T, X> work) throws X {
     Span span =
-        start(dependency.spanName, Span.Kind.CLIENT)
-            .attribute(dependency.operationAttribute, operation);
+        start(dependency.spanName(), Span.Kind.CLIENT)
+            .attribute(dependency.operationAttribute(), operation);
     if (metrics == null) {
       return span.cover(work);
     }

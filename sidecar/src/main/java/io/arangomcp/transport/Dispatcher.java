@@ -211,10 +211,8 @@ public final class Dispatcher {
   private JsonNode respond(Exchange exchange) {
     JsonNode id = exchange.request().path("id");
     try {
-      ObjectNode result =
-          Versions.isModern(exchange.request())
-              ? modern.get().answer(exchange)
-              : older.answer(exchange);
+      boolean isModern = Versions.isModern(exchange.request());
+      ObjectNode result = isModern ? modern.get().answer(exchange) : older.answer(exchange);
       return Json.object("jsonrpc", "2.0", "id", id, "result", result);
     } catch (RpcError e) {
       return refusal(exchange.peer(), exchange.request(), e);

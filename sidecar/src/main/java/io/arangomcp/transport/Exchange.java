@@ -15,19 +15,16 @@ record Exchange(Peer peer, JsonNode request, Cancellation cancellation, Optional
     implements Client {
   static Exchange of(Peer peer, JsonNode request) {
     Cancellation cancellation = new Cancellation();
-    return new Exchange(peer, request, cancellation, personAt(peer, request, cancellation));
-  }
-
-  private static Optional<Person> personAt(Peer peer, JsonNode request, Cancellation cancellation) {
     JsonNode params = request.path("params");
+    Person person = null;
     if (Versions.isModern(request)) {
-      return showsForms(params.path("_meta").path("io.modelcontextprotocol/clientCapabilities"))
-          ? Optional.of(new RoundTrip(params))
-          : Optional.empty();
+      JsonNode capabilities =
+          params.path("_meta").path("io.modelcontextprotocol/clientCapabilities");
+      person = showsForms(capabilities) ? new RoundTrip(params) : null;
+    } else if (peer.hears() && showsForms(peer.session().capabilities())) {
+      person = new Elicitation(peer, cancellation);
     }
-    return peer.hears() && showsForms(peer.session().capabilities())
-        ? Optional.of(new Elicitation(peer, cancellation))
-        : Optional.empty();
+    return new Exchange(peer, request, cancellation, Optional.ofNullable(person));
   }
 
   /** A client that names no kind of elicitation has forms. */

@@ -8,13 +8,8 @@ import java.io.IOException;
 public interface Endpoint {
   boolean serves(String path);
 
-  /**
-   * Whether it is exempt from the Host and Origin checks, as probes, which come by pod address,
-   * must be.
-   */
-  default boolean servesAnyHost() {
-    return false;
-  }
+  /** Exempt from the Host and Origin checks, as probes, which come by pod address, must be. */
+  interface ForAnyHost extends Endpoint {}
 
   /** Whether it has pages, whose own forms send an Origin, and so judges that header itself. */
   default boolean checksOrigin() {

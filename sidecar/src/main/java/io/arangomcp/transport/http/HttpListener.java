@@ -64,20 +64,12 @@ public final class HttpListener implements AutoCloseable {
     this.hostCheck = hostCheck;
     WebServerConfig.Builder builder = WebServer.builder();
     tls.map(ListenerTls::load).ifPresent(builder::tls);
+    builder.shutdownHook(false).protocolsDiscoverServices(false).addProtocol(Http1Config.create());
+    // Without this, each reply that is written in two parts waits 40 ms for an acknowledgement.
+    builder.connectionOptions(socket -> socket.tcpNoDelay(true));
+    builder.routing(routing -> routing.any(this::serve));
     try {
-      server =
-          builder
-              .host(host)
-              .port(port)
-              .shutdownHook(false)
-              .protocolsDiscoverServices(false)
-              .addProtocol(Http1Config.create())
-              // Without this, each reply that is written in two parts waits 40 ms for an
-              // acknowledgement.
-              .connectionOptions(socket -> socket.tcpNoDelay(true))
-              .routing(routing -> routing.any(this::serve))
-              .build()
-              .start();
+      server = builder.host(host).port(port).build().start();
     } catch (RuntimeException e) {
       throw cannotListen(host, port, portSetting);
     }
@@ -127,7 +119,7 @@ public final class HttpListener implements AutoCloseable {
             .orElseThrow(() -> HttpRefusal.of(404, "not_found"));
     // Any other path is the caller's own text.
     span.attribute("url.path", path);
-    if (!endpoint.servesAnyHost()) {
+    if (!(endpoint instanceof Endpoint.ForAnyHost)) {
       hostCheck.check(request, endpoint);
     }
     endpoint.serve(request, response);

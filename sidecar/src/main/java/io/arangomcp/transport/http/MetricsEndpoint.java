@@ -16,15 +16,10 @@ import java.util.function.Supplier;
  */
 public record MetricsEndpoint(
     String path, Optional<Authenticator> login, Telemetry telemetry, Supplier<Metrics.Load> load)
-    implements Endpoint {
+    implements Endpoint.ForAnyHost {
   @Override
   public boolean serves(String asked) {
     return path.equals(asked);
-  }
-
-  @Override
-  public boolean servesAnyHost() {
-    return true;
   }
 
   @Override

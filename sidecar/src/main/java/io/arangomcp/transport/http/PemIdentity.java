@@ -40,11 +40,8 @@ record PemIdentity(List<X509Certificate> chain, PrivateKey key) {
   }
 
   private static List<MatchResult> blocks(String variable, Path file, String labelEnding) {
-    return BLOCK
-        .matcher(TextFiles.read(variable, file))
-        .results()
-        .filter(block -> block.group(1).endsWith(labelEnding))
-        .toList();
+    Stream<MatchResult> all = BLOCK.matcher(TextFiles.read(variable, file)).results();
+    return all.filter(block -> block.group(1).endsWith(labelEnding)).toList();
   }
 
   private static List<X509Certificate> chain(Path file) {

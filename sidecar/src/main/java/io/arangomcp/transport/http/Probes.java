@@ -12,16 +12,11 @@ import java.util.function.Supplier;
  *
  * @param readyVersion gives ArangoDB's version if calls can be served now
  */
-public record Probes(Supplier<Optional<String>> readyVersion) implements Endpoint {
+public record Probes(Supplier<Optional<String>> readyVersion) implements Endpoint.ForAnyHost {
 
   @Override
   public boolean serves(String path) {
     return path.equals("/livez") || path.equals("/readyz") || path.equals("/healthz");
-  }
-
-  @Override
-  public boolean servesAnyHost() {
-    return true;
   }
 
   @Override
@@ -34,9 +29,8 @@ public record Probes(Supplier<Optional<String>> readyVersion) implements Endpoin
       return;
     }
     if (path.equals("/healthz")) {
-      response
-          .header("Deprecation", "@1785888000")
-          .header("Link", "</readyz>; rel=\"successor-version\"");
+      response.header("Deprecation", "@1785888000");
+      response.header("Link", "</readyz>; rel=\"successor-version\"");
     }
     String version = readyVersion.get().orElse(null);
     boolean ready = version != null;

@@ -6,16 +6,12 @@ import io.helidon.webserver.http.ServerResponse;
 import java.util.Set;
 
 /** The public document that tells OAuth clients where to get a token for this server. */
-public record ResourceMetadata(Set<String> paths, JsonNode document) implements Endpoint {
+public record ResourceMetadata(Set<String> paths, JsonNode document)
+    implements Endpoint.ForAnyHost {
 
   @Override
   public boolean serves(String path) {
     return paths.contains(path);
-  }
-
-  @Override
-  public boolean servesAnyHost() {
-    return true;
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.arangomcp.common.Failure;
 import io.arangomcp.gate.Gate;
 import io.arangomcp.gate.Outcome;
 import io.arangomcp.gate.ResultFormat;
+import io.arangomcp.gate.tool.Client;
 import io.arangomcp.identity.Authenticator;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.identity.HttpRefusal;
@@ -15,6 +16,7 @@ import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -42,10 +44,8 @@ public record TransactionEndpoint(
     Outcome outcome;
     try {
       ObjectNode arguments = arguments(request).put("name", name);
-      outcome =
-          dispatcher
-              .whileServing(caller, client -> gate.call(caller, client, TOOL, arguments))
-              .orElseThrow(TransactionEndpoint::stopping);
+      Function<Client, Outcome> call = client -> gate.call(caller, client, TOOL, arguments);
+      outcome = dispatcher.whileServing(caller, call).orElseThrow(TransactionEndpoint::stopping);
     } catch (HttpRefusal refusal) {
       dispatcher.recordRefusal(caller, TOOL);
       throw refusal;
@@ -63,10 +63,8 @@ public record TransactionEndpoint(
             yield status(failed.failure(), name);
           }
         };
-    response
-        .status(status)
-        .header("Content-Type", "application/json")
-        .send(ResultFormat.text(outcome).getBytes(StandardCharsets.UTF_8));
+    byte[] body = ResultFormat.text(outcome).getBytes(StandardCharsets.UTF_8);
+    response.status(status).header("Content-Type", "application/json").send(body);
   }
 
   private static ObjectNode arguments(ServerRequest request) throws IOException {
