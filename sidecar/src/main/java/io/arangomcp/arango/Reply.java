@@ -63,9 +63,9 @@ public final class Reply {
   }
 
   private Failure notJson(Exception cause) {
-    String message =
-        "The server answered HTTP %s with something other than JSON. Check that the URL is ArangoDB's.";
-    return new Failure(FailureCode.DATABASE_UNREACHABLE, message.formatted(status), cause);
+    String fault = " with something other than JSON. Check that the URL is ArangoDB's.";
+    return new Failure(
+        FailureCode.DATABASE_UNREACHABLE, "The server answered HTTP " + status + fault, cause);
   }
 
   /** This reply if it reports success; otherwise throws ArangoDB's error with its number. */

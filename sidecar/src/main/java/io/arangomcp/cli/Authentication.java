@@ -82,8 +82,9 @@ final class Authentication {
     String host = settings.get(ServerSettings.HOST);
     if (!LOOPBACK.contains(host)) {
       String refusal =
-          "Refusing to listen on %s without authentication. Set MCP_AUTH_TOKEN, MCP_OIDC_ISSUER or MCP_AUTH_MODE=database, or MCP_HOST=127.0.0.1.";
-      throw new SettingsException(refusal.formatted(Json.quote(host)), UNSAFE);
+          "Refusing to listen on %s without authentication. Set MCP_AUTH_TOKEN, MCP_OIDC_ISSUER or MCP_AUTH_MODE=database, or MCP_HOST=127.0.0.1."
+              .formatted(Json.quote(host));
+      throw new SettingsException(refusal, UNSAFE);
     }
     LOG.warning(
         "HTTP has no authentication: any program on this machine can use the database. Set MCP_AUTH_TOKEN.");

@@ -66,11 +66,11 @@ abstract class FileCommand implements Callable<Integer> {
     try (Sidecar sidecar = new Sidecar(settings, environment)) {
       Outcome outcome = sidecar.call(bar, tool, arguments);
       if (outcome instanceof Outcome.Unavailable) {
-        String refusal =
-            "The profile, a denylist or the access rules do not allow %s, so nothing was done.%s";
-        boolean writes = sidecar.profile().allows(Effect.WRITE);
+        String advice =
+            sidecar.profile().allows(Effect.WRITE) ? "" : " An import needs --profile developer.";
         throw new SettingsException(
-            refusal.formatted(tool, writes ? "" : " An import needs --profile developer."));
+            "The profile, a denylist or the access rules do not allow %s, so nothing was done.%s"
+                .formatted(tool, advice));
       }
       if (outcome instanceof Outcome.Failed failed) {
         Main.report(environment, failed.failure());

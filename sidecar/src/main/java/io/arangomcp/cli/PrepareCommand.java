@@ -42,7 +42,7 @@ record PrepareCommand(Environment environment) implements Callable<Integer> {
     String refusal = "Run this through bin/arangodb-mcp.";
     String launcher = environment.launcher().orElseThrow(() -> new SettingsException(refusal));
     Path program =
-        Path.of(System.getProperty("java.class.path").split(File.pathSeparator)[0])
+        Path.of(System.getProperty("java.class.path").split(File.pathSeparator, 2)[0])
             .toAbsolutePath();
     Path cache = program.resolveSibling(CACHE);
     if (!Files.isWritable(program.resolveSibling(""))) {

@@ -102,8 +102,8 @@ public record ConsoleApprover(Approvals approvals, Supplier<Place> place) implem
 
   private static Failure denied(Approval.Decision decision) {
     String note = decision.note().isEmpty() ? "" : " Their note: " + Json.of(decision.note()) + ".";
-    String message =
-        "This call was denied in the console.%s Nothing was run. Do not try it another way; ask your user what they want.";
-    return new Failure(FailureCode.CONFIRMATION_DECLINED, message.formatted(note));
+    String advice = " Nothing was run. Do not try it another way; ask your user what they want.";
+    return new Failure(
+        FailureCode.CONFIRMATION_DECLINED, "This call was denied in the console." + note + advice);
   }
 }

@@ -29,13 +29,12 @@ public record AccessChecks(Report report, InspectedDatabase server) {
     JsonNode levels = server.get("_api", "user", user.username(), "database").path("result");
     JsonNode stored = server.getInFull("_api", "user", user.username(), "database").path("result");
     List<String> writable = writable(stored, levels);
+    String excess = ", which exceeds profile " + name + ".";
     boolean administrator = levels.path("_system").asText().equals("rw");
     if (administrator && !profile.allows(Effect.ADMIN)) {
-      String finding = "The %s administers the whole server, which exceeds profile %s.";
-      report.warn(TOPIC, finding.formatted(user, name), LEAST);
+      report.warn(TOPIC, "The " + user + " administers the whole server" + excess, LEAST);
     } else if (!writable.isEmpty() && !profile.allows(Effect.WRITE)) {
-      String finding = "The %s can write in %s, which exceeds profile %s.";
-      report.warn(TOPIC, finding.formatted(user, Json.array(writable), name), LEAST);
+      report.warn(TOPIC, "The " + user + " can write in " + Json.array(writable) + excess, LEAST);
     } else if (profile.allows(Effect.WRITE) && !writable.contains(server.database())) {
       report.warn(
           TOPIC,

@@ -45,9 +45,9 @@ public record ConnectionCheck(
           "ArangoDB refused %s for database %s.".formatted(server.client().login(), database()),
           "Check the user, the password and the database's name, or create them with `arangodb-mcp provision`.");
     } else {
-      String remedy =
-          "Check the scheme, host and port in %s. In a container, localhost is the container itself.";
-      report.fail("connection", failure.getMessage(), remedy.formatted(host));
+      String hint = "In a container, localhost is the container itself.";
+      String remedy = "Check the scheme, host and port in " + host + ". " + hint;
+      report.fail("connection", failure.getMessage(), remedy);
     }
   }
 

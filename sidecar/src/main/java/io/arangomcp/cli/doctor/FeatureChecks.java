@@ -40,9 +40,9 @@ public record FeatureChecks(Report report, InspectedDatabase server) {
       report.ok("vectors", "Vector indexes are available.");
     } else {
       String upgrade = server.version().atLeast(3, 12, 6) ? "" : "upgrade to 3.12.6 or later and ";
-      String remedy =
-          "If you need them, %sstart every server with --vector-index=true. That cannot be undone.";
-      report.warn("vectors", "Vector indexes are not available.", remedy.formatted(upgrade));
+      String start = "start every server with --vector-index=true. That cannot be undone.";
+      report.warn(
+          "vectors", "Vector indexes are not available.", "If you need them, " + upgrade + start);
     }
   }
 
@@ -58,8 +58,8 @@ public record FeatureChecks(Report report, InspectedDatabase server) {
       lost.add("Task %s in database %s".formatted(task.path("name"), task.path("database")));
     }
     if (lost.isEmpty()) {
-      String finding = "No Foxx service, user function or task of yours was found in %s.";
-      report.ok(VERSION_4, finding.formatted(Json.array(databases)));
+      String finding = "No Foxx service, user function or task of yours was found in ";
+      report.ok(VERSION_4, finding + Json.array(databases) + ".");
       return;
     }
     lost.forEach(item -> report.note(VERSION_4, item));
