@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.net.URI;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -300,7 +301,7 @@ class SettingsTest {
     "- MCP_MAX_CHANGES=2, UTF-8",
     "MCP_MAX_CHANGES=2, UTF-16"
   })
-  void aFileThatIsPassedOverMustNotHoldAGuard(String line, String charset) throws IOException {
+  void aFileThatIsPassedOverMustNotHoldAGuard(String line, Charset charset) throws IOException {
     Files.write(folder.resolve(".env"), line.getBytes(charset));
 
     assertThatThrownBy(() -> load("ARANGO_URL", "http://db:8529"))
