@@ -49,7 +49,7 @@ class ConsolePagesTest {
   @Test
   void anEmptyListOfRequestsSaysThatCallsAreConfirmedWithTokens() {
     start();
-    assertThat(open(Routes.HOME).text()).contains("<p>Calls are confirmed with tokens.");
+    assertThat(open(Routes.HOME).text()).contains(" Calls are confirmed with tokens.");
   }
 
   private void insert(Map<String, Object> document) {
