@@ -122,13 +122,16 @@ final class RecordSignature<A extends Record> implements Signature<A> {
 
   private static Parameter parameter(RecordComponent component) {
     ObjectNode keywords = Json.object();
-    if (component.getAnnotation(Doc.class) instanceof Doc doc) {
+    Doc doc = component.getAnnotation(Doc.class);
+    if (doc != null) {
       keywords.put("description", doc.value());
     }
-    if (component.getAnnotation(OneOf.class) instanceof OneOf choices) {
+    OneOf choices = component.getAnnotation(OneOf.class);
+    if (choices != null) {
       keywords.set("enum", Json.array(List.of(choices.value())));
     }
-    if (component.getAnnotation(Range.class) instanceof Range range) {
+    Range range = component.getAnnotation(Range.class);
+    if (range != null) {
       bound(keywords, "minimum", range.min());
       bound(keywords, "maximum", range.max());
     }

@@ -23,10 +23,10 @@ public record HealthProbe(String path, Function<Reply, Optional<String>> judge) 
 
   /** Runs no route: a service that has loaded says that it has no such path. */
   public static HealthProbe loads() {
-    String fault = "it answers HTTP %d, so it does not load; ArangoDB's log has the cause";
+    String meaning = ", so it does not load; ArangoDB's log has the cause";
     return new HealthProbe(
         "/arangodb-mcp-probe",
-        reply -> unless(reply.status() < 500, fault.formatted(reply.status())));
+        reply -> unless(reply.status() < 500, "it answers HTTP " + reply.status() + meaning));
   }
 
   public static HealthProbe succeeds(String path) {

@@ -94,8 +94,8 @@ final class ScriptRun implements AutoCloseable {
     try {
       return Json.parseInput(json);
     } catch (JsonProcessingException e) {
-      String message = "The script gave a value that is not JSON or is nested more than %d deep.";
-      throw new Failure(FailureCode.TOOL_ERROR, message.formatted(Json.MAX_INPUT_DEPTH), e);
+      String message = "The script gave a value that is not JSON or is nested more than ";
+      throw new Failure(FailureCode.TOOL_ERROR, message + Json.MAX_INPUT_DEPTH + " deep.", e);
     }
   }
 

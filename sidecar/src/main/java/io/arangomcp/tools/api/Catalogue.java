@@ -72,8 +72,9 @@ record Catalogue(List<Source> sources) {
 
   Entry find(Call call, String name) {
     for (Source source : sources) {
-      if (source.find(call, name).orElse(null) instanceof Entry found) {
-        return found;
+      Optional<Entry> found = source.find(call, name);
+      if (found.isPresent()) {
+        return found.get();
       }
     }
     List<String> names = usable(call, _ -> {}).stream().map(Entry::name).toList();
