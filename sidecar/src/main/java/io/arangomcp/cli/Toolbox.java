@@ -17,7 +17,6 @@ import io.arangomcp.tools.api.OperationTools;
 import io.arangomcp.tools.aql.CompareAqlQueries;
 import io.arangomcp.tools.aql.QueryInspection;
 import io.arangomcp.tools.aql.QueryTools;
-import io.arangomcp.tools.aql.SuggestIndexes;
 import io.arangomcp.tools.backup.BackupTools;
 import io.arangomcp.tools.cluster.ClusterTools;
 import io.arangomcp.tools.collection.CollectionSchemas;
@@ -31,11 +30,9 @@ import io.arangomcp.tools.files.ExportData;
 import io.arangomcp.tools.files.FileRoot;
 import io.arangomcp.tools.files.ImportData;
 import io.arangomcp.tools.graph.CreateEdge;
-import io.arangomcp.tools.graph.CreateGraph;
 import io.arangomcp.tools.graph.GraphTools;
 import io.arangomcp.tools.graph.TraversalTools;
-import io.arangomcp.tools.identity.PermissionTools;
-import io.arangomcp.tools.identity.UserTools;
+import io.arangomcp.tools.identity.IdentityTools;
 import io.arangomcp.tools.index.IndexTools;
 import io.arangomcp.tools.knowledge.KnowledgePrompts;
 import io.arangomcp.tools.knowledge.RetrievalTools;
@@ -84,7 +81,7 @@ record Toolbox(
     tools.addAll(QueryInspection.ALL);
     tools.add(QueryTools.PROFILE);
     tools.add(CompareAqlQueries.TOOL);
-    tools.add(SuggestIndexes.TOOL);
+    tools.add(QueryInspection.SUGGEST_INDEXES);
 
     tools.add(new DescribeSchema(operations).tool());
 
@@ -94,17 +91,16 @@ record Toolbox(
     tools.addAll(CollectionSchemas.ALL);
 
     tools.addAll(ReadDocuments.ALL);
-    tools.addAll(List.of(WriteDocument.CREATE, WriteDocument.UPDATE, WriteDocument.REPLACE));
+
     ChangeRunner changes = new ChangeRunner(operations, settings.get(LimitSettings.SCAN_DOCUMENTS));
-    tools.addAll(List.of(WriteDocument.upsertTool(changes), WriteDocument.DELETE));
+    tools.addAll(WriteDocument.all(changes));
     tools.addAll(WriteDocumentsBulk.ALL);
 
     tools.addAll(IndexTools.ALL);
     tools.addAll(DatabaseTools.ALL);
     tools.addAll(ClusterTools.ALL);
     tools.addAll(BackupTools.ALL);
-    tools.addAll(UserTools.ALL);
-    tools.addAll(PermissionTools.ALL);
+    tools.addAll(IdentityTools.ALL);
 
     tools.addAll(new StreamTransactionTools(transactions).all());
     tools.add(ApplyChanges.tool(changes));
@@ -112,10 +108,7 @@ record Toolbox(
     tools.addAll(new NamedTransactionTools(namedTransactions, operations).all());
     tools.addAll(new ScriptTools(new AdHocTransactions(operations, settings)).all());
 
-    tools.add(GraphTools.LIST);
-    tools.add(GraphTools.PROPERTIES);
-    tools.add(CreateGraph.TOOL);
-    tools.add(GraphTools.DELETE);
+    tools.addAll(GraphTools.ALL);
     tools.add(CreateEdge.TOOL);
     tools.addAll(TraversalTools.ALL);
 

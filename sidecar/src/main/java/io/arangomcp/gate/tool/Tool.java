@@ -308,6 +308,11 @@ public final class Tool<A> {
       return runs((call, given) -> Json.object(field, value.apply(call, given)));
     }
 
+    /** As {@link #answers}, where the field comes in pages. */
+    public Tool<A> lists(String field, BiFunction<Call, A, Object> items) {
+      return pages(field).answers(field, items);
+    }
+
     /**
      * It runs something else, which then passes the gate with its own class, limits and
      * confirmation. The resolver may read, but not write. Shared arguments are handed on to a tool

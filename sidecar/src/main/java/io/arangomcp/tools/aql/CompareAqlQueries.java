@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.aql.Query;
+import io.arangomcp.access.aql.RowStream;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
@@ -65,21 +66,21 @@ public final class CompareAqlQueries {
           .writes(Category.AQL, Risk.MEDIUM, Reach.DATABASE, LimitClass.QUERY)
           .joinsTransactions()
           .is(Trait.ADDITIVE)
-          .runs((call, arguments) -> compare(call.database().readOnly(), arguments));
+          .runs((call, given) -> compare(call.database().readOnly(), given));
 
   private CompareAqlQueries() {}
 
-  private static JsonNode compare(Database database, Arguments arguments) {
-    List<String> labels = labels(arguments.queries());
+  private static JsonNode compare(Database database, Arguments given) {
+    List<String> labels = labels(given.queries());
     Duration runtime =
-        database.aql().runtime(Query.of("").runningAtMostSeconds(arguments.maxRuntime()));
+        database.aql().runtime(Query.of("").runningAtMostSeconds(given.maxRuntime()));
     Map<String, ObjectNode> reports = new HashMap<>();
     List<Contender> contenders = new ArrayList<>();
     for (int i = 0; i < labels.size(); i++) {
       String label = labels.get(i);
       Duration share = spareTime(database).dividedBy(i == labels.size() - 1 ? 1 : 2);
       try {
-        Entry entry = ENTRY.read(arguments.queries().get(i), database.rights());
+        Entry entry = ENTRY.read(given.queries().get(i), database.rights());
         Query query =
             Query.of(entry.aqlQuery(), entry.bindVars())
                 .runningAtMost(Collections.min(List.of(runtime, share)));
@@ -124,7 +125,8 @@ public final class CompareAqlQueries {
    */
   private static void repeat(
       Database database, List<Contender> contenders, Map<String, ObjectNode> reports) {
-    double roundSeconds = contenders.stream().mapToDouble(Contender::firstRunSeconds).sum();
+    double roundSeconds =
+        contenders.stream().mapToDouble(each -> each.wallClockSeconds.getFirst()).sum();
     for (int round = 0;
         round < Timings.ENOUGH_RUNS && spareTime(database).toMillis() > 2000 * roundSeconds;
         round++) {
@@ -191,5 +193,73 @@ public final class CompareAqlQueries {
 
   private static List<String> sortedLabels(List<Contender> group) {
     return group.stream().map(Contender::label).sorted().toList();
+  }
+
+  /** A query in a comparison: the rows that it gives, and its runs so far. */
+  private record Contender(
+      String label,
+      Query query,
+      String signature,
+      ObjectNode figures,
+      List<Double> serverSeconds,
+      List<Double> wallClockSeconds) {
+    private static final int BATCH_ROWS = 1000;
+
+    /** Runs the query for the first time, if it only reads. No row is kept. */
+    static Contender afterFirstRun(Database database, String label, Query query) {
+
+      ProfiledRun first = ProfiledRun.of(database, query, ProfiledRun.STAGES_AND_PLAN, BATCH_ROWS);
+      RowMultiset rows = new RowMultiset();
+      if (first.result().isCut()) {
+        try (RowStream all = database.aql().check(query).stream(BATCH_ROWS)) {
+          all.forEachRemaining(rows::add);
+        }
+      } else {
+        first.result().rows().forEach(rows::add);
+      }
+      Contender contender =
+          new Contender(
+              label,
+              query,
+              rows.signature(),
+              first.figures(),
+              new ArrayList<>(),
+              new ArrayList<>());
+      contender.note(first);
+      return contender;
+    }
+
+    void runAgain(Database database) {
+      note(ProfiledRun.of(database, query, ProfiledRun.STAGES, 1));
+    }
+
+    private void note(ProfiledRun run) {
+      serverSeconds.add(run.serverSeconds());
+      wallClockSeconds.add(run.wallClockSeconds());
+    }
+
+    Timings serverTimes() {
+      return warm(serverSeconds);
+    }
+
+    /** The first run also fills ArangoDB's caches, so it counts only if there was no other. */
+    private static Timings warm(List<Double> runs) {
+      return new Timings(runs.size() == 1 ? runs : runs.subList(1, runs.size()));
+    }
+
+    ObjectNode medians() {
+      return Json.object(
+          "label", label,
+          "server_elapsed_seconds", serverTimes().median(),
+          "wall_clock_seconds", warm(wallClockSeconds).median());
+    }
+
+    ObjectNode report() {
+      ObjectNode report = Json.object("label", label, "profiled", true, "classification", "read");
+      report
+          .put("result_signature", signature)
+          .set("run_seconds", Json.of(serverTimes().seconds()));
+      return report.<ObjectNode>setAll(figures).setAll(medians());
+    }
   }
 }

@@ -94,18 +94,18 @@ public final class QueryTools {
 
   private QueryTools() {}
 
-  private static JsonNode read(Call call, Reading arguments) {
-    if (arguments.aqlQuery() == null) {
+  private static JsonNode read(Call call, Reading given) {
+    if (given.aqlQuery() == null) {
       throw Failure.ofArguments("Give aql_query to start a query, or cursor to go on with one.");
     }
     return call.firstPage(
-        call.database().aql().check(Query.of(arguments.aqlQuery(), arguments.bindVars())));
+        call.database().aql().check(Query.of(given.aqlQuery(), given.bindVars())));
   }
 
-  private static JsonNode run(Call call, Execution arguments) {
-    CheckedQuery query = arguments.checked(call);
+  private static JsonNode run(Call call, Execution given) {
+    CheckedQuery query = given.checked(call);
     return Json.object(
-            "query_executed", arguments.aqlQuery(),
+            "query_executed", given.aqlQuery(),
             "database_queried", call.database().name(),
             "max_runtime", query.runtime().toMillis() / 1000.0,
             "classification", Texts.lowerCase(query.effects().kind()),
@@ -127,14 +127,12 @@ public final class QueryTools {
     return Shapes.renamed(result.extra().path("stats"), STATISTICS);
   }
 
-  private static JsonNode profile(Call call, Profiling arguments) {
+  private static JsonNode profile(Call call, Profiling given) {
     Database database = call.database().readOnly();
     Query query =
-        Query.of(arguments.aqlQuery(), arguments.bindVars())
-            .runningAtMostSeconds(arguments.maxRuntime());
+        Query.of(given.aqlQuery(), given.bindVars()).runningAtMostSeconds(given.maxRuntime());
 
-    int level =
-        Math.clamp(arguments.profileLevel(), ProfiledRun.STAGES, ProfiledRun.STAGES_AND_PLAN);
+    int level = Math.clamp(given.profileLevel(), ProfiledRun.STAGES, ProfiledRun.STAGES_AND_PLAN);
     ProfiledRun run = ProfiledRun.of(database, query, level, call.rowLimit());
     QueryResult result = run.result();
     if (result.isCut()) {

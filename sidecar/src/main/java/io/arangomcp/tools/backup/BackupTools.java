@@ -62,8 +62,7 @@ public final class BackupTools {
           Tool.named("list-backups", Listing.class)
               .purpose("List the hot backups on the server, with their times and sizes.")
               .inspects(Category.BACKUP, Reach.CLUSTER)
-              .pages("backups")
-              .answers("backups", BackupTools::list),
+              .lists("backups", BackupTools::list),
           Tool.named("restore-backup", Chosen.class)
               .purpose(
                   "Put every database back as a hot backup has it. Everything written since is lost, and ArangoDB restarts.")
@@ -80,13 +79,13 @@ public final class BackupTools {
 
   private BackupTools() {}
 
-  private static JsonNode create(Call call, Creation arguments) {
+  private static JsonNode create(Call call, Creation given) {
     ObjectNode body =
         Json.objectWithoutNulls(
-            "label", arguments.label(),
-            "allowInconsistent", arguments.allowInconsistent(),
-            "force", arguments.force(),
-            "timeout", arguments.timeout());
+            "label", given.label(),
+            "allowInconsistent", given.allowInconsistent(),
+            "force", given.force(),
+            "timeout", given.timeout());
     JsonNode backup = change(call, "create", body);
     String warning =
         backup.path("potentiallyInconsistent").asBoolean()
@@ -95,9 +94,8 @@ public final class BackupTools {
     return status("The backup was created." + warning).set("backup", Shapes.renamed(backup, SHAPE));
   }
 
-  private static JsonNode list(Call call, Listing arguments) {
-    Request request =
-        request("list", Json.objectWithoutNulls("id", arguments.backupId())).harmless();
+  private static JsonNode list(Call call, Listing given) {
+    Request request = request("list", Json.objectWithoutNulls("id", given.backupId())).harmless();
     JsonNode found = result(() -> call.database().inspect(request));
     ObjectNode backups = Json.object();
     found.path("list").forEachEntry((id, backup) -> backups.set(id, Shapes.renamed(backup, SHAPE)));

@@ -69,7 +69,7 @@ public final class ClusterTools {
                       read(call, "_api", "endpoints").path("endpoints").findValues("endpoint")),
           reading("cluster-server-statistics", Server.class)
               .purpose("Get one cluster server's CPU, memory and request figures.")
-              .answers("statistics", (call, arguments) -> statistics(call, arguments.serverId())),
+              .answers("statistics", (call, given) -> statistics(call, given.serverId())),
           reading("cluster-calculate-imbalance", Tool.NoArguments.class)
               .purpose("Measure how evenly the cluster's shards and leaders are spread.")
               .answers("imbalance", (call, _) -> read(call, "_admin", "rebalance").path("result")),

@@ -102,7 +102,7 @@ public final class CollectionTools {
                   "Create a document or edge collection. If it exists already, it is left as it is.")
               .writes(Category.COLLECTION, Risk.MEDIUM, Reach.DATABASE, LimitClass.STANDARD)
               .is(Trait.ADDITIVE)
-              .runs((call, arguments) -> create(call.database(), arguments)),
+              .runs((call, given) -> create(call.database(), given)),
           Tool.named("delete-collection", Named.class)
               .purpose(
                   "Drop a collection with all its documents and indexes. This cannot be undone.")
@@ -189,18 +189,18 @@ public final class CollectionTools {
     return Json.of(Integer.parseInt(given));
   }
 
-  private static JsonNode create(Database database, Creation arguments) {
-    CollectionName name = arguments.collectionName();
-    if (arguments.schema() != null) {
-      SchemaRule.requireEnforceable(arguments.schema(), database.deadline());
+  private static JsonNode create(Database database, Creation given) {
+    CollectionName name = given.collectionName();
+    if (given.schema() != null) {
+      SchemaRule.requireEnforceable(given.schema(), database.deadline());
     }
     ObjectNode body =
         Json.objectWithoutNulls(
             "name", name,
-            "type", arguments.type(),
-            "computedValues", arguments.computedValues(),
-            "schema", CollectionSchemas.property(arguments.schema(), "strict", null));
-    body.setAll(arguments.sharding());
+            "type", given.type(),
+            "computedValues", given.computedValues(),
+            "schema", CollectionSchemas.property(given.schema(), "strict", null));
+    body.setAll(given.sharding());
     JsonNode created;
     try {
       created = database.administer(Request.post("_api", "collection").body(body));
@@ -210,22 +210,22 @@ public final class CollectionTools {
           || !Stored.collectionNames(database).contains(name.toString())) {
         throw e;
       }
-      return existing(Stored.about(database, name, "properties"), arguments);
+      return existing(Stored.about(database, name, "properties"), given);
     }
     String done = "Collection " + Json.quote(name) + " was created.";
-    if (!arguments.sharding().isEmpty() && !created.has("numberOfShards")) {
+    if (!given.sharding().isEmpty() && !created.has("numberOfShards")) {
       done += " This server is not a cluster, so the sharding options have no effect.";
     }
     return status(done).set("collection_info", shape(created));
   }
 
-  private static JsonNode existing(JsonNode properties, Creation arguments) {
-    String exists = "Collection " + Json.quote(arguments.collectionName()) + " exists already";
+  private static JsonNode existing(JsonNode properties, Creation given) {
+    String exists = "Collection " + Json.quote(given.collectionName()) + " exists already";
     require(
-        properties.path("type").asInt() == arguments.type(),
+        properties.path("type").asInt() == given.type(),
         "%s, but not as a collection of %ss. Nothing was changed."
-            .formatted(exists, arguments.collectionType()));
-    ObjectNode schema = arguments.schema();
+            .formatted(exists, given.collectionType()));
+    ObjectNode schema = given.schema();
     require(
         schema == null || schema.isEmpty() || schema.equals(properties.at("/schema/rule")),
         exists + ", without this schema. Nothing was changed; set-collection-schema gives it one.");

@@ -39,9 +39,8 @@ public final class DatabaseTools {
           Tool.named("list-databases", Tool.NoArguments.class)
               .purpose("List the databases that you can use.")
               .reads(Category.DATABASE, Reach.SERVER)
-              .pages("databases")
               .is(Trait.IN_RAG)
-              .answers("databases", (call, _) -> call.database().server().databaseNames()),
+              .lists("databases", (call, _) -> call.database().server().databaseNames()),
           Tool.named("get-database-info", Tool.NoArguments.class)
               .purpose("Get a database's name, id and cluster defaults.")
               .inspects(Category.DATABASE, Reach.DATABASE)
@@ -50,14 +49,14 @@ public final class DatabaseTools {
               .purpose("Create an empty database. If it exists already, it is left as it is.")
               .policy(Category.DATABASE, Effect.ADMIN, Risk.HIGH, Reach.SERVER, LimitClass.CONTROL)
               .is(Trait.ADDITIVE)
-              .runs((call, arguments) -> create(call.database(SYSTEM), arguments.databaseName())),
+              .runs((call, given) -> create(call.database(SYSTEM), given.databaseName())),
           Tool.named("delete-database", Named.class)
               .purpose("Drop a database with everything in it. This cannot be undone.")
               .policy(
                   Category.DATABASE, Effect.ADMIN, Risk.CRITICAL, Reach.SERVER, LimitClass.CONTROL)
-              .checks((_, arguments) -> refuseSystem(arguments.databaseName()))
+              .checks((_, given) -> refuseSystem(given.databaseName()))
               .confirmed(Concern.lasting("it drops a database with everything in it"))
-              .runs((call, arguments) -> drop(call.database(SYSTEM), arguments.databaseName())));
+              .runs((call, given) -> drop(call.database(SYSTEM), given.databaseName())));
 
   private DatabaseTools() {}
 

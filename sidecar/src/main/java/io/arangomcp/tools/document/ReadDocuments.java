@@ -44,7 +44,7 @@ public final class ReadDocuments {
               .inspects(Category.DOCUMENT, Reach.COLLECTION)
               .joinsTransactions()
               .is(Trait.IN_RAG)
-              .answers("document", (call, arguments) -> one(call.database(), arguments)),
+              .answers("document", (call, given) -> one(call.database(), given)),
           Tool.named("read-documents-with-filter", ByFilter.class)
               .purpose(
                   "Get whole documents whose fields equal given values. For ranges, sorting or chosen fields, use read-aql-query.")
@@ -54,27 +54,27 @@ public final class ReadDocuments {
 
   private ReadDocuments() {}
 
-  private static JsonNode one(Database database, ByKey arguments) {
-    CollectionName collection = arguments.collectionName();
-    return Stored.document(database, collection, collection.key(arguments.documentKeyOrId()));
+  private static JsonNode one(Database database, ByKey given) {
+    CollectionName collection = given.collectionName();
+    return Stored.document(database, collection, collection.key(given.documentKeyOrId()));
   }
 
-  private static ObjectNode matching(Call call, ByFilter arguments) {
-    DocumentFilter filter = DocumentFilter.required(arguments.filters());
+  private static ObjectNode matching(Call call, ByFilter given) {
+    DocumentFilter filter = DocumentFilter.required(given.filters());
     // One more than is wanted shows whether any are left. Without an order, pages could overlap.
     String page = " SORT doc._key LIMIT @skip, @limit RETURN doc";
     Query query =
         Query.of("FOR doc IN @@collection " + filter.clause() + page, filter.bindVars())
-            .bind("@collection", arguments.collectionName())
-            .bind("skip", arguments.skip())
-            .bind("limit", arguments.limit() + 1);
+            .bind("@collection", given.collectionName())
+            .bind("skip", given.skip())
+            .bind("limit", given.limit() + 1);
     Deque<JsonNode> unshown = new ArrayDeque<>();
     ArrayNode documents;
     try (RowStream rows = call.database().aql().check(query).stream(BATCH_SIZE)) {
-      documents = call.view().fill(Json.object(), unshown, rows, arguments.limit(), true);
+      documents = call.view().fill(Json.object(), unshown, rows, given.limit(), true);
     }
     boolean hasMore = !unshown.isEmpty();
-    long next = arguments.skip() + documents.size();
+    long next = given.skip() + documents.size();
     String note =
         hasMore
             ? "More documents match: repeat with skip " + next + "."
@@ -82,6 +82,6 @@ public final class ReadDocuments {
     ObjectNode data = Json.object("documents", documents, "count", documents.size());
     data.put("has_more", hasMore).put("note", note);
     return UnknownFields.noting(
-        data, call.database(), () -> List.of(arguments.collectionName()), arguments.filters());
+        data, call.database(), () -> List.of(given.collectionName()), given.filters());
   }
 }

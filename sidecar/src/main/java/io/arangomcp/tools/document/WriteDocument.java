@@ -92,41 +92,36 @@ public final class WriteDocument {
         return scope.remove(collection, items, DocumentOptions.DEFAULT);
       };
 
-  public static final Tool<?> CREATE =
-      declare("create-document", Creation.class, Risk.MEDIUM)
-          .purpose("Insert one new document. It fails if the key is taken.")
-          .is(Trait.ADDITIVE)
-          .runs(
-              (call, given) ->
-                  write(call, given.collectionName(), given.documentData(), "created", INSERTING));
-
-  public static final Tool<?> UPDATE =
-      declare("update-document", Update.class, Risk.MEDIUM)
-          .purpose("Set or remove some fields of one document, keeping the others.")
-          .runs(WriteDocument::update);
-
-  public static final Tool<?> REPLACE =
-      declare("replace-document", Replacement.class, Risk.HIGH)
-          .purpose(
-              "Overwrite one document; fields that are not given are lost. To keep them, use update-document.")
-          .runs(
-              (call, given) ->
-                  write(call, given.collectionName(), given.documentData(), "replaced", REPLACING));
-
-  public static final Tool<?> DELETE =
-      declare("delete-document", Deletion.class, Risk.HIGH)
-          .purpose("Delete one document. Edges that point to it stay.")
-          .confirmed(Concern.ofData("it deletes a document"))
-          .runs(WriteDocument::delete);
-
   private WriteDocument() {}
 
-  public static Tool<?> upsertTool(ChangeRunner runner) {
-    return declare("upsert-document", Upserting.class, Risk.MEDIUM)
-        .purpose(
-            "Update the document that matches search_fields, or insert one if none does. Safe to repeat, and to run concurrently.")
-        .checks((call, _) -> call.database().rights().require(Right.INSERT, Right.UPDATE))
-        .runs((call, given) -> upsert(runner, call, given));
+  public static List<Tool<?>> all(ChangeRunner runner) {
+    return List.of(
+        declare("create-document", Creation.class, Risk.MEDIUM)
+            .purpose("Insert one new document. It fails if the key is taken.")
+            .is(Trait.ADDITIVE)
+            .runs(
+                (call, given) ->
+                    write(
+                        call, given.collectionName(), given.documentData(), "created", INSERTING)),
+        declare("update-document", Update.class, Risk.MEDIUM)
+            .purpose("Set or remove some fields of one document, keeping the others.")
+            .runs(WriteDocument::update),
+        declare("replace-document", Replacement.class, Risk.HIGH)
+            .purpose(
+                "Overwrite one document; fields that are not given are lost. To keep them, use update-document.")
+            .runs(
+                (call, given) ->
+                    write(
+                        call, given.collectionName(), given.documentData(), "replaced", REPLACING)),
+        declare("upsert-document", Upserting.class, Risk.MEDIUM)
+            .purpose(
+                "Update the document that matches search_fields, or insert one if none does. Safe to repeat, and to run concurrently.")
+            .checks((call, _) -> call.database().rights().require(Right.INSERT, Right.UPDATE))
+            .runs((call, given) -> upsert(runner, call, given)),
+        declare("delete-document", Deletion.class, Risk.HIGH)
+            .purpose("Delete one document. Edges that point to it stay.")
+            .confirmed(Concern.ofData("it deletes a document"))
+            .runs(WriteDocument::delete));
   }
 
   static <A extends Record> Tool.Builder<A> declare(String name, Class<A> arguments, Risk risk) {

@@ -38,21 +38,20 @@ public final class CreateEdge {
           .writes(Category.GRAPH, Risk.MEDIUM, Reach.GRAPH, LimitClass.STANDARD)
           .joinsTransactions()
           .is(Trait.ADDITIVE)
-          .runs((call, arguments) -> create(call.database(), arguments));
+          .runs((call, given) -> create(call.database(), given));
 
   private CreateEdge() {}
 
-  private static JsonNode create(Database database, Arguments arguments) {
-    VertexId from = VertexId.of(database, "from_vertex_id", arguments.fromVertexId());
-    VertexId to = VertexId.of(database, "to_vertex_id", arguments.toVertexId());
-    CollectionName collection = arguments.edgeCollectionName();
-    requireFit(
-        NamedGraph.require(database, arguments.graphName()), collection.toString(), from, to);
-    ObjectNode data = requireNonNullElse(arguments.edgeData(), Json.object());
+  private static JsonNode create(Database database, Arguments given) {
+    VertexId from = VertexId.of(database, "from_vertex_id", given.fromVertexId());
+    VertexId to = VertexId.of(database, "to_vertex_id", given.toVertexId());
+    CollectionName collection = given.edgeCollectionName();
+    requireFit(NamedGraph.require(database, given.graphName()), collection.toString(), from, to);
+    ObjectNode data = requireNonNullElse(given.edgeData(), Json.object());
     ObjectNode edge = Keys.optional(collection, "edge_data", data);
     edge.put("_from", from.toString()).put("_to", to.toString());
     Request request =
-        Request.post("_api", "gharial", arguments.graphName(), "edge", collection).body(edge);
+        Request.post("_api", "gharial", given.graphName(), "edge", collection).body(edge);
     Written written =
         database.write(
             Locks.of(List.of(from.collection(), to.collection()), List.of(collection), List.of()),

@@ -89,46 +89,46 @@ public final class TraversalTools {
     return tool.queries(Category.GRAPH, Reach.GRAPH).joinsTransactions().pages("results");
   }
 
-  private static JsonNode traverse(Call call, Traverse arguments) {
-    if (arguments.minDepth() > arguments.maxDepth()) {
+  private static JsonNode traverse(Call call, Traverse given) {
+    if (given.minDepth() > given.maxDepth()) {
       throw Failure.ofTool(
           "min_depth is %s, so max_depth must be at least that, not %s."
-              .formatted(arguments.minDepth(), arguments.maxDepth()));
+              .formatted(given.minDepth(), given.maxDepth()));
     }
     List<String> fields = new ArrayList<>();
-    if (arguments.returnVertices() || !(arguments.returnEdges() || arguments.returnPaths())) {
+    if (given.returnVertices() || !(given.returnEdges() || given.returnPaths())) {
       fields.add("vertex: v");
     }
-    if (arguments.returnEdges()) {
+    if (given.returnEdges()) {
       fields.add("edge: e");
     }
-    if (arguments.returnPaths()) {
+    if (given.returnPaths()) {
       fields.add("path: p");
     }
-    Walk walk = new Walk(call, arguments.graphName(), arguments.edgeCollections());
+    Walk walk = new Walk(call, given.graphName(), given.edgeCollections());
     return walk.first(
-        arguments.limit(),
+        given.limit(),
         "{" + String.join(", ", fields) + "}",
-        "FOR v, e, p IN " + arguments.minDepth() + ".." + arguments.maxDepth(),
-        arguments.direction(),
-        walk.from(arguments.startVertex()),
-        walk.filter("v", arguments.vertexFilters()),
-        walk.filter("e", arguments.edgeFilters()));
+        "FOR v, e, p IN " + given.minDepth() + ".." + given.maxDepth(),
+        given.direction(),
+        walk.from(given.startVertex()),
+        walk.filter("v", given.vertexFilters()),
+        walk.filter("e", given.edgeFilters()));
   }
 
-  private static JsonNode neighbors(Call call, Neighbors arguments) {
-    Walk walk = new Walk(call, arguments.graphName(), arguments.edgeCollections());
+  private static JsonNode neighbors(Call call, Neighbors given) {
+    Walk walk = new Walk(call, given.graphName(), given.edgeCollections());
     return walk.first(
-        arguments.limit(),
+        given.limit(),
         // Only ids are held while duplicates are removed, however many neighbours there are.
-        arguments.deduplicate() ? "DOCUMENT(id)" : "v",
-        "FOR v IN " + arguments.depth() + ".." + arguments.depth(),
-        arguments.direction(),
-        walk.from(arguments.startVertex()),
+        given.deduplicate() ? "DOCUMENT(id)" : "v",
+        "FOR v IN " + given.depth() + ".." + given.depth(),
+        given.direction(),
+        walk.from(given.startVertex()),
         // An edge may point at a vertex that is gone.
         "FILTER v._id != null",
-        walk.filter("v", arguments.vertexFilters()),
-        arguments.deduplicate() ? "COLLECT id = v._id" : "");
+        walk.filter("v", given.vertexFilters()),
+        given.deduplicate() ? "COLLECT id = v._id" : "");
   }
 
   private static JsonNode shortest(Call call, Shortest given) {

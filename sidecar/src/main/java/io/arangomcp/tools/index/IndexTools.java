@@ -82,8 +82,7 @@ public final class IndexTools {
           Tool.named("list-indexes", Listing.class)
               .purpose("List a collection's indexes, with their types, fields and selectivity.")
               .inspects(Category.INDEX, Reach.COLLECTION)
-              .pages("indexes")
-              .answers("indexes", (call, given) -> list(call.database(), given.collectionName())),
+              .lists("indexes", (call, given) -> list(call.database(), given.collectionName())),
           Tool.named("create-index", Creation.class)
               .purpose(
                   "Create an index on a collection. A ttl index deletes documents, so it needs a person's confirmation. A vector index is trained on the documents that are there.")
@@ -92,13 +91,13 @@ public final class IndexTools {
                   given -> given.is("ttl"),
                   Concern.lasting(
                       "a TTL index deletes every document whose time has passed, from now on"))
-              .runs((call, arguments) -> create(call.database(), arguments)),
+              .runs((call, given) -> create(call.database(), given)),
           Tool.named("delete-index", Deletion.class)
               .purpose(
                   "Drop an index. Queries that use it slow down, and a unique one stops guarding against duplicates.")
               .writes(Category.INDEX, Risk.HIGH, Reach.COLLECTION, LimitClass.CONTROL)
               .confirmed(Concern.lasting("it drops an index"))
-              .runs((call, arguments) -> drop(call.database(), arguments)));
+              .runs((call, given) -> drop(call.database(), given)));
 
   private IndexTools() {}
 
@@ -112,9 +111,9 @@ public final class IndexTools {
     return Shapes.each(Stored.indexes(database, collection), index -> described(index, SHAPE));
   }
 
-  private static JsonNode drop(Database database, Deletion arguments) {
-    CollectionName collection = arguments.collectionName();
-    String wanted = arguments.indexIdOrName();
+  private static JsonNode drop(Database database, Deletion given) {
+    CollectionName collection = given.collectionName();
+    String wanted = given.indexIdOrName();
     List<ObjectNode> indexes = list(database, collection);
     for (ObjectNode index : indexes) {
       String id = index.path("id").asText();
@@ -135,20 +134,20 @@ public final class IndexTools {
                 Json.quote(collection), Json.quote(wanted), Texts.suggestion(wanted, names)));
   }
 
-  private static JsonNode create(Database database, Creation arguments) {
-    requireSupport(database, arguments);
+  private static JsonNode create(Database database, Creation given) {
+    requireSupport(database, given);
 
     Request request =
         Request.post("_api", "index")
-            .parameter("collection", arguments.collectionName())
-            .body(arguments.indexDefinition());
+            .parameter("collection", given.collectionName())
+            .body(given.indexDefinition());
     ObjectNode index = described(database.administer(request), Map.of());
     String name = Json.quote(index.path("name").asText());
     String training = index.path("trainingState").asText("ready");
     // In the background, an index is also unusable for as long as its training has not begun.
     if (training.equals("unusable")
         && (index.hasNonNull("errorMessage")
-            || !arguments.indexDefinition().path("inBackground").asBoolean())) {
+            || !given.indexDefinition().path("inBackground").asBoolean())) {
       throw Failure.ofTool(
               "Vector index %s exists, but cannot be searched, because its training failed: %s. Add documents with vectors, or drop it with delete-index and create it with a lower nLists."
                   .formatted(name, index.path("errorMessage").asText("ArangoDB gave no reason")))
@@ -164,11 +163,11 @@ public final class IndexTools {
     return Json.object("status", status, "index_info", index);
   }
 
-  private static void requireSupport(Database database, Creation arguments) {
+  private static void requireSupport(Database database, Creation given) {
     require(
-        !arguments.is("fulltext") || !database.server().version().atLeast(4, 0, 0),
+        !given.is("fulltext") || !database.server().version().atLeast(4, 0, 0),
         "ArangoDB 4 has no fulltext index. Create an inverted index with a text analyzer, such as text_en.");
-    if (arguments.is("vector") && !database.server().version().atLeast(3, 12, 4)) {
+    if (given.is("vector") && !database.server().version().atLeast(3, 12, 4)) {
       String version = database.server().version().text();
       throw Failure.ofTool(
           "Vector indexes need ArangoDB 3.12.4 or later, and this is " + version + ".");

@@ -46,6 +46,14 @@ final class Retrieval {
   private static final int RESOURCE_LIMIT = 32;
   private static final Duration REMEMBERED_FOR = Duration.ofMinutes(30);
 
+  /**
+   * A leg of a search, fitted to the indexes that there are.
+   *
+   * @param params as {@code retrieve.js} takes them
+   * @param report what the caller is told of the choices made
+   */
+  record LegPlan(ObjectNode params, ObjectNode report) {}
+
   /** The walk from what the other legs find. */
   record GraphLeg(List<String> edges, String direction, int depth) {}
 
@@ -56,12 +64,7 @@ final class Retrieval {
       int starts,
       int limit,
       String fusion,
-      Map<String, Double> weights) {
-    /** With one leg, fusion keeps its order. */
-    static Ranking ofTextAlone(int limit) {
-      return new Ranking(null, limit, limit, limit, "RRF", Map.of("text", 1.0));
-    }
-  }
+      Map<String, Double> weights) {}
 
   record Search(
       @Nullable VectorLeg vector,
@@ -95,12 +98,10 @@ final class Retrieval {
     Database database = call.database();
     VectorLeg vector = search.vector();
     TextLeg text = search.text();
-    Subject subject =
-        new Subject(
-            database.caller().login(),
-            database.rights(),
-            vector == null ? List.of() : List.of(vector.collection().toString(), vector.field()),
-            text == null ? "" : text.view());
+    List<String> field =
+        vector == null ? List.of() : List.of(vector.collection().toString(), vector.field());
+    String view = text == null ? "" : text.view();
+    Subject subject = new Subject(database.caller().login(), database.rights(), field, view);
     Remembered known = remembered.get().getIfPresent(subject);
     if (known != null) {
       try {
@@ -118,8 +119,8 @@ final class Retrieval {
     }
     List<VectorIndex> indexes =
         vector == null ? List.of() : VectorIndex.on(database, vector.collection(), vector.field());
-    Definitions fresh =
-        new Definitions(indexes, text == null ? null : new SearchView(database, text.view()));
+    SearchView definition = text == null ? null : new SearchView(database, view);
+    Definitions fresh = new Definitions(indexes, definition);
     ObjectNode found = run(call, search, fresh);
     remembered.get().put(subject, new Remembered(fresh, found.remove("stamp")));
     return found;

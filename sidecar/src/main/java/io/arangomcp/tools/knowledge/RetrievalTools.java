@@ -183,7 +183,9 @@ public final class RetrievalTools {
   }
 
   private JsonNode textSearch(Call call, TextSearch given) {
-    Ranking ranking = Ranking.ofTextAlone(given.limit());
+    // With one leg, fusion keeps its order.
+    int limit = given.limit();
+    Ranking ranking = new Ranking(null, limit, limit, limit, "RRF", Map.of("text", 1.0));
     Search search = new Search(null, given.leg(), given.filters(), given.returnFields(), ranking);
     ObjectNode found = retrieval.run(call, search);
     List<ObjectNode> results = Shapes.each(found.path("results"), RetrievalTools::textHit);

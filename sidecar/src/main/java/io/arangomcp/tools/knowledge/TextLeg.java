@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
+import io.arangomcp.tools.knowledge.Retrieval.LegPlan;
 import io.arangomcp.tools.search.SearchView;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Json;
 import io.arangomcp.tools.FieldPath;
+import io.arangomcp.tools.knowledge.Retrieval.LegPlan;
 import io.arangomcp.tools.search.Metric;
 import io.arangomcp.tools.search.VectorIndex;
 import java.util.List;

@@ -31,7 +31,7 @@ public final class GetAqlManual {
           .purpose(
               "Read a short manual with working examples before writing unfamiliar AQL: aql_ref (the language), optimization (slow queries), cypher2aql (translating Cypher).")
           .reads(Category.MANUAL, Reach.SERVER)
-          .answers("manual_content", (_, arguments) -> content(arguments));
+          .answers("manual_content", (_, given) -> content(given));
 
   public static final Resource RESOURCE =
       new Resource(
@@ -41,7 +41,7 @@ public final class GetAqlManual {
               .purpose("An AQL manual: aql_ref, optimization or cypher2aql.")
               .reads(Category.MANUAL, Reach.SERVER)
               .standsFor(TOOL.name())
-              .runs((_, arguments) -> Json.of(manual(arguments.manualName()))));
+              .runs((_, given) -> Json.of(manual(given.manualName()))));
 
   private GetAqlManual() {}
 
@@ -49,16 +49,16 @@ public final class GetAqlManual {
     return Texts.resource("/manuals/" + name + ".md");
   }
 
-  private static String content(Arguments arguments) {
-    String manual = manual(arguments.manualName());
-    if (arguments.section() == null) {
+  private static String content(Arguments given) {
+    String manual = manual(given.manualName());
+    if (given.section() == null) {
       return manual;
     }
     List<String> sections =
         Arrays.stream(manual.split("(?m)^(?=" + HEADING + ")", -1))
             .filter(part -> part.startsWith(HEADING))
             .toList();
-    String wanted = arguments.section().strip().toLowerCase(Locale.ROOT);
+    String wanted = given.section().strip().toLowerCase(Locale.ROOT);
     List<String> titles = sections.stream().map(GetAqlManual::title).toList();
     if (wanted.equals("contents")) {
       return titles.stream().map(title -> "- " + title + "\n").collect(Collectors.joining());

@@ -4,6 +4,7 @@ import static io.arangomcp.tools.Checks.require;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.rules.Right;
+import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.config.Login;
 import io.arangomcp.embedding.Embedder;
@@ -52,11 +53,9 @@ public record MemoryTools(Embedder embedder, Operations operations, Clock clock)
   /** Runs an action of {@code operations/memory.js}, whose input is given as exact JSON text. */
   ObjectNode write(
       Call call, MemoryStore store, String action, ObjectNode input, ObjectNode options) {
-    ObjectNode params =
-        Json.object(
-                "action", action, "store", store.forScript(), "exclusive", locksExclusively(call))
-            .put("input", ExactJson.text(input))
-            .setAll(options);
+    ObjectNode params = Json.object("action", action, "store", store.forScript());
+    params.put("exclusive", locksExclusively(call)).put("input", ExactJson.text(input));
+    params.setAll(options);
     return (ObjectNode)
         operations.run(call.database(), BuiltIn.MEMORY.script(), params).reporting(call::meta);
   }
@@ -76,12 +75,11 @@ public record MemoryTools(Embedder embedder, Operations operations, Clock clock)
   }
 
   static String oneOf(String argument, String given, List<String> choices) {
-    Optional<String> chosen = choices.stream().filter(given.strip()::equalsIgnoreCase).findFirst();
-    require(
-        chosen.isPresent(),
+    String message =
         "%s must be one of %s, not %s. Nothing was changed."
-            .formatted(argument, String.join(", ", choices), Json.quote(given)));
-    return chosen.orElseThrow();
+            .formatted(argument, String.join(", ", choices), Json.quote(given));
+    Optional<String> chosen = choices.stream().filter(given.strip()::equalsIgnoreCase).findFirst();
+    return chosen.orElseThrow(() -> Failure.ofTool(message));
   }
 
   static String memoryType(String given) {

@@ -47,20 +47,16 @@ record PatternApplied(MemoryTools memory) {
         .answers("result", this::run);
   }
 
-  private JsonNode run(Call call, Arguments arguments) {
-    String outcome = MemoryTools.oneOf("outcome", arguments.outcome(), List.of("worked", "failed"));
+  private JsonNode run(Call call, Arguments given) {
+    String outcome = MemoryTools.oneOf("outcome", given.outcome(), List.of("worked", "failed"));
     require(
-        !arguments.keys().isEmpty(),
-        "keys is empty. Give the _key of each pattern that you applied.");
+        !given.keys().isEmpty(), "keys is empty. Give the _key of each pattern that you applied.");
     CollectionName collection =
-        MemoryStore.open(call.database(), MemoryStore.Kind.PATTERN, arguments.collectionName())
+        MemoryStore.open(call.database(), MemoryStore.Kind.PATTERN, given.collectionName())
             .collection();
-    List<String> keys = arguments.keys().stream().map(collection::key).distinct().toList();
-    ObjectNode entry =
-        Json.object(
-            "by", MemoryTools.author(call),
-            "at", StoredTimes.now(memory.clock()),
-            "outcome", outcome);
+    List<String> keys = given.keys().stream().map(collection::key).distinct().toList();
+    String now = StoredTimes.now(memory.clock());
+    ObjectNode entry = Json.object("by", MemoryTools.author(call), "at", now, "outcome", outcome);
     Query query =
         Query.of(PATCHES).bind("@patterns", collection).bind("keys", keys).bind("entry", entry);
     Locks locks =
@@ -80,8 +76,7 @@ record PatternApplied(MemoryTools memory) {
     List<ObjectNode> patches =
         Shapes.each(scope.aql().check(query).read(most).rows(), ObjectNode.class::cast);
     scope.update(collection, patches, DocumentOptions.DEFAULT).forEach(Written::orThrow);
-    return patches.stream()
-        .map(patch -> patch.retain("_key", "usage_count", "applied_worked", "applied_failed"))
-        .toList();
+    patches.forEach(each -> each.retain("_key", "usage_count", "applied_worked", "applied_failed"));
+    return patches;
   }
 }

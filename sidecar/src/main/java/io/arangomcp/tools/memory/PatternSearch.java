@@ -66,42 +66,42 @@ record PatternSearch(MemoryTools memory) {
         .answers("result", this::run);
   }
 
-  private JsonNode run(Call call, Arguments arguments) {
+  private JsonNode run(Call call, Arguments given) {
     Database reading = call.database().readOnly();
-    String suffix = arguments.asOf() == null ? "" : "+as_of";
+    String suffix = given.asOf() == null ? "" : "+as_of";
     Optional<MemoryStore> found =
-        MemoryStore.find(reading, MemoryStore.Kind.PATTERN, arguments.collectionName());
+        MemoryStore.find(reading, MemoryStore.Kind.PATTERN, given.collectionName());
     if (found.isEmpty()) {
       String note = "Nothing has been saved in database " + Json.quote(reading.name()) + " yet.";
       return Json.object("mode", "bm25" + suffix, "count", 0, "patterns", List.of(), "note", note);
     }
     MemoryStore store = found.get();
-    TextVector embedded = embed(store, arguments);
-    PatternQuery search = new PatternQuery(store, arguments, embedded.vector());
+    TextVector embedded = embed(store, given);
+    PatternQuery search = new PatternQuery(store, given, embedded.vector());
     ArrayNode patterns =
-        Stored.rows(reading, search.query(memory.clock().instant()), arguments.limit());
+        Stored.rows(reading, search.query(memory.clock().instant()), given.limit());
     ObjectNode result =
         Json.object("mode", search.mode() + suffix, "count", patterns.size(), "patterns", patterns);
     if (embedded.vector() == null) {
       result.put("note", "Searched by keywords only. " + embedded.problem());
     }
-    if (arguments.asOf() == null && call.database().writer().mayWrite()) {
-      keepCount(call, store, logEntry(call, arguments, search.mode(), patterns));
+    if (given.asOf() == null && call.database().writer().mayWrite()) {
+      keepCount(call, store, logEntry(call, given, search.mode(), patterns));
     }
     return result;
   }
 
-  private TextVector embed(MemoryStore store, Arguments arguments) {
+  private TextVector embed(MemoryStore store, Arguments given) {
     if (!memory.embedder().isConfigured()) {
       return new TextVector(null, Embedder.NOT_CONFIGURED);
     }
     return store.searchableIndex().isEmpty()
         ? new TextVector(null, "The store has no trained cosine index. " + MemoryStore.RUN_INIT)
-        : TextVector.of(memory.embedder(), store, arguments.queryText(), arguments.model());
+        : TextVector.of(memory.embedder(), store, given.queryText(), given.model());
   }
 
-  private ObjectNode logEntry(Call call, Arguments arguments, String mode, ArrayNode patterns) {
-    int[] query = arguments.queryText().codePoints().limit(LOGGED_CHARACTERS).toArray();
+  private ObjectNode logEntry(Call call, Arguments given, String mode, ArrayNode patterns) {
+    int[] query = given.queryText().codePoints().limit(LOGGED_CHARACTERS).toArray();
     JsonNode top = patterns.path(0);
     return Json.object(
             "top_key", top.path("_key"),
@@ -109,7 +109,7 @@ record PatternSearch(MemoryTools memory) {
             "top_relevance", top.path("relevance"),
             "result_keys", Shapes.each(patterns, pattern -> pattern.path("_key")))
         .put("query", new String(query, 0, query.length))
-        .put("project_id", arguments.projectId())
+        .put("project_id", given.projectId())
         .put("by", MemoryTools.author(call))
         .put("mode", mode)
         .put("count", patterns.size())

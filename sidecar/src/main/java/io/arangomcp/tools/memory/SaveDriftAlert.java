@@ -44,37 +44,33 @@ record SaveDriftAlert(MemoryTools memory) {
         .answers("result", this::run);
   }
 
-  private JsonNode run(Call call, Arguments arguments) {
+  private JsonNode run(Call call, Arguments given) {
     String author = MemoryTools.author(call);
     Clock clock = memory.clock();
     ObjectNode alert =
-        Json.object()
-            .put("project_id", filled("project_id", arguments.projectId()))
-            .put("req_id", filled("req_id", arguments.reqId()))
-            .put("requirement", arguments.requirement())
-            .put("classification", arguments.classification())
-            .put("status", arguments.status())
-            .put("evidence", arguments.evidence())
-            .put("gap_description", arguments.gapDescription())
-            .put(
-                "detected_at", StoredTimes.parseOrNow("detected_at", arguments.detectedAt(), clock))
+        Json.object("project_id", filled("project_id", given.projectId()))
+            .put("req_id", filled("req_id", given.reqId()))
+            .put("requirement", given.requirement())
+            .put("classification", given.classification())
+            .put("status", given.status())
+            .put("evidence", given.evidence())
+            .put("gap_description", given.gapDescription())
+            .put("detected_at", StoredTimes.parseOrNow("detected_at", given.detectedAt(), clock))
             .put("detected_by", author);
-    if (arguments.status().strip().equalsIgnoreCase("closed")) {
-      alert
-          .put("status", "closed")
-          .put("closed_at", StoredTimes.parseOrNow("closed_at", arguments.closedAt(), clock))
-          .put("closed_evidence", arguments.closedEvidence())
-          .put("closed_by", author);
+    if (given.status().strip().equalsIgnoreCase("closed")) {
+      alert.put("status", "closed");
+      alert.put("closed_at", StoredTimes.parseOrNow("closed_at", given.closedAt(), clock));
+      alert.put("closed_evidence", given.closedEvidence()).put("closed_by", author);
     }
     ObjectNode changes = alert.deepCopy().removeNulls();
     changes.remove(List.of("project_id", "req_id", "detected_by"));
-    if (arguments.detectedAt() == null) {
+    if (given.detectedAt() == null) {
       // Closing an alert must not move the time at which it was found.
       changes.remove("detected_at");
     }
     alert.properties().forEach(field -> field.setValue(Json.of(field.getValue().asText(""))));
 
-    MemoryStore store = MemoryStore.openOrCreate(call, Kind.ALERT, arguments.collectionName());
+    MemoryStore store = MemoryStore.openOrCreate(call, Kind.ALERT, given.collectionName());
     ObjectNode saved =
         memory.write(call, store, "alert", alert.set("changes", changes), Json.object());
     return saved.set("status", alert.path("status"));

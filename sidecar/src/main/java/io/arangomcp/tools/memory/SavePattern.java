@@ -82,12 +82,12 @@ record SavePattern(MemoryTools memory) {
         .answers("result", this::index);
   }
 
-  private JsonNode save(Call call, Saving arguments) {
-    ObjectNode pattern = pattern(call, arguments);
-    String replaced = arguments.supersedesKey();
-    MemoryStore store = MemoryStore.openOrCreate(call, Kind.PATTERN, arguments.collectionName());
+  private JsonNode save(Call call, Saving given) {
+    ObjectNode pattern = pattern(call, given);
+    String replaced = given.supersedesKey();
+    MemoryStore store = MemoryStore.openOrCreate(call, Kind.PATTERN, given.collectionName());
     TextVector embedded =
-        TextVector.of(memory.embedder(), store, TextVector.textOf(pattern), arguments.model());
+        TextVector.of(memory.embedder(), store, TextVector.textOf(pattern), given.model());
     ArrayNode vector = embedded.vector();
     boolean pending = vector == null && store.vectorIndex().isPresent();
     if (vector != null) {
@@ -100,20 +100,18 @@ record SavePattern(MemoryTools memory) {
       pattern.put("embedding_pending", true);
     }
     ObjectNode options =
-        linking(store, arguments.relSim(), arguments.topK())
+        linking(store, given.relSim(), given.topK())
             .put("embedded", vector != null)
             .put("stamp", StoredTimes.stamp(memory.clock()))
             .put("replaces", replaced == null ? null : store.collection().key(replaced));
-    if (!arguments.force()) {
-      options.put("blockAt", arguments.consolidateSim()).put("supersedeAt", arguments.supSim());
+    if (!given.force()) {
+      options.put("blockAt", given.consolidateSim()).put("supersedeAt", given.supSim());
     }
 
     ObjectNode saved = memory.write(call, store, "save", pattern, options);
     if (saved.has("candidates")) {
-      return saved
-          .put("consolidation_required", true)
-          .put("saved", false)
-          .put("guidance", GUIDANCE);
+      saved.put("consolidation_required", true);
+      return saved.put("saved", false).put("guidance", GUIDANCE);
     }
     boolean first = saved.remove("first").asBoolean();
     saved.put("embedded", vector != null).put("embedding_pending", pending);
@@ -123,11 +121,8 @@ record SavePattern(MemoryTools memory) {
           "Saved for search by keywords only, with no check for duplicates; pattern-index can embed it later. "
               + embedded.problem());
     } else if (first && store.vectorIndex().isEmpty() && !call.database().writer().isRehearsing()) {
-      indexFirstVector(call, store, vector.size())
-          .map(
-              why ->
-                  "Saved, but search goes by keywords until the store has a vector index: " + why)
-          .ifPresent(note -> saved.put("note", note));
+      String note = "Saved, but search goes by keywords until the store has a vector index: ";
+      indexFirstVector(call, store, vector.size()).ifPresent(why -> saved.put("note", note + why));
     }
     return saved;
   }
@@ -145,19 +140,19 @@ record SavePattern(MemoryTools memory) {
     }
   }
 
-  private ObjectNode pattern(Call call, Saving arguments) {
-    String createdAt = StoredTimes.parseOrNow("created_at", arguments.createdAt(), memory.clock());
-    return Json.objectWithoutNulls("why", arguments.why(), "how_to_apply", arguments.howToApply())
-        .put("project_id", filled("project_id", arguments.projectId()))
-        .put("project_type", arguments.projectType())
-        .put("problem_category", filled("problem_category", arguments.problemCategory()))
-        .put("problem_description", filled("problem_description", arguments.problemDescription()))
-        .put("solution_summary", filled("solution_summary", arguments.solutionSummary()))
-        .<ObjectNode>set("tags", Json.array(arguments.tags()))
-        .put("worked", arguments.worked())
-        .put("importance", arguments.importance())
-        .put("source_file", requireNonNullElse(arguments.sourceFile(), ""))
-        .put("memory_type", MemoryTools.memoryType(arguments.memoryType()))
+  private ObjectNode pattern(Call call, Saving given) {
+    String createdAt = StoredTimes.parseOrNow("created_at", given.createdAt(), memory.clock());
+    return Json.objectWithoutNulls("why", given.why(), "how_to_apply", given.howToApply())
+        .put("project_id", filled("project_id", given.projectId()))
+        .put("project_type", given.projectType())
+        .put("problem_category", filled("problem_category", given.problemCategory()))
+        .put("problem_description", filled("problem_description", given.problemDescription()))
+        .put("solution_summary", filled("solution_summary", given.solutionSummary()))
+        .<ObjectNode>set("tags", Json.array(given.tags()))
+        .put("worked", given.worked())
+        .put("importance", given.importance())
+        .put("source_file", requireNonNullElse(given.sourceFile(), ""))
+        .put("memory_type", MemoryTools.memoryType(given.memoryType()))
         .put("created_at", createdAt)
         .put("saved_by", MemoryTools.author(call))
         .put("usage_count", 0)
@@ -166,9 +161,9 @@ record SavePattern(MemoryTools memory) {
         .putNull("valid_to");
   }
 
-  private JsonNode index(Call call, Indexing arguments) {
-    MemoryStore store = MemoryStore.open(call.database(), Kind.PATTERN, arguments.collectionName());
-    String key = store.collection().key(arguments.documentKey());
+  private JsonNode index(Call call, Indexing given) {
+    MemoryStore store = MemoryStore.open(call.database(), Kind.PATTERN, given.collectionName());
+    String key = store.collection().key(given.documentKey());
     JsonNode pattern = Stored.document(call.database(), store.collection(), key);
     boolean embeds =
         pattern.path(MemoryStore.EMBEDDING).isEmpty()
@@ -180,17 +175,13 @@ record SavePattern(MemoryTools memory) {
     List<String> text = List.of(TextVector.textOf(pattern));
     JsonNode vector =
         embeds
-            ? memory.embedder().embed(text, arguments.model(), call.deadline()).first()
+            ? memory.embedder().embed(text, given.model(), call.deadline()).first()
             : pattern.path(MemoryStore.EMBEDDING);
     store.vectorIndex().ifPresent(index -> index.requireDimension(vector));
-    ObjectNode options =
-        linking(store, arguments.relSim(), arguments.topK())
-            .put("key", key)
-            .put("embedded", embeds)
-            .put("supersedeAt", arguments.supSim());
-    ObjectNode placed =
-        memory.write(call, store, "index", Json.object(MemoryStore.EMBEDDING, vector), options);
-    return placed.put("embedded", embeds);
+    ObjectNode options = linking(store, given.relSim(), given.topK());
+    options.put("key", key).put("embedded", embeds).put("supersedeAt", given.supSim());
+    ObjectNode input = Json.object(MemoryStore.EMBEDDING, vector);
+    return memory.write(call, store, "index", input, options).put("embedded", embeds);
   }
 
   private static ObjectNode linking(MemoryStore store, double relateAt, int neighbours) {

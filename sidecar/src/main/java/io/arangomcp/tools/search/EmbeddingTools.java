@@ -67,21 +67,21 @@ public record EmbeddingTools(Embedder embedder) {
             .answers("result", this::embedDocument));
   }
 
-  private JsonNode embedTexts(Call call, TextArguments arguments) {
-    Embeddings made = embedder.embed(arguments.texts(), arguments.model(), call.deadline());
+  private JsonNode embedTexts(Call call, TextArguments given) {
+    Embeddings made = embedder.embed(given.texts(), given.model(), call.deadline());
     ArrayNode vectors = Json.array(made.vectors());
     return summary(made).put("count", vectors.size()).set("embeddings", vectors);
   }
 
-  private JsonNode embedDocument(Call call, DocumentArguments arguments) {
+  private JsonNode embedDocument(Call call, DocumentArguments given) {
     Database database = call.database();
-    CollectionName collection = arguments.collectionName();
-    JsonNode document = Stored.document(database, collection, arguments.documentKey());
-    FieldPath target = FieldPath.parse(arguments.targetField());
+    CollectionName collection = given.collectionName();
+    JsonNode document = Stored.document(database, collection, given.documentKey());
+    FieldPath target = FieldPath.parse(given.targetField());
     requireFree(document, target);
     Embeddings made =
         embedder.embed(
-            List.of(text(document, arguments.sourceFields())), arguments.model(), call.deadline());
+            List.of(text(document, given.sourceFields())), given.model(), call.deadline());
     VectorIndex.on(database, collection, String.join(".", target.names()))
         .forEach(index -> index.requireDimension(made.first()));
 
@@ -92,7 +92,7 @@ public record EmbeddingTools(Embedder embedder) {
         Locks.writing(collection),
         scope ->
             scope.update(collection, List.of(patch), DocumentOptions.DEFAULT).getFirst().orThrow());
-    return summary(made).put("ok", true).put("key", arguments.documentKey());
+    return summary(made).put("ok", true).put("key", given.documentKey());
   }
 
   /** A vector replaces only a vector, since this tool is never confirmed. */

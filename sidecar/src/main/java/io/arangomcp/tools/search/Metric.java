@@ -4,16 +4,14 @@ import java.util.Arrays;
 
 /** How a vector index measures nearness. */
 public enum Metric {
-  COSINE("cosine", "APPROX_NEAR_COSINE"),
-  L2("l2", "APPROX_NEAR_L2"),
-  INNER_PRODUCT("innerProduct", "APPROX_NEAR_INNER_PRODUCT");
+  COSINE("cosine"),
+  L2("l2"),
+  INNER_PRODUCT("innerProduct");
 
   private final String wireName;
-  final String indexFunction;
 
-  Metric(String wireName, String indexFunction) {
+  Metric(String wireName) {
     this.wireName = wireName;
-    this.indexFunction = indexFunction;
   }
 
   public static Metric named(String wireName) {

@@ -73,10 +73,8 @@ public final class SearchView {
           .forEach(definitions.computeIfAbsent(collection, _ -> new ArrayList<>())::add);
     }
     definitions.keySet().removeIf(collection -> collection.startsWith("_"));
-    database
-        .inspect(Request.get("_api", "analyzer"))
-        .path("result")
-        .forEach(analyzer -> analyzers.put(analyzer.path("name").asText(), analyzer));
+    JsonNode listed = database.inspect(Request.get("_api", "analyzer")).path("result");
+    listed.forEach(analyzer -> analyzers.put(analyzer.path("name").asText(), analyzer));
   }
 
   private static JsonNode properties(Database database, String name) {
@@ -283,8 +281,8 @@ public final class SearchView {
             .filter(entry -> Collections.indexOfSubList(wanted, indexPath(entry)) == 0)
             .max(Comparator.comparingInt(entry -> indexPath(entry).size()));
     JsonNode entry = nearest.orElse(index);
-    if (!entry.path("includeAllFields").asBoolean()
-        && !nearest.map(SearchView::indexPath).equals(Optional.of(wanted))) {
+    boolean isNamed = nearest.isPresent() && indexPath(entry).equals(wanted);
+    if (!isNamed && !entry.path("includeAllFields").asBoolean()) {
       return Stream.empty();
     }
     JsonNode holder = entry.hasNonNull("analyzer") ? entry : index;

@@ -110,7 +110,7 @@ public record VectorIndex(JsonNode description) {
           .formatted(metric().isDistance() ? "L2_DISTANCE" : "COSINE_SIMILARITY", stored, order);
     }
     String options = probes == null ? "" : ", {nProbe: " + probes + "}";
-    return "LET similarity = %s(%s, @vector%s) SORT similarity %s"
-        .formatted(metric().indexFunction, stored, options, order);
+    return "LET similarity = APPROX_NEAR_%s(%s, @vector%s) SORT similarity %s"
+        .formatted(metric().name(), stored, options, order);
   }
 }

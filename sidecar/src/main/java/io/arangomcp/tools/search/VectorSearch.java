@@ -93,35 +93,35 @@ public final class VectorSearch {
 
   private VectorSearch() {}
 
-  private static ObjectNode run(Call call, Nearest arguments) {
-    DocumentFilter filter = DocumentFilter.of("doc", arguments.filters());
-    boolean filtered = !filter.clause().isEmpty();
-    VectorIndex index = index(call.database(), arguments);
-    boolean scan = filtered && !VectorIndex.takesFilters(call.database());
+  private static ObjectNode run(Call call, Nearest given) {
+    DocumentFilter filter = DocumentFilter.of("doc", given.filters());
+
+    VectorIndex index = index(call.database(), given);
+    boolean scan = !filter.clause().isEmpty() && !VectorIndex.takesFilters(call.database());
     ObjectNode bindVars = Json.object();
-    String row = projection(arguments, bindVars);
+    String row = projection(given, bindVars);
     String text =
-        nearest(index, arguments, filter.clause(), scan, bindVars)
+        nearest(index, given, filter.clause(), scan, bindVars)
             + " LIMIT @limit RETURN "
-            + (arguments.includeSimilarity() ? "MERGE(" + row + ", {similarity})" : row);
-    ObjectNode data = answer(call, arguments, Query.of(text, bindVars.setAll(filter.bindVars())));
+            + (given.includeSimilarity() ? "MERGE(" + row + ", {similarity})" : row);
+    ObjectNode data = answer(call, given, Query.of(text, bindVars.setAll(filter.bindVars())));
     if (scan) {
       data.put(
           "note",
           "Before ArangoDB 3.12.6 a vector index takes no filter, so every matching document was compared.");
-    } else if (data.path("count").asInt() < Math.min(arguments.limit(), call.rowLimit())
+    } else if (data.path("count").asInt() < Math.min(given.limit(), call.rowLimit())
         && index.description().at("/params/nLists").asInt() != 1) {
       data.put(
           "note", "The index searches only its nearest lists; a higher n_probe may find more.");
     }
     return UnknownFields.noting(
-        data, call.database(), () -> List.of(arguments.collectionName()), arguments.filters());
+        data, call.database(), () -> List.of(given.collectionName()), given.filters());
   }
 
   /** The index to search, which fits the call's metric and vector. */
-  private static VectorIndex index(Database database, Nearest arguments) {
-    CollectionName collection = arguments.collectionName();
-    String field = String.join(".", FieldPath.parse(arguments.vectorField()).names());
+  private static VectorIndex index(Database database, Nearest given) {
+    CollectionName collection = given.collectionName();
+    String field = String.join(".", FieldPath.parse(given.vectorField()).names());
     List<VectorIndex> indexes = VectorIndex.on(database, collection, field);
     if (indexes.isEmpty()) {
       throw Failure.ofTool(
@@ -129,31 +129,30 @@ public final class VectorSearch {
               .formatted(Json.quote(collection), Json.quote(field)));
     }
     for (VectorIndex index : indexes) {
-      if (index.metric() == Metric.named(arguments.metric())) {
-        index.requireSearchable(Json.array(arguments.queryVector()));
+      if (index.metric() == Metric.named(given.metric())) {
+        index.requireSearchable(Json.array(given.queryVector()));
         return index;
       }
     }
     throw Failure.ofTool(
         "The vector index on %s has the metric %s, not %s. Give that as metric."
-            .formatted(
-                Json.quote(field), indexes.getFirst().metric().wireName(), arguments.metric()));
+            .formatted(Json.quote(field), indexes.getFirst().metric().wireName(), given.metric()));
   }
 
   /** AQL for a loop that gives {@code doc} and its {@code similarity}, nearest first. */
   private static String nearest(
-      VectorIndex index, Nearest arguments, String filter, boolean scan, ObjectNode bindVars) {
-    bindVars.put("@collection", arguments.collectionName().toString());
-    bindVars.set("vector", Json.array(arguments.queryVector()));
-    String stored = FieldPath.parse(arguments.vectorField()).aql("doc", "vector_field", bindVars);
+      VectorIndex index, Nearest given, String filter, boolean scan, ObjectNode bindVars) {
+    bindVars.put("@collection", given.collectionName().toString());
+    bindVars.set("vector", Json.array(given.queryVector()));
+    String stored = FieldPath.parse(given.vectorField()).aql("doc", "vector_field", bindVars);
     return ("FOR doc IN @@collection " + filter).strip()
         + " "
-        + index.ranking(stored, arguments.nProbe(), scan);
+        + index.ranking(stored, given.nProbe(), scan);
   }
 
   /** AQL for what is returned of {@code doc}. */
-  private static String projection(Nearest arguments, ObjectNode bindVars) {
-    List<String> fields = arguments.returnFields();
+  private static String projection(Nearest given, ObjectNode bindVars) {
+    List<String> fields = given.returnFields();
     if (fields == null || fields.isEmpty()) {
       return "doc";
     }
@@ -162,16 +161,15 @@ public final class VectorSearch {
   }
 
   /** Runs a query that ends in {@code LIMIT @limit}. */
-  private static ObjectNode answer(Call call, Nearest arguments, Query query) {
+  private static ObjectNode answer(Call call, Nearest given, Query query) {
     QueryResult result =
-        call.database().aql().check(query.bind("limit", arguments.limit())).read(call.rowLimit());
+        call.database().aql().check(query.bind("limit", given.limit())).read(call.rowLimit());
     if (result.isCut()) {
       call.truncated(result.count());
     }
     JsonNode rows = result.rows();
-    ObjectNode data =
-        Json.object("results", rows, "count", rows.size(), "metric", arguments.metric());
-    data.put("limit", arguments.limit()).put("aql_generated", query.text());
+    ObjectNode data = Json.object("results", rows, "count", rows.size(), "metric", given.metric());
+    data.put("limit", given.limit()).put("aql_generated", query.text());
     return Shapes.withWarnings(data, result.extra());
   }
 
@@ -180,34 +178,27 @@ public final class VectorSearch {
    * before they are weighted: the vector leg's from its farthest hit to its nearest, which holds
    * under every metric, and BM25 from no match to the best.
    */
-  private static JsonNode hybrid(Call call, Hybrid arguments) {
-    Nearest vectorLeg = arguments.vectorLeg();
-    if (arguments.textQuery().isBlank()
-        || arguments.textField().isEmpty()
-        || arguments.viewName().isEmpty()) {
+  private static JsonNode hybrid(Call call, Hybrid given) {
+    Nearest vectorLeg = given.vectorLeg();
+    if (given.textQuery().isBlank() || given.textField().isEmpty() || given.viewName().isEmpty()) {
       return run(call, vectorLeg);
     }
     require(
-        arguments.vectorWeight() + arguments.textWeight() != 0,
+        given.vectorWeight() + given.textWeight() != 0,
         "vector_weight and text_weight are both 0, so nothing would rank.");
     VectorIndex index = index(call.database(), vectorLeg);
     ObjectNode bindVars = Json.object();
     String nearest = nearest(index, vectorLeg, "", false, bindVars);
-    SearchView view = new SearchView(call.database(), arguments.viewName());
-    List<String> fields = List.of(arguments.textField());
+    SearchView view = new SearchView(call.database(), given.viewName());
+    List<String> fields = List.of(given.textField());
     String words =
-        view.wordSearch(arguments.collectionName(), fields, arguments.textAnalyzer(), "", bindVars);
+        view.wordSearch(given.collectionName(), fields, given.textAnalyzer(), "", bindVars);
     String text = hybridQuery(nearest, words, projection(vectorLeg, bindVars));
-    Query query =
-        Query.of(text, bindVars)
-            .bind("@view", arguments.viewName())
-            .bind("text", arguments.textQuery())
-            .bind("candidates", CANDIDATES_PER_RESULT * arguments.limit())
-            .bind("vector_weight", arguments.vectorWeight())
-            .bind("text_weight", arguments.textWeight());
-    return answer(call, vectorLeg, query)
-        .put("vector_weight", arguments.vectorWeight())
-        .put("text_weight", arguments.textWeight());
+    ObjectNode weights =
+        Json.object("vector_weight", given.vectorWeight(), "text_weight", given.textWeight());
+    bindVars.put("@view", given.viewName()).put("text", given.textQuery());
+    bindVars.put("candidates", CANDIDATES_PER_RESULT * given.limit()).setAll(weights);
+    return answer(call, vectorLeg, Query.of(text, bindVars)).setAll(weights);
   }
 
   private static String hybridQuery(String nearest, String words, String row) {

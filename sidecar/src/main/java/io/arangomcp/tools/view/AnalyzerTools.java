@@ -44,8 +44,7 @@ public final class AnalyzerTools {
           Tool.named("list-analyzers", Tool.NoArguments.class)
               .purpose("List the text analyzers, built-in ones included.")
               .inspects(Category.SEARCH, Reach.DATABASE)
-              .pages("analyzers")
-              .answers(
+              .lists(
                   "analyzers",
                   (call, _) ->
                       call.database().inspect(Request.get("_api", "analyzer")).path("result")),
@@ -58,7 +57,7 @@ public final class AnalyzerTools {
                   "Create an analyzer for views and inverted indexes to use. It cannot be changed later.")
               .writes(Category.SEARCH, Risk.MEDIUM, Reach.DATABASE, LimitClass.STANDARD)
               .is(Trait.ADDITIVE)
-              .runs((call, arguments) -> create(call.database(), arguments)),
+              .runs((call, given) -> create(call.database(), given)),
           Tool.named("delete-analyzer", Named.class)
               .purpose("Drop an analyzer that no view or index uses.")
               .writes(Category.SEARCH, Risk.HIGH, Reach.DATABASE, LimitClass.STANDARD)
@@ -67,15 +66,15 @@ public final class AnalyzerTools {
 
   private AnalyzerTools() {}
 
-  private static JsonNode create(Database database, Create arguments) {
+  private static JsonNode create(Database database, Create given) {
     ObjectNode body =
         Json.objectWithoutNulls(
-            "name", arguments.analyzerName(),
-            "type", arguments.analyzerType(),
-            "properties", properties(arguments),
-            "features", requireNonNullElse(arguments.features(), List.of()));
+            "name", given.analyzerName(),
+            "type", given.analyzerType(),
+            "properties", properties(given),
+            "features", requireNonNullElse(given.features(), List.of()));
     JsonNode created = database.administer(Request.post("_api", "analyzer").body(body));
-    return status("Analyzer " + Json.quote(arguments.analyzerName()) + " is ready to use.")
+    return status("Analyzer " + Json.quote(given.analyzerName()) + " is ready to use.")
         .set("analyzer_info", Shapes.withoutHttpStatus(created));
   }
 

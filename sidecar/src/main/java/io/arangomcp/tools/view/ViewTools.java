@@ -53,8 +53,7 @@ public final class ViewTools {
           Tool.named("list-views", Tool.NoArguments.class)
               .purpose("List the search views and their types.")
               .inspects(Category.SEARCH, Reach.DATABASE)
-              .pages("views")
-              .answers("views", (call, _) -> list(call.database())),
+              .lists("views", (call, _) -> list(call.database())),
           Tool.named("get-view-properties", Named.class)
               .purpose(
                   "Get a view's collections, fields and analyzers. Use it before writing a SEARCH.")
@@ -66,15 +65,15 @@ public final class ViewTools {
           writing(Tool.named("create-view", Create.class), Risk.MEDIUM)
               .purpose("Create a view, for ranked text search over one or more collections.")
               .is(Trait.ADDITIVE)
-              .runs((call, arguments) -> create(call.database(), arguments)),
+              .runs((call, given) -> create(call.database(), given)),
           writing(Tool.named("update-view-properties", Change.class), Risk.MEDIUM)
               .purpose(
                   "Change some of a view's properties and keep the rest. A link set to null is removed.")
-              .runs((call, arguments) -> change(call.database(), arguments, false)),
+              .runs((call, given) -> change(call.database(), given, false)),
           writing(Tool.named("replace-view-properties", Change.class), Risk.HIGH)
               .purpose(
                   "Set all of a view's properties. Links and indexes that are left out are removed.")
-              .runs((call, arguments) -> change(call.database(), arguments, true)),
+              .runs((call, given) -> change(call.database(), given, true)),
           writing(Tool.named("delete-view", Named.class), Risk.HIGH)
               .purpose("Drop a view. The documents that it covers stay.")
               .confirmed(Concern.lasting("it drops a view, and queries that use it will fail"))
