@@ -81,6 +81,12 @@ public final class Request {
     return this;
   }
 
+  /** Only for an undo, since a schema never judged the documents that are older than itself. */
+  public Request withoutValidation() {
+    parameters.put("skipDocumentValidation", "true");
+    return this;
+  }
+
   public Optional<String> parameter(String name) {
     return Optional.ofNullable(parameters.get(name));
   }

@@ -77,7 +77,7 @@ final class ConsoleWiring implements AutoCloseable {
   }
 
   Optional<Approver> approver() {
-    return settings.get(PolicySettings.CONFIRMATION_MODE) != ConfirmationMode.TOKEN && exists()
+    return PolicySettings.confirmationMode(settings) != ConfirmationMode.TOKEN && exists()
         ? Optional.of(new ConsoleApprover(approvals, this::place))
         : Optional.empty();
   }
@@ -90,7 +90,7 @@ final class ConsoleWiring implements AutoCloseable {
    * @throws SettingsException if nobody could approve a call, or an assistant could
    */
   void requireSound() {
-    if (settings.get(PolicySettings.CONFIRMATION_MODE) == ConfirmationMode.CONSOLE && !exists()) {
+    if (PolicySettings.confirmationMode(settings) == ConfirmationMode.CONSOLE && !exists()) {
       String advice =
           onStdio
               ? "No desktop was found, so set DISPLAY, BROWSER or MCP_CONSOLE_SECRET."

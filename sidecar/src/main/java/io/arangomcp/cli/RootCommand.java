@@ -88,6 +88,7 @@ final class RootCommand implements Callable<Integer> {
     commandLine.addSubcommand(new ProvisionCommand(environment, root::settings));
     commandLine.addSubcommand(new PrepareCommand(environment));
     commandLine.addSubcommand(new ConfirmCommand(environment, root::settings));
+    commandLine.addSubcommand(ChangesCommand.of(environment, root::settings));
     commandLine.addSubcommand(new ExportCommand(environment, root::settings));
     commandLine.addSubcommand(new ImportCommand(environment, root::settings));
     commandLine.addSubcommand(new MemoryCommand(environment, root::settings));

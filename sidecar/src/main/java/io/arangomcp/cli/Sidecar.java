@@ -5,7 +5,7 @@ import io.arangomcp.access.Database;
 import io.arangomcp.access.Databases;
 import io.arangomcp.access.aql.PagedResults;
 import io.arangomcp.access.channel.Channel;
-import io.arangomcp.access.journal.UndoLog;
+import io.arangomcp.access.journal.Journal;
 import io.arangomcp.access.rules.AccessRules;
 import io.arangomcp.access.transaction.OpenTransactions;
 import io.arangomcp.access.write.WriteTerms;
@@ -23,6 +23,7 @@ import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.StateSettings;
+import io.arangomcp.config.WriteSettings;
 import io.arangomcp.console.Installation;
 import io.arangomcp.embedding.Embedder;
 import io.arangomcp.gate.Admission;
@@ -46,6 +47,7 @@ import io.arangomcp.operations.named.NamedTransaction;
 import io.arangomcp.operations.named.NamedTransactions;
 import io.arangomcp.state.ArangoStateStore;
 import io.arangomcp.state.MemoryStateStore;
+import io.arangomcp.state.SqliteStateStore;
 import io.arangomcp.state.StateStore;
 import io.arangomcp.telemetry.AuditLog;
 import io.arangomcp.telemetry.Telemetry;
@@ -64,6 +66,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,11 +85,12 @@ public final class Sidecar implements AutoCloseable {
   private final Admission admission;
   private final ArangoDeployment deployment;
   private final StateStore store;
+  private final StateStore lasting;
   private final AccessRules rules;
   private final Databases databases;
   private final OpenTransactions transactions;
   private final PagedResults pages;
-  private final UndoLog undoLog;
+  private final Journal journal;
   private final Embedder embedder;
   private final Operations operations;
   private final NamedTransactions namedTransactions;
@@ -113,15 +117,23 @@ public final class Sidecar implements AutoCloseable {
     deployment = new ArangoDeployment(settings, telemetry);
     login = ConnectionSettings.login(settings);
     store = stateStore(clock);
+    lasting =
+        isReplica() || !StateSettings.hasFolder(settings)
+            ? store
+            : new SqliteStateStore(StateSettings.folder(settings), clock);
+    // With undo off, previews and open transactions are all that it holds.
+    journal =
+        new Journal(
+            settings.get(WriteSettings.UNDO_LIFETIME).isZero() ? store : lasting, settings, clock);
     rules =
         new AccessRules(settings, Arrays.stream(Profile.values()).map(Texts::lowerCase).toList());
     databases = new Databases(new Channel.Source(settings, rules, this::client));
-    transactions = new OpenTransactions(store, rules, settings, clock);
+    transactions = new OpenTransactions(store, rules, settings, clock, journal::discard);
     pages = new PagedResults(store, settings, clock);
     namedTransactions = NamedTransactions.load(settings, environment.directory());
     Templates templates = new Templates(settings);
     operations = new Operations(environment.workers(), settings);
-    undoLog = new UndoLog(store, settings, clock);
+
     embedder = new Embedder(settings, telemetry, clock);
     toolbox =
         new Toolbox(
@@ -130,7 +142,8 @@ public final class Sidecar implements AutoCloseable {
             login,
             operations,
             transactions,
-            undoLog,
+            journal,
+            lasting,
             namedTransactions,
             templates,
             embedder);
@@ -147,8 +160,8 @@ public final class Sidecar implements AutoCloseable {
                 exposure,
                 databases,
                 transactions,
-                new Confirmations(settings, store, clock, console.approver()),
-                new SafeWrites(undoLog, UndoTools::offerTo, settings),
+                new Confirmations(settings, store, lasting, clock, console.approver()),
+                new SafeWrites(journal, UndoTools::offerTo, settings),
                 new Replies(pages, settings)),
             admission,
             new CallRecorder(telemetry, audit));
@@ -158,13 +171,18 @@ public final class Sidecar implements AutoCloseable {
             rules::reload,
             transactions::keepAlive,
             pages::closeExpired,
-            undoLog::trim,
+            journal::trim,
             console::sweep,
-            store::sweep);
+            store::sweep,
+            lasting::sweep);
+  }
+
+  private boolean isReplica() {
+    return settings.find(StateSettings.DATABASE).isPresent();
   }
 
   private StateStore stateStore(Clock clock) {
-    if (settings.find(StateSettings.DATABASE).isEmpty()) {
+    if (!isReplica()) {
       return new MemoryStateStore(clock);
     }
     Login stateLogin = StateSettings.login(settings).orElse(login);
@@ -192,6 +210,11 @@ public final class Sidecar implements AutoCloseable {
   /** Calls a tool as the local caller. */
   Outcome call(Client client, String tool, ObjectNode arguments) {
     return gate.call(localCaller(), client, tool, arguments);
+  }
+
+  /** The actor, with the sidecar's own login. */
+  Caller as(String actor) {
+    return new Caller(actor, login);
   }
 
   /** The arguments, with a token by which the operator confirms that call. */
@@ -273,7 +296,7 @@ public final class Sidecar implements AutoCloseable {
         settings,
         environment.clock(),
         gate,
-        undoLog,
+        journal,
         rules,
         audit,
         viewer,
@@ -284,6 +307,12 @@ public final class Sidecar implements AutoCloseable {
 
   /** Starts what a server does in the background. */
   void start() {
+    if (lasting instanceof MemoryStateStore && profile().allows(Effect.WRITE)) {
+      Logger.getLogger(Sidecar.class.getName())
+          .warning(
+              "The folder %s cannot be written to, so the journal is in memory: it holds 32 MB, and a restart loses every undo. Set MCP_STATE_DIR or MCP_STATE_DB."
+                  .formatted(StateSettings.folder(settings)));
+    }
     FirstConnection connection = new FirstConnection(this::ownClient, settings);
     firstConnection = connection;
     connection.start();
@@ -322,11 +351,15 @@ public final class Sidecar implements AutoCloseable {
     console.close();
     Optional.ofNullable(firstConnection).ifPresent(FirstConnection::close);
     // Behind HTTP, another replica can take over what callers hold open.
-    if (!store.isShared()
-        || settings.get(ServerSettings.TRANSPORT) == ServerSettings.Transport.STDIO) {
+    if (!isReplica() || settings.get(ServerSettings.TRANSPORT) == ServerSettings.Transport.STDIO) {
       transactions.abortAll("the server stopped");
       pages.closeAll();
     }
+    if (!isReplica()) {
+      // A command ends before any upkeep.
+      new Upkeep(journal::trim, lasting::sweep).run();
+    }
+    lasting.close();
     embedder.close();
     deployment.close();
     telemetry.close();

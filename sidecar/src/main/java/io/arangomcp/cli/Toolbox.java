@@ -1,6 +1,6 @@
 package io.arangomcp.cli;
 
-import io.arangomcp.access.journal.UndoLog;
+import io.arangomcp.access.journal.Journal;
 import io.arangomcp.access.transaction.OpenTransactions;
 import io.arangomcp.config.LimitSettings;
 import io.arangomcp.config.Login;
@@ -12,6 +12,7 @@ import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.operations.AdHocTransactions;
 import io.arangomcp.operations.Operations;
 import io.arangomcp.operations.named.NamedTransactions;
+import io.arangomcp.state.StateStore;
 import io.arangomcp.tools.api.ApiDocument;
 import io.arangomcp.tools.api.OperationTools;
 import io.arangomcp.tools.aql.CompareAqlQueries;
@@ -23,6 +24,7 @@ import io.arangomcp.tools.collection.CollectionSchemas;
 import io.arangomcp.tools.collection.CollectionTools;
 import io.arangomcp.tools.database.DatabaseTools;
 import io.arangomcp.tools.document.ChangeRunner;
+import io.arangomcp.tools.document.MigrateDocuments;
 import io.arangomcp.tools.document.ReadDocuments;
 import io.arangomcp.tools.document.WriteDocument;
 import io.arangomcp.tools.document.WriteDocumentsBulk;
@@ -69,7 +71,8 @@ record Toolbox(
     Login login,
     Operations operations,
     OpenTransactions transactions,
-    UndoLog undoLog,
+    Journal journal,
+    StateStore lasting,
     NamedTransactions namedTransactions,
     Templates templates,
     Embedder embedder) {
@@ -96,6 +99,8 @@ record Toolbox(
     tools.addAll(WriteDocument.all(changes));
     tools.addAll(WriteDocumentsBulk.ALL);
 
+    tools.add(new MigrateDocuments(journal, lasting).tool());
+
     tools.addAll(IndexTools.ALL);
     tools.addAll(DatabaseTools.ALL);
     tools.addAll(ClusterTools.ALL);
@@ -104,7 +109,7 @@ record Toolbox(
 
     tools.addAll(new StreamTransactionTools(transactions).all());
     tools.add(ApplyChanges.tool(changes));
-    tools.addAll(new UndoTools(undoLog).all());
+    tools.addAll(new UndoTools(journal).all());
     tools.addAll(new NamedTransactionTools(namedTransactions, operations).all());
     tools.addAll(new ScriptTools(new AdHocTransactions(operations, settings)).all());
 

@@ -115,7 +115,7 @@ public final class Settings {
     return sources.given(setting);
   }
 
-  boolean isFilled(Setting<?> setting) {
+  public boolean isFilled(Setting<?> setting) {
     return sources.filled(setting).isPresent();
   }
 

@@ -1,6 +1,11 @@
 package io.arangomcp.config;
 
+import io.arangomcp.common.Product;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Where the sidecar keeps what it must remember from one call to the next. */
 public final class StateSettings {
@@ -8,12 +13,19 @@ public final class StateSettings {
 
   private static final int SHORTEST_SECRET = 16;
 
+  public static final Setting<String> FOLDER =
+      GROUP.add(
+          "MCP_STATE_DIR",
+          null,
+          Parsers::text,
+          "The folder for the journal of changes and for spent confirmations, unless MCP_STATE_DB is set. If omitted, arangodb-mcp in XDG_STATE_HOME or in ~/.local/state.");
+
   public static final Setting<String> DATABASE =
       GROUP.add(
           "MCP_STATE_DB",
           null,
           StateSettings::database,
-          "A database of the sidecar's own for spent confirmations, open transactions, cursors and undo records, shared by replicas and kept across restarts. Without it they are in memory.");
+          "A database of the sidecar's own for spent confirmations, open transactions, cursors and the journal, shared by replicas and kept across restarts.");
   public static final Setting<String> USERNAME =
       GROUP.add(
           "MCP_STATE_USERNAME",
@@ -29,6 +41,27 @@ public final class StateSettings {
           "Signs the records in MCP_STATE_DB, which needs it. At least 16 characters, the same on every replica.");
 
   private StateSettings() {}
+
+  public static Path folder(Settings settings) {
+    Path home = Path.of(settings.variable("HOME").orElse(System.getProperty("user.home")));
+    Path usual =
+        settings
+            .variable("XDG_STATE_HOME")
+            .map(Path::of)
+            .filter(Path::isAbsolute)
+            .orElse(home.resolve(".local/state"));
+    return settings.resolve(
+        settings.find(FOLDER).map(Path::of).orElse(usual.resolve(Product.NAME)));
+  }
+
+  /** Whether the folder can be written to, or made. Nothing is made yet. */
+  public static boolean hasFolder(Settings settings) {
+    return Stream.iterate(folder(settings), Objects::nonNull, Path::getParent)
+        .filter(Files::exists)
+        .findFirst()
+        .filter(nearest -> Files.isDirectory(nearest) && Files.isWritable(nearest))
+        .isPresent();
+  }
 
   /** The state database's own login, if it has one. */
   public static Optional<Login> login(Settings settings) {

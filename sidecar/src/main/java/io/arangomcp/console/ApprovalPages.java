@@ -37,7 +37,7 @@ record ApprovalPages(Installation installation, Approvals approvals) {
   private Html nothingWaiting() {
     return Widgets.empty(
         "Nothing is waiting",
-        installation.settings().get(PolicySettings.CONFIRMATION_MODE)
+        PolicySettings.confirmationMode(installation.settings())
                 == PolicySettings.ConfirmationMode.TOKEN
             ? "Calls are confirmed with tokens. Set MCP_CONFIRMATION_MODE=console to have them come here."
             : "When an assistant makes a call that needs approval, it appears here.");

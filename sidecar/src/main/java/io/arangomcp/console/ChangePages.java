@@ -2,7 +2,7 @@ package io.arangomcp.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.journal.UndoLog.Change;
+import io.arangomcp.access.journal.Change;
 import io.arangomcp.access.write.Consent;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
@@ -15,9 +15,9 @@ import io.arangomcp.gate.tool.Client;
 import io.arangomcp.identity.Caller;
 import io.arangomcp.telemetry.Verdict;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Recent changes, and their undo.
@@ -37,14 +37,15 @@ final class ChangePages {
     this.installation = installation;
   }
 
-  private List<Change> changes() {
-    return installation.undoLog().listAll().stream()
-        .filter(change -> scope.showsChangesOf().test(change.actor()))
-        .toList();
+  private Stream<Change> changes() {
+    return installation
+        .journal()
+        .listAll()
+        .filter(change -> scope.showsChangesOf().test(change.actor()));
   }
 
   Page list(Session session) {
-    List<Change> changes = changes();
+    List<Change> changes = changes().limit(MOST_SHOWN + 1).toList();
     if (changes.isEmpty()) {
       Duration kept = installation.settings().get(WriteSettings.UNDO_LIFETIME);
       return new Page(
@@ -65,9 +66,8 @@ final class ChangePages {
             changes.stream().limit(MOST_SHOWN).map(change -> row(change, session)),
             Html.when(
                 changes.size() > MOST_SHOWN,
-                "<p class=\"muted\">These are the newest {} of {}.</p>",
-                MOST_SHOWN,
-                Widgets.number(changes.size()))));
+                "<p class=\"muted\">These are the newest {}.</p>",
+                MOST_SHOWN)));
   }
 
   private Html row(Change change, Session session) {
@@ -87,8 +87,7 @@ final class ChangePages {
   }
 
   private Html madeAt(Change change) {
-    return Widgets.time(
-        Instant.parse(change.summary().path("at").asText()), installation.clock().instant());
+    return Widgets.time(change.at(), installation.clock().instant());
   }
 
   /** A form leads here and not a link, since a preview takes the locks of its write. */
@@ -191,7 +190,7 @@ final class ChangePages {
   }
 
   private Change named(BrowserRequest browser) {
-    return changes().stream()
+    return changes()
         .filter(change -> change.id().equals(browser.field("id")))
         .findFirst()
         .orElseThrow(

@@ -24,7 +24,7 @@ final class Differences {
     JsonNode loss = preview.path("would_lose");
     JsonNode sample = preview.path("sample");
     return Html.of(
-        "<div class=\"effect\"><strong>{}{} would change</strong>{}{}</div>{}{}{}{}{}{}{}",
+        "<div class=\"effect\"><strong>{}{} would change</strong>{}{}</div>{}{}{}{}{}{}{}{}{}{}",
         preview.has("incomplete") ? "At least " : "",
         Widgets.counted(total, "document"),
         Stream.of("inserted", "updated", "removed")
@@ -49,6 +49,24 @@ final class Differences {
             preview.has("not_undoable"),
             "<p class=\"notice warn\">It cannot be undone, because {}.</p>",
             preview.path("not_undoable")),
+        Html.when(
+            preview.has("would_break"),
+            "<p class=\"notice warn\">{}</p>",
+            preview.path("would_break")),
+        Stream.of("undo_recomputes", "recomputed_fields")
+            .filter(preview::has)
+            .map(
+                name ->
+                    Html.of(
+                        "<p class=\"notice warn\">The undo gives new values to the computed fields <code>{}</code>.</p>",
+                        Json.text(preview.get(name)))),
+        Html.when(
+            preview.has("by_field") && total > 1,
+            "<ul>{}</ul>",
+            preview
+                .path("by_field")
+                .valueStream()
+                .map(sentence -> Html.of("<li>{}</li>", sentence))),
         Html.when(
             preview.has("steps"),
             "<ol>{}</ol>",

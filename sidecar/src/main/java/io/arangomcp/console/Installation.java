@@ -1,6 +1,6 @@
 package io.arangomcp.console;
 
-import io.arangomcp.access.journal.UndoLog;
+import io.arangomcp.access.journal.Journal;
 import io.arangomcp.access.rules.AccessRules;
 import io.arangomcp.config.Settings;
 import io.arangomcp.gate.Gate;
@@ -24,7 +24,7 @@ public record Installation(
     Settings settings,
     InstantSource clock,
     Gate gate,
-    UndoLog undoLog,
+    Journal journal,
     AccessRules rules,
     AuditLog audit,
     Caller viewer,

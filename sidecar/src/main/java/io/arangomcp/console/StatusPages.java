@@ -84,7 +84,7 @@ record StatusPages(Installation installation, Settings settings) {
         fact("Extra toolsets", listed(policy.path("toolsets"))),
         fact("Denied tools", listed(policy.path("denied_tools"))),
         fact("Denied categories", listed(policy.path("denied_categories"))),
-        fact("Confirmation mode", Texts.lowerCase(settings.get(PolicySettings.CONFIRMATION_MODE))),
+        fact("Confirmation mode", Texts.lowerCase(PolicySettings.confirmationMode(settings))),
         fact("Cap on one write", cap.map(most -> Widgets.counted(most, "document")).orElse("none")),
         fact("Undo", undo.isZero() ? "off" : "for " + Widgets.span(undo)));
   }

@@ -1,11 +1,13 @@
 package io.arangomcp.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.write.Counts;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.tool.Client;
 import io.arangomcp.gate.tool.Invocation;
 import io.arangomcp.identity.Caller;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** One call, from its arrival to its end. */
 final class Attempt {
@@ -22,6 +24,12 @@ final class Attempt {
 
   /** Whether the call passed every step before its tool's action. */
   boolean ran;
+
+  /** What it has committed. */
+  @Nullable Counts changed;
+
+  /** Whether it only puts its preview to an operator, and never runs. */
+  boolean onlyAsks;
 
   private final long startNanos = System.nanoTime();
   private Invocation invocation;

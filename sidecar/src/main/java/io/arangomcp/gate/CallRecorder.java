@@ -91,7 +91,8 @@ public record CallRecorder(Telemetry telemetry, AuditLog audit) {
           case null, default -> null;
         };
     // A tool that failed to name the one it runs may have been meant to write.
-    if (policy.effect() != Effect.READ || attempt.invocation().tool().delegates()) {
+    if (!attempt.onlyAsks
+        && (policy.effect() != Effect.READ || attempt.invocation().tool().delegates())) {
       audit.write(event(called, attempt, verdict, errorCode));
     }
     String ending = requireNonNullElse(errorCode, verdict.label());
@@ -145,6 +146,7 @@ public record CallRecorder(Telemetry telemetry, AuditLog audit) {
         "target", target,
         "dry_run", attempt.meta.path("dry_run"),
         "change_id", attempt.meta.path("change_id"),
+        "changes", attempt.changed == null ? null : attempt.changed.toJson(),
         "outcome", verdict.label(),
         "error_code", errorCode);
   }

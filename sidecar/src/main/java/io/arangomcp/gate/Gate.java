@@ -7,6 +7,7 @@ import io.arangomcp.access.Databases;
 import io.arangomcp.access.channel.DocumentView;
 import io.arangomcp.access.transaction.OpenTransactions;
 import io.arangomcp.common.Failure;
+import io.arangomcp.gate.approval.Approver;
 import io.arangomcp.gate.approval.Confirmations;
 import io.arangomcp.gate.approval.MustAsk;
 import io.arangomcp.gate.policy.Trait;
@@ -64,6 +65,21 @@ public final class Gate {
 
   public Outcome call(Caller caller, Client client, Invocation invocation) {
     return call(new Attempt(caller, client, invocation, false));
+  }
+
+  /** Puts the call's preview to the operator, and runs nothing whatever they say. */
+  public Outcome ask(Caller caller, Approver operator, String name, ObjectNode arguments) {
+    return exposure
+        .find(name)
+        .map(
+            tool -> {
+              Attempt attempt =
+                  new Attempt(
+                      caller, Client.approvedBy(operator), new Invocation(tool, arguments), false);
+              attempt.onlyAsks = true;
+              return call(attempt);
+            })
+        .orElseGet(() -> new Outcome.Unavailable(name));
   }
 
   Outcome callForModel(Caller caller, Client client, String name, ObjectNode arguments) {

@@ -2,8 +2,10 @@ package io.arangomcp.gate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.arangomcp.access.journal.UndoLog;
+import io.arangomcp.access.channel.DocumentView;
+import io.arangomcp.access.journal.Journal;
 import io.arangomcp.access.write.Preview;
+import io.arangomcp.access.write.Recording;
 import io.arangomcp.access.write.Rehearsal;
 import io.arangomcp.access.write.Tally;
 import io.arangomcp.access.write.UndoOffer;
@@ -13,22 +15,28 @@ import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
+import io.arangomcp.common.Lazy;
+import io.arangomcp.config.LimitSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.WriteSettings;
 import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.BoundTool;
 import io.arangomcp.gate.tool.Call;
-import io.arangomcp.identity.Caller;
 import java.time.Duration;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The steps around a tool's action that preview it, cap it and record it for undo. */
 public final class SafeWrites {
   private static final String WOULD_FAIL = "would_fail";
 
-  private final UndoLog undoLog;
+  private static final DocumentView RECORDED_ARGUMENTS = new DocumentView(1000);
+
+  private final Journal journal;
+  private final Duration transactionTime;
   private final long ceiling;
   private final Duration previewTime;
   private final Function<Call, UndoOffer> undoOffer;
@@ -36,8 +44,9 @@ public final class SafeWrites {
   /**
    * @param undoOffer what a caller could take back, if undo is on
    */
-  public SafeWrites(UndoLog undoLog, Function<Call, UndoOffer> undoOffer, Settings settings) {
-    this.undoLog = undoLog;
+  public SafeWrites(Journal journal, Function<Call, UndoOffer> undoOffer, Settings settings) {
+    this.journal = journal;
+    this.transactionTime = settings.get(LimitSettings.TRANSACTION_LIFETIME);
     this.ceiling =
         settings.find(WriteSettings.MAX_CHANGES).map(Long::valueOf).orElse(WriteTerms.NO_CAP);
     this.previewTime = settings.get(WriteSettings.PREVIEW_TIME);
@@ -53,7 +62,30 @@ public final class SafeWrites {
     return bound.tool().policy().effect() == Effect.READ
         ? WriteTerms.unwatched()
             .atMost(bound.tool().countsFor().isPresent() ? cap : WriteTerms.NO_CAP)
-        : new WriteTerms(bound.tool().name(), mode, cap, undoOffer.apply(call), new Tally());
+        : new WriteTerms(
+            bound.tool().name(),
+            mode,
+            cap,
+            undoOffer.apply(call),
+            new Tally(record(call, bound, false)));
+  }
+
+  private Recording record(Call call, BoundTool<?> bound, boolean preview) {
+    Supplier<JsonNode> arguments =
+        new Lazy<>(
+            () ->
+                RECORDED_ARGUMENTS.shortened(
+                    bound
+                        .checked()
+                        .deepCopy()
+                        .without(SharedArgument.CONFIRMATION_TOKEN.wireName())));
+    return journal.begin(
+        new Journal.Origin(
+            call.caller().actor(),
+            bound.tool().name(),
+            arguments,
+            call.deadline().remaining().plus(transactionTime)),
+        preview);
   }
 
   /**
@@ -71,8 +103,27 @@ public final class SafeWrites {
     if (bound.shared(SharedArgument.TRANSACTION_ID).isPresent()) {
       return new Preview.None("it runs in an open transaction, which an abort would end");
     }
-    Rehearsal rehearsal = Rehearsal.forPreview();
-    Deadline brief = examining.deadline().atMost(previewTime);
+    Recording record = record(examining, bound, true);
+    Preview preview = null;
+    try {
+      preview = rehearse(examining, bound, opener, Rehearsal.forPreview(record));
+      return preview;
+    } finally {
+      if (!(preview instanceof Preview.Of shown && shown.diff().id().isPresent())) {
+        record.discard();
+      }
+    }
+  }
+
+  private Preview rehearse(
+      Call examining,
+      BoundTool<?> bound,
+      BiFunction<Deadline, WriteTerms, Call> opener,
+      Rehearsal rehearsal) {
+    Deadline brief =
+        bound.tool().is(Trait.IN_BATCHES)
+            ? examining.deadline()
+            : examining.deadline().atMost(previewTime);
     WriteTerms terms = terms(examining, bound, new WriteMode.Rehearse(rehearsal));
     try {
       bound.run(opener.apply(brief, terms));
@@ -119,12 +170,5 @@ public final class SafeWrites {
         yield data;
       }
     };
-  }
-
-  /**
-   * Records what a call has committed, even if it then failed, and gives the fields for its meta.
-   */
-  ObjectNode record(Caller caller, WriteTerms terms) {
-    return undoLog.save(caller, terms);
   }
 }

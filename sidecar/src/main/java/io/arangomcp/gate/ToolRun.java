@@ -81,6 +81,10 @@ final class ToolRun {
 
   DocumentView.Shown run() {
     Replies replies = with.replies();
+    if (attempt.onlyAsks) {
+      confirm(bound.examine(examining).orElse(Concern.ofData("it changes data")));
+      return replies.view(attempt).show(Json.object());
+    }
     if (bound.cursor().isPresent()) {
       return replies.view(attempt).show(replies.nextPage(attempt, bound, examining.database()));
     }
@@ -124,7 +128,9 @@ final class ToolRun {
           : afterWrites(e, terms.tally());
     } finally {
       if (tool.countsFor().isEmpty()) {
-        attempt.meta.setAll(with.writes().record(attempt.caller, terms));
+        attempt.meta.setAll(terms.tally().toMeta());
+        attempt.changed =
+            terms.tally().changes().total() == 0 ? null : terms.tally().changes().counts();
       }
     }
   }
@@ -273,6 +279,11 @@ final class ToolRun {
     @Override
     public boolean isPreviewForApproval() {
       return terms != null && terms.rehearsal().isPresent() && !bound.isDryRun();
+    }
+
+    @Override
+    public void requireConfirmable() {
+      with.confirmations().requireSomeone(attempt.client.person(), attempt.client.operator());
     }
 
     @Override

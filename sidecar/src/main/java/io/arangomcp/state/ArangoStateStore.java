@@ -25,6 +25,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 
 /**
  * State in a database of its own, which replicas share and restarts keep.
@@ -61,8 +62,29 @@ public final class ArangoStateStore implements StateStore {
   }
 
   @Override
-  public boolean isShared() {
-    return true;
+  public Instant remembersSince() {
+    return Instant.MIN;
+  }
+
+  @Override
+  public Stream<Map.Entry<String, Entry>> newestFirst(Kind kind) {
+    return Stream.iterate(
+            before(kind, Json.object("at", "later than any number")),
+            page -> !page.isEmpty(),
+            page -> before(kind, page.getLast()))
+        .flatMap(List::stream)
+        .flatMap(document -> open(kind, document).stream());
+  }
+
+  /** Records of format 1 have no time beside their text, and so come last, by their expiry. */
+  private List<JsonNode> before(Kind kind, JsonNode last) {
+    return query(
+        LIVE
+            + "AND [r.at, r.expiresAt, r._key] < @last SORT r.at DESC, r.expiresAt DESC, r._key DESC LIMIT 500 RETURN r",
+        live(kind)
+            .set(
+                "last",
+                Json.array().add(last.get("at")).add(last.get("expiresAt")).add(last.get("_key"))));
   }
 
   @Override

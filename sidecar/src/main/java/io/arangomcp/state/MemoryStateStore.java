@@ -1,24 +1,35 @@
 package io.arangomcp.state;
 
+import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** State that ends with the process. */
 public final class MemoryStateStore implements StateStore {
   private final Map<Kind, ConcurrentHashMap<String, Entry>> records = new ConcurrentHashMap<>();
   private final InstantSource clock;
+  private final Instant startedAt;
 
   public MemoryStateStore(InstantSource clock) {
     this.clock = clock;
+    this.startedAt = Instant.ofEpochMilli(clock.millis());
   }
 
   @Override
-  public boolean isShared() {
-    return false;
+  public Instant remembersSince() {
+    return startedAt;
+  }
+
+  @Override
+  public Stream<Map.Entry<String, Entry>> newestFirst(Kind kind) {
+    return list(kind).entrySet().stream()
+        .sorted(Comparator.comparingLong(each -> -each.getValue().at()));
   }
 
   @Override

@@ -47,6 +47,7 @@ final class RecordSeal {
     String key = key(kind, id);
     return Json.object("_key", key, "format", FORMAT, "kind", Texts.lowerCase(kind))
         .put("owner", entry.owner())
+        .put("at", entry.at())
         .put("expiresAt", expiresAt)
         .put("record", record)
         .put("signature", signature(key, record));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Records that expire. An expired record is absent, whether or not it has been cleared away. */
 public interface StateStore {
@@ -20,14 +21,24 @@ public interface StateStore {
     TRANSACTION_TURN,
     TRANSACTION_CHANGES,
     CHANGE,
-    CHANGE_DOCUMENTS
+    /** Only in format 1, which kept a change's documents in one record. */
+    CHANGE_DOCUMENTS,
+    PREVIEW,
+    CHUNK,
+    MIGRATION,
+    MIGRATION_TURN
   }
 
   /** A record. Its value is never changed after it is stored or read; store a changed copy. */
-  record Entry(String owner, ObjectNode value, Instant expiresAt) {}
+  record Entry(String owner, ObjectNode value, Instant expiresAt) {
+    /** The time in its value, if it has one. */
+    long at() {
+      return value.path("at").asLong();
+    }
+  }
 
-  /** Whether records outlive this process and are seen by other replicas. */
-  boolean isShared();
+  /** Of what was stored before this moment, it may know nothing. */
+  Instant remembersSince();
 
   /** Stores the record unless one with that id exists. Of concurrent callers, exactly one wins. */
   boolean create(Kind kind, String id, Entry entry);
@@ -50,6 +61,12 @@ public interface StateStore {
     return list(kind, owner).size();
   }
 
+  /** Every owner's records, by the {@code at} of their values, fetched as they are needed. */
+  Stream<Map.Entry<String, Entry>> newestFirst(Kind kind);
+
   /** Clears expired records away. */
   void sweep();
+
+  /** Lets go of what it holds open. The records stay. */
+  default void close() {}
 }

@@ -1,5 +1,6 @@
 package io.arangomcp.telemetry;
 
+import io.arangomcp.access.write.Recording;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,5 @@
 package io.arangomcp.access;
 
-import static io.arangomcp.testing.TestJson.each;
 import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +10,7 @@ import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.access.write.Consent;
 import io.arangomcp.access.write.DocumentOptions;
 import io.arangomcp.access.write.Preview;
+import io.arangomcp.access.write.Recording;
 import io.arangomcp.access.write.Rehearsal;
 import io.arangomcp.access.write.UndoOffer;
 import io.arangomcp.access.write.WriteMode;
@@ -63,7 +63,7 @@ class ApprovedWriteTest {
   }
 
   private Preview.Of preview(Consumer<Database> write) {
-    Rehearsal rehearsal = Rehearsal.forPreview();
+    Rehearsal rehearsal = Rehearsal.forPreview(Recording.NONE);
     try {
       write.accept(open().rehearsing(rehearsal));
     } catch (Failure e) {
@@ -91,7 +91,7 @@ class ApprovedWriteTest {
   @Test
   void aWriteByKeyIsBoundToTheRevisionsThatWereShown() {
     Preview.Of approved = preview(ApprovedWriteTest::byKey);
-    assertThat(each(approved.sample(), "id")).contains("things/a");
+    assertThat(approved.total()).isPositive();
     sandbox.db().query("UPDATE 'a' WITH {n: 2} IN things", Map.of());
 
     assertStale(ApprovedWriteTest::byKey, approved);

@@ -64,11 +64,13 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
   private final ByteArrayOutputStream stderr = new ByteArrayOutputStream();
   private final Map<String, String> defaults = new HashMap<>();
   private Path directory;
+  private Path stateFolder;
   private Serving latest;
 
   @Override
   public void beforeEach(ExtensionContext context) throws IOException {
     directory = Files.createTempDirectory("arangodb-mcp-test");
+    stateFolder = Files.createTempDirectory("arangodb-mcp-state");
     backend.http().post("/_api/database", Map.of("name", name)).ok();
     backend.simulator().ifPresent(audit::watch);
   }
@@ -85,7 +87,7 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
     } finally {
       audit.stop();
       backend.http().delete("/_api/database/" + name);
-      try (Stream<Path> files = Files.walk(directory)) {
+      try (Stream<Path> files = Stream.concat(Files.walk(directory), Files.walk(stateFolder))) {
         files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
       }
     }
@@ -133,6 +135,11 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
   /** The sidecars' working folder. */
   public Path directory() {
     return directory;
+  }
+
+  /** Where the sidecars keep their journal. */
+  public Path stateFolder() {
+    return stateFolder;
   }
 
   /** The audit events of the sidecars in this JVM, unless they go to a file. */
@@ -254,6 +261,7 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
                 "none",
                 "CONNECT_MAX_RETRIES",
                 "0"));
+    variables.put("MCP_STATE_DIR", stateFolder.toString());
     variables.putAll(defaults);
     for (int i = 0; i < settings.length; i += 2) {
       variables.put(settings[i], settings[i + 1]);

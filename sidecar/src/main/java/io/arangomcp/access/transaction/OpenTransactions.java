@@ -1,5 +1,6 @@
 package io.arangomcp.access.transaction;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.channel.Channel;
 import io.arangomcp.access.channel.Locks;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * The stream transactions that callers hold open from one call to the next.
@@ -33,9 +35,16 @@ public final class OpenTransactions {
   private final Duration lifetime;
   private final int maximumOpen;
 
+  /**
+   * @param discarder removes the journal's record at a position, when its transaction is aborted
+   */
   public OpenTransactions(
-      StateStore store, AccessRules rules, Settings settings, InstantSource clock) {
-    this.records = new TransactionRecords(store, rules, clock);
+      StateStore store,
+      AccessRules rules,
+      Settings settings,
+      InstantSource clock,
+      Consumer<JsonNode> discarder) {
+    this.records = new TransactionRecords(store, rules, clock, discarder);
     this.upkeep = new TransactionUpkeep(records, clock);
     this.clock = clock;
     this.lifetime = settings.get(LimitSettings.TRANSACTION_LIFETIME);

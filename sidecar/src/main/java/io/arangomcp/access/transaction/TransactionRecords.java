@@ -1,9 +1,13 @@
 package io.arangomcp.access.transaction;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.arangomcp.access.channel.Locks;
 import io.arangomcp.access.rules.AccessRules;
 import io.arangomcp.access.write.Changes;
+import io.arangomcp.access.write.Recording;
 import io.arangomcp.access.write.Writer;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Deadline;
@@ -22,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * What the sidecar knows of each stream transaction: whose it is, its state, and whether a call is
@@ -51,8 +56,15 @@ final class TransactionRecords {
   private final StateStore store;
   private final AccessRules rules;
   private final InstantSource clock;
+  private final Consumer<JsonNode> discarder;
 
-  TransactionRecords(StateStore store, AccessRules rules, InstantSource clock) {
+  /** The changes as this process last knew them, so that a write need not read all before it. */
+  private final Cache<String, Changes> lastKnown =
+      Caffeine.newBuilder().expireAfterAccess(REMEMBERED_FOR).build();
+
+  TransactionRecords(
+      StateStore store, AccessRules rules, InstantSource clock, Consumer<JsonNode> discarder) {
+    this.discarder = discarder;
     this.store = store;
     this.rules = rules;
     this.clock = clock;
@@ -183,19 +195,25 @@ final class TransactionRecords {
   }
 
   /** All that the transaction has changed. It is a record apart, since the other is read often. */
-  Changes changes(String id, Entry transaction) {
+  Changes changes(String id, Entry transaction, Recording recording) {
     if (!transaction.value().has("lastWriteAt")) {
-      return new Changes();
+      return Changes.restore(Json.object(), recording, null);
     }
-    return keptChanges(id)
+    return keptChanges(id, recording)
         .orElseThrow(
             () ->
                 Failure.ofTool(
                     "The record of what this transaction has changed is lost. Abort it, and begin again."));
   }
 
-  Optional<Changes> keptChanges(String id) {
-    return store.get(Kind.TRANSACTION_CHANGES, id).map(saved -> Changes.restore(saved.value()));
+  Optional<Changes> keptChanges(String id, Recording recording) {
+    // What is known is added to in place, so it is put back only once it is whole again.
+    Optional<Changes> changes =
+        store
+            .get(Kind.TRANSACTION_CHANGES, id)
+            .map(saved -> Changes.restore(saved.value(), recording, lastKnown.asMap().remove(id)));
+    changes.ifPresent(restored -> lastKnown.put(id, restored));
+    return changes;
   }
 
   void keepChanges(String id, Entry transaction, Changes changes) {
@@ -203,6 +221,7 @@ final class TransactionRecords {
         Kind.TRANSACTION_CHANGES,
         id,
         new Entry(transaction.owner(), changes.save(), transaction.expiresAt()));
+    lastKnown.put(id, changes);
   }
 
   /** Those of a commit are left for the call that learns of its success. */
@@ -211,15 +230,22 @@ final class TransactionRecords {
         .get(Kind.TRANSACTION, id)
         .filter(entry -> Set.of(COMMITTING, COMMITTED).contains(state(entry)))
         .isEmpty()) {
-      forgetChanges(id);
+      discardChanges(id);
     }
   }
 
-  void forgetChanges(String id) {
+  /** With the documents that the journal has taken of them. */
+  void discardChanges(String id) {
+    forgetChanges(id).map(saved -> saved.value().path("position")).ifPresent(discarder);
+  }
+
+  Optional<Entry> forgetChanges(String id) {
+    lastKnown.invalidate(id);
     try {
-      store.take(Kind.TRANSACTION_CHANGES, id);
+      return store.take(Kind.TRANSACTION_CHANGES, id);
     } catch (Failure _) {
       // The transaction has ended all the same, and the record expires by itself.
+      return Optional.empty();
     }
   }
 

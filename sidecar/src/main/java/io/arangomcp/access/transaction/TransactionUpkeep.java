@@ -76,5 +76,6 @@ final class TransactionUpkeep {
     List<String> ids = List.copyOf(watched.keySet());
     watched.clear();
     ids.stream().filter(records::isRunning).forEach(id -> records.markAborted(id, because));
+    ids.forEach(records::forgetChangesUnlessCommitted);
   }
 }

@@ -93,6 +93,7 @@ public final class Turn implements WriteMode.Join, AutoCloseable {
       return result;
     } catch (RuntimeException e) {
       transaction.giveUp(channel.deadline());
+      terms.tally().recording().discard();
       noteFailedWrite();
       throw e instanceof Failure failure
           ? failure
@@ -104,12 +105,15 @@ public final class Turn implements WriteMode.Join, AutoCloseable {
   }
 
   private Changes changes() {
-    return records.changes(transaction.id(), entry());
+    return records.changes(transaction.id(), entry(), terms.tally().recording());
   }
 
   /** Hands the changes to the call, once, for its undo record. */
   private void settle(Changes changes) {
-    terms.committed(channel.rights(), changes);
+    terms.committed(channel, changes);
+    if (terms.tally().isEmpty()) {
+      terms.tally().recording().discard();
+    }
     records.forgetChanges(transaction.id());
   }
 
@@ -158,12 +162,12 @@ public final class Turn implements WriteMode.Join, AutoCloseable {
     channel.requireWritable();
     if (terms.mode() instanceof WriteMode.Rehearse(Rehearsal rehearsal)) {
       requireRunning();
-      rehearsal.add(channel.rights(), changes());
+      rehearsal.add(channel, changes());
       return;
     }
     if (status().equals(COMMITTED)) {
       // An earlier commit may have gone through without its caller hearing of it.
-      records.keptChanges(transaction.id()).ifPresent(this::settle);
+      records.keptChanges(transaction.id(), terms.tally().recording()).ifPresent(this::settle);
       return;
     }
     if (!state().equals(COMMITTING)) {
@@ -177,7 +181,7 @@ public final class Turn implements WriteMode.Join, AutoCloseable {
     }
     Changes changes = changes();
     terms.requireWithinCap(changes.total());
-    terms.requireApproved(channel.rights(), changes);
+    terms.prepare(channel, changes);
     records.change(transaction.id(), Json.object("state", COMMITTING));
     try {
       transaction.commit(channel.deadline());
@@ -215,7 +219,7 @@ public final class Turn implements WriteMode.Join, AutoCloseable {
     if (!state().equals(ABORTED)) {
       records.markAborted(transaction.id(), "you aborted it");
     }
-    records.forgetChanges(transaction.id());
+    records.discardChanges(transaction.id());
     if (transaction.giveUp(channel.deadline())) {
       upkeep.forget(transaction);
     }

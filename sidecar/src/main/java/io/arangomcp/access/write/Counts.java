@@ -2,6 +2,7 @@ package io.arangomcp.access.write;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -12,6 +13,14 @@ import java.util.Map;
  * @param kinds empty unless every document is known
  */
 public record Counts(Map<List<String>, Long> collections, Map<DocumentChange.Kind, Long> kinds) {
+  Counts plus(Counts other) {
+    Map<List<String>, Long> allCollections = new LinkedHashMap<>(collections);
+    other.collections.forEach((names, number) -> allCollections.merge(names, number, Long::sum));
+    Map<DocumentChange.Kind, Long> allKinds = new LinkedHashMap<>(kinds);
+    other.kinds.forEach((kind, number) -> allKinds.merge(kind, number, Long::sum));
+    return new Counts(allCollections, allKinds);
+  }
+
   public long total() {
     return collections.values().stream().mapToLong(Long::longValue).sum();
   }

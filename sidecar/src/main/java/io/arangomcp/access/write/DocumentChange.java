@@ -1,19 +1,16 @@
 package io.arangomcp.access.write;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.rules.CollectionName;
-import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of one document.
+ * What became of one document. Its contents are absent where there was no document, or nobody asked
+ * for them.
  *
  * @param oldRevision null if it was inserted
  * @param revision null if it was removed
- * @param before the earlier document, if there was one and it is kept
- * @param sameAs an earlier revision that had the content which this one has, if it is an undo
  */
 public record DocumentChange(
     String collection,
@@ -21,7 +18,7 @@ public record DocumentChange(
     @Nullable String oldRevision,
     @Nullable String revision,
     @Nullable JsonNode before,
-    @Nullable String sameAs) {
+    @Nullable JsonNode after) {
   public enum Kind {
     INSERTED,
     UPDATED,
@@ -32,6 +29,11 @@ public record DocumentChange(
     }
   }
 
+  public DocumentChange {
+    before = before != null && before.isObject() ? before : null;
+    after = after != null && after.isObject() ? after : null;
+  }
+
   /** Of the two, one that is no object stands for no document. */
   static DocumentChange between(CollectionName collection, JsonNode before, JsonNode after) {
     return new DocumentChange(
@@ -39,8 +41,8 @@ public record DocumentChange(
         (after.isObject() ? after : before).path("_key").asText(),
         before.path("_rev").textValue(),
         after.path("_rev").textValue(),
-        before.isObject() ? before : null,
-        null);
+        before,
+        after);
   }
 
   public String id() {
@@ -55,35 +57,18 @@ public record DocumentChange(
   }
 
   /** This and a later change of the same document, as one. */
-  DocumentChange then(DocumentChange later) {
-    return new DocumentChange(collection, key, oldRevision, later.revision, before, later.sameAs);
+  public DocumentChange then(DocumentChange later) {
+    return new DocumentChange(collection, key, oldRevision, later.revision, before, later.after);
   }
 
-  DocumentChange withoutContent() {
-    return new DocumentChange(collection, key, oldRevision, revision, null, sameAs);
-  }
-
-  DocumentChange restoring(@Nullable String earlierRevision) {
-    return new DocumentChange(collection, key, oldRevision, revision, before, earlierRevision);
-  }
-
-  public ObjectNode save() {
-    return Json.objectWithoutNulls(
-        "collection", collection,
-        "key", key,
-        "oldRevision", oldRevision,
-        "revision", revision,
-        "before", before,
-        "sameAs", sameAs);
-  }
-
-  public static DocumentChange restore(JsonNode saved) {
+  /** From a record of format 1, which has no {@code after}. */
+  public static DocumentChange ofFirstFormat(JsonNode saved, @Nullable JsonNode after) {
     return new DocumentChange(
         saved.path("collection").asText(),
         saved.path("key").asText(),
         saved.path("oldRevision").textValue(),
         saved.path("revision").textValue(),
         saved.get("before"),
-        saved.path("sameAs").textValue());
+        after);
   }
 }

@@ -21,7 +21,7 @@ import java.util.TreeSet;
  * @param collections how many documents each would lose
  */
 public record Loss(String action, String name, Map<String, Long> collections) {
-  static final String NOT_KEPT = "what is dropped or truncated is not kept";
+  static final String NOT_KEPT = "the journal cannot keep what it drops or truncates";
   private static final Set<String> DROPPABLE =
       Set.of("_api/collection", "_api/database", "_api/gharial", "_api/view", "_api/analyzer");
 

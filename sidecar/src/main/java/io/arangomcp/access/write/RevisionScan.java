@@ -105,12 +105,14 @@ final class RevisionScan {
               revision,
               now.path("_rev").textValue(),
               matches ? stored : null,
-              null);
+              now);
       // What this transaction wrote earlier is not seen from outside, and is noted already.
-      if (revision != null && !matches && !scope.changes().knows(change.id())) {
+      if (revision != null
+          && !matches
+          && !scope.changes().knows(change.collection(), change.key())) {
         scope.changes().cannotBeUndone("an earlier document could not be read");
       }
-      scope.note(change, now);
+      scope.note(collection, change);
     }
   }
 }

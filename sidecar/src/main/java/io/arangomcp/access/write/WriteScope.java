@@ -17,8 +17,11 @@ import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
+import io.arangomcp.config.WriteSettings;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,10 @@ import org.jspecify.annotations.Nullable;
  * undone. {@link Writer} commits or aborts.
  */
 public final class WriteScope {
+  /** A small patch can bring back two copies of a large document, so a first request is short. */
+  private static final int FIRST_REQUEST_DOCUMENTS = 20;
+
+  private static final int REPLY_BYTES = 2_000_000;
   private final Writer writer;
   private final Channel channel;
   private final WriteTerms terms;
@@ -85,6 +92,26 @@ public final class WriteScope {
     return SchemaFailures.explain(channel, collection, documents, outcomes, null);
   }
 
+  /**
+   * Stores documents as the journal has them, by a replace if they exist and else by an insert.
+   *
+   * @param underSameSchema whether they stood under the schema that is now in force, which then
+   *     does not judge them
+   */
+  public List<Written> putBack(
+      CollectionName collection,
+      List<? extends JsonNode> documents,
+      boolean exist,
+      boolean underSameSchema) {
+    Request request =
+        exist ? conditional("PUT", collection) : Request.post("_api", "document", collection);
+    return send(
+        collection,
+        underSameSchema ? request.withoutValidation() : request,
+        documents,
+        DocumentOptions.DEFAULT.returning(true, false));
+  }
+
   /** Each selector is a key, or an object with {@code _key} and perhaps {@code _rev}. */
   public List<Written> remove(
       CollectionName collection, List<? extends JsonNode> selectors, DocumentOptions options) {
@@ -122,9 +149,23 @@ public final class WriteScope {
     begin(request);
     Loss loss = Loss.of(channel, request).orElseThrow();
     terms.requireWithinCap(changes.total() + loss.documents());
+    if (terms.watchDocuments()
+        && channel.rights().has(Right.READ)
+        && loss.documents() <= channel.settings().get(WriteSettings.UNDO_DOCUMENTS)) {
+      writer.showInPreview(Json.object("would_lose", loss.toJson()));
+      // Within a transaction, ArangoDB's truncate too removes one document after another.
+      query(aql().check(Query.of("FOR d IN @@c REMOVE d IN @@c").bind("@c", collection)), 1);
+      return;
+    }
     Optional<Rehearsal> preview = terms.rehearsal().filter(Rehearsal::isPreview);
     if (preview.isPresent()) {
-      throw preview.get().stopBefore(channel.rights(), loss, changes);
+      preview
+          .get()
+          .show(
+              Json.object(
+                  "incomplete",
+                  "The preview ends at the first truncate. Whatever is written after that is neither counted nor shown, and an approval covers it too."));
+      throw preview.get().stopBefore(channel, loss, changes, false);
     }
     terms.requireApproved(loss, changes);
     channel.writeData(request);
@@ -198,13 +239,14 @@ public final class WriteScope {
     if (before.path("_rev").equals(after.path("_rev"))) {
       return;
     }
-    note(DocumentChange.between(collection, before, after), after);
+    note(collection, DocumentChange.between(collection, before, after));
   }
 
-  void note(DocumentChange change, JsonNode after) {
-    changes.add(change, after.isObject() ? after : null);
-    if (change.kind() == DocumentChange.Kind.REMOVED) {
-      OwnKeys.afterRemoval(channel, channel.rights().collection(change.collection()), changes);
+  void note(CollectionName collection, DocumentChange change) {
+    changes.add(change);
+    if (!changes.recording().equals(Recording.NONE)
+        && !terms.undo().equals(UndoOffer.SWITCHED_OFF)) {
+      changes.weigh(change, terms.tally().factsOf(channel, collection));
     }
   }
 
@@ -232,9 +274,32 @@ public final class WriteScope {
     }
     begin(request);
     options.others().forEach(request::parameter);
+    // Of an insert that may be passed over, only the new document tells whether it was.
+    boolean wantsNew =
+        terms.watchDocuments() || options.returnNew() || options.overwriteMode().equals("ignore");
+    boolean wantsOld = terms.watchDocuments() || options.returnOld();
     request
-        .parameter("returnOld", true)
-        .parameter("returnNew", request.method().equals("DELETE") ? null : true);
+        .parameter("returnOld", wantsOld ? true : null)
+        .parameter("returnNew", wantsNew && !request.method().equals("DELETE") ? true : null);
+    boolean bringsOld =
+        wantsOld
+            && !(request.method().equals("POST") && options.overwriteMode().equals("conflict"));
+    List<Written> outcomes = new ArrayList<>();
+    while (outcomes.size() < items.size()) {
+      long each = terms.tally().bytesPerDocument;
+      long most =
+          !bringsOld ? items.size() : each == 0 ? FIRST_REQUEST_DOCUMENTS : REPLY_BYTES / each + 1;
+      int end = (int) Math.min(items.size(), outcomes.size() + most);
+      outcomes.addAll(sendPart(collection, request, items.subList(outcomes.size(), end), options));
+    }
+    return outcomes;
+  }
+
+  private List<Written> sendPart(
+      CollectionName collection,
+      Request request,
+      List<? extends JsonNode> items,
+      DocumentOptions options) {
     List<Written> outcomes =
         channel.writeData(request.body(Json.array(items))).valueStream().map(Written::new).toList();
     // A coordinator lists the documents of a silent shard as errors, though it may have written
@@ -248,15 +313,44 @@ public final class WriteScope {
           FailureCode.DATABASE_UNREACHABLE,
           "A shard gave no answer for %d of %d documents.".formatted(unanswered, outcomes.size()));
     }
+    if (items.size() > 1) {
+      terms.tally().bytesPerDocument =
+          (long)
+              outcomes.stream()
+                  .limit(FIRST_REQUEST_DOCUMENTS)
+                  .mapToLong(each -> Json.bytes(each.reply()).length)
+                  .average()
+                  .orElse(0);
+    }
     for (Written outcome : outcomes) {
       if (!outcome.failed() && outcome.reply() instanceof ObjectNode reply) {
-        note(collection, reply.path("old"), reply.path("new"));
+        if (terms.watchDocuments()) {
+          note(collection, reply.path("old"), reply.path("new"));
+        } else if (reply.has("new") || !options.overwriteMode().equals("ignore")) {
+          noteRevisions(collection, reply, request.method().equals("DELETE"));
+        }
         handOver(reply, "old", options.returnOld());
         handOver(reply, "new", options.returnNew());
       }
     }
     requireWithinCap();
     return outcomes;
+  }
+
+  private void noteRevisions(CollectionName collection, JsonNode reply, boolean removed) {
+    String revision = reply.path("_rev").textValue();
+    String earlier = removed ? revision : reply.path("_oldRev").textValue();
+    if (removed || !Objects.equals(earlier, revision)) {
+      note(
+          collection,
+          new DocumentChange(
+              collection.toString(),
+              reply.path("_key").asText(),
+              earlier,
+              removed ? null : revision,
+              null,
+              null));
+    }
   }
 
   /** The tool gets a copy of what it asked for, and only the header if its caller may not read. */

@@ -1,6 +1,7 @@
 package io.arangomcp.access.write;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.access.channel.Channel;
 import io.arangomcp.access.rules.Rights;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
@@ -20,7 +21,11 @@ public record WriteTerms(String tool, WriteMode mode, long cap, UndoOffer undo, 
   /** For an operator's command, and for counters: nothing is capped, asked about or kept. */
   public static WriteTerms unwatched() {
     return new WriteTerms(
-        "", new WriteMode.Commit(Optional.empty()), NO_CAP, UndoOffer.SWITCHED_OFF, new Tally());
+        "",
+        new WriteMode.Commit(Optional.empty()),
+        NO_CAP,
+        UndoOffer.SWITCHED_OFF,
+        new Tally(Recording.NONE));
   }
 
   public WriteTerms in(WriteMode other) {
@@ -53,6 +58,20 @@ public record WriteTerms(String tool, WriteMode mode, long cap, UndoOffer undo, 
     return countFirst() || mode instanceof WriteMode.Join || !undo.equals(UndoOffer.SWITCHED_OFF);
   }
 
+  /**
+   * For a scope's writes. Earlier documents are kept only for a caller who could ask for them back.
+   */
+  Changes newChanges(Rights rights) {
+    return new Changes(
+        rehearsal()
+            .map(Rehearsal::recording)
+            .orElseGet(
+                () ->
+                    undo.withheld(rights, Set.of(), false).isEmpty()
+                        ? tally.recording()
+                        : Recording.NONE));
+  }
+
   /** Refuses if so many more documents would be too many. */
   public void requireWithinCap(long pending) {
     long total = pending + rehearsal().map(Rehearsal::total).orElse(tally.changes().total());
@@ -67,27 +86,76 @@ public record WriteTerms(String tool, WriteMode mode, long cap, UndoOffer undo, 
     }
   }
 
-  /** Refuses writes that were not the ones approved, or that are final and were not asked about. */
-  public void requireApproved(Rights rights, Changes pending) {
+  /**
+   * The last step before a commit. It refuses writes that were not the ones approved, or that are
+   * final and were not asked about, and has the journal take the rest.
+   */
+  public void prepare(Channel channel, Changes pending) {
     requireStep(pending::fingerprint);
-    if (consent().isPresent() || undo.equals(UndoOffer.SWITCHED_OFF)) {
+    Optional<String> obstacle = obstacleToUndo(channel, pending);
+    if (obstacle.isEmpty()) {
+      if (!pending.isEmpty()) {
+        pending.recording().prepare(channel, tally.changes().summaryWith(pending), this);
+      }
       return;
     }
-    Set<DocumentChange.Kind> kinds = pending.destructiveKinds();
-    kinds.addAll(tally.changes().destructiveKinds());
-    Optional<String> obstacle =
-        pending.irreversibleAfter(tally.changes()).or(() -> undo.withheld(rights, kinds));
-    if (!kinds.isEmpty() && obstacle.isPresent()) {
+    if (destructiveKinds(pending).isEmpty() || undo.equals(UndoOffer.SWITCHED_OFF)) {
+      return;
+    }
+    if (consent().isEmpty()) {
       throw new ConsentNeeded(obstacle.get());
+    }
+    if (consent()
+        .flatMap(Consent::binding)
+        .filter(shown -> shown.path("undoable").asBoolean())
+        .isPresent()) {
+      throw new Failure(
+          FailureCode.CONFIRMATION_STALE,
+          "It was approved as a write that can be undone, and now it cannot be, as %s. Repeat the call for a new approval."
+              .formatted(obstacle.get()));
     }
   }
 
-  /** Earlier documents are kept only for a caller who could ask for them back. */
-  public void committed(Rights rights, Changes changes) {
-    if (changes.total() > 0) {
-      undo.withheld(rights, changes.destructiveKinds()).ifPresent(changes::cannotBeUndone);
+  private Optional<String> obstacleToUndo(Channel channel, Changes pending) {
+    return pending
+        .irreversible()
+        .or(() -> tally.obstacleIn(channel.database()))
+        .or(
+            () ->
+                undo.withheld(
+                    channel.rights(), destructiveKinds(pending), pending.dropsCollection()));
+  }
+
+  private Set<DocumentChange.Kind> destructiveKinds(Changes pending) {
+    Set<DocumentChange.Kind> kinds = pending.destructiveKinds();
+    kinds.addAll(tally.changes().destructiveKinds());
+    return kinds;
+  }
+
+  public void committed(Channel channel, Changes changes) {
+    if (!changes.isEmpty()) {
+      obstacleToUndo(channel, changes).ifPresent(changes::cannotBeUndone);
     }
-    tally.add(rights.database(), changes);
+    tally.add(channel.database(), changes);
+    if (changes.isEmpty()) {
+      // Documents that came and went.
+      changes.recording().rewind();
+    } else if (changes.irreversible().isEmpty()) {
+      changes.recording().confirm(channel, tally.changes().summary(), this);
+    }
+  }
+
+  /** Sends a prepared commit. If its outcome is unknown, the record stays, to be settled later. */
+  void commit(Channel channel, Changes pending, Runnable send) {
+    try {
+      send.run();
+    } catch (Failure e) {
+      if (e.code() != FailureCode.WRITE_OUTCOME_UNKNOWN) {
+        pending.recording().rewind();
+      }
+      throw e;
+    }
+    committed(channel, pending);
   }
 
   void requireApproved(Loss loss, Changes pending) {
@@ -104,9 +172,13 @@ public record WriteTerms(String tool, WriteMode mode, long cap, UndoOffer undo, 
     if (step.isMissingNode()
         ? !approved.get().path("stopped").asBoolean()
         : !step.asText().equals(fingerprint.get())) {
-      throw new Failure(
-          FailureCode.CONFIRMATION_STALE,
-          "The data has changed since the preview that was approved. Repeat the call for a new approval.");
+      throw stale();
     }
+  }
+
+  public static Failure stale() {
+    return new Failure(
+        FailureCode.CONFIRMATION_STALE,
+        "The data has changed since the preview that was approved. Repeat the call for a new approval.");
   }
 }

@@ -18,6 +18,7 @@ import io.arangomcp.common.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -124,33 +125,43 @@ public final class Writer {
     Channel within =
         channel.begin(locks, Json.object("lockTimeout", LOCK_TIMEOUT_SECONDS).setAll(options));
     ServerTransaction transaction = within.transaction();
-    Changes changes = new Changes();
+    Changes changes = terms.newChanges(channel.rights());
     T result;
     try {
       result = counted(within, changes, work);
       channel.deadline().check();
       if (rehearsal.isEmpty()) {
-        terms.requireApproved(channel.rights(), changes);
+        terms.prepare(channel, changes);
       }
     } catch (RuntimeException e) {
       transaction.giveUp(channel.deadline());
+      changes.recording().rewind();
       throw e instanceof Failure failure && terms.tally().isEmpty()
           ? failure.adding("Nothing was changed.")
           : e;
     }
     if (rehearsal.isPresent()) {
       transaction.giveUp(channel.deadline());
-      rehearsal.get().add(channel.rights(), changes);
+      rehearsal.get().add(channel, changes);
       return result;
     }
     try {
-      transaction.commit(channel.deadline());
+      terms.commit(channel, changes, () -> transaction.commit(channel.deadline()));
     } catch (Failure e) {
       transaction.abortLater();
       throw e;
     }
-    terms.committed(channel.rights(), changes);
     return result;
+  }
+
+  /** Adds to a preview the changes that the work names, which are not tried. */
+  public void foresee(Consumer<Consumer<DocumentChange>> work) {
+    Changes changes = terms.newChanges(channel.rights());
+    work.accept(changes::add);
+    terms.requireWithinCap(changes.total());
+    Rehearsal rehearsal = terms.rehearsal().orElseThrow();
+    rehearsal.add(channel, changes);
+    rehearsal.bindTo(Json.object());
   }
 
   /** Runs any query to its end, and fetches at most {@code maxRows}. */
@@ -208,9 +219,16 @@ public final class Writer {
     channel.requireWritable();
     channel.check(request);
     boolean writesData = RouteRules.writesDocuments(request);
-    if (terms.countFirst()) {
-      holdToTerms(request, writesData);
+    Optional<Loss> lost =
+        terms.countFirst() || (terms.watchDocuments() && request.route().equals("_api/collection"))
+            ? Loss.of(channel, request)
+            : Optional.empty();
+    lost.ifPresent(loss -> terms.requireWithinCap(loss.documents()));
+    Optional<Emptying> undoable = lost.flatMap(loss -> Emptying.of(this, request, loss));
+    if (undoable.isPresent()) {
+      return undoable.get().run();
     }
+    holdToTerms(lost, writesData);
     if (channel.isInTransaction()) {
       throw Failure.ofTool(
           "ArangoDB would make this change at once, outside the transaction, so it was not sent.");
@@ -230,21 +248,19 @@ public final class Writer {
   }
 
   /** A change that no scope sees can only be previewed and counted by looking first. */
-  private void holdToTerms(Request request, boolean writesData) {
-    Optional<Loss> lost = Loss.of(channel, request);
+  private void holdToTerms(Optional<Loss> lost, boolean writesData) {
     if (lost.isEmpty() && writesData && terms.cap() != WriteTerms.NO_CAP) {
       throw Failure.ofTool(
           "This request was not sent: changes are capped, and its changes could not be counted first. Use the document or AQL tools.");
     }
-    lost.ifPresent(loss -> terms.requireWithinCap(loss.documents()));
     if (terms.mode() instanceof WriteMode.Rehearse(Rehearsal rehearsal)) {
       throw lost.isPresent()
-          ? rehearsal.stopBefore(channel.rights(), lost.get(), new Changes())
+          ? rehearsal.stopBefore(channel, lost.get(), new Changes(Recording.NONE), false)
           : rehearsal.obstruct(
               writesData
                   ? "it is sent outside any transaction"
                   : "it changes a definition, which no abort could take back");
     }
-    lost.ifPresent(loss -> terms.requireApproved(loss, new Changes()));
+    lost.ifPresent(loss -> terms.requireApproved(loss, new Changes(Recording.NONE)));
   }
 }

@@ -69,13 +69,43 @@ public final class ApprovalText {
       add("Step %d, %s".formatted(i + 1, preview.steps().get(i).describe()));
     }
     preview.loss().ifPresent(loss -> add("It would lose: " + cut(loss.toJson(), LONGEST_ARGUMENT)));
+    if (total > 1) {
+      preview.diff().byField().forEach(sentence -> add("  " + sentence));
+    }
+    if (remarks.has("would_break")) {
+      add(remarks.get("would_break").asText());
+    }
+    if (remarks.has("restored_collection")) {
+      add(
+          "It would create the collection "
+              + cut(remarks.get("restored_collection"), LONGEST_VALUE)
+              + " again.");
+    }
+    if (remarks.has("skipped")) {
+      add(
+          "It would skip %s edited since: %s"
+              .formatted(
+                  remarks.get("skipped_count"), cut(remarks.get("skipped"), LONGEST_ARGUMENT)));
+    }
+    if (remarks.has("recomputed_fields")) {
+      add(
+          "ArangoDB would compute new values for "
+              + cut(remarks.get("recomputed_fields"), LONGEST_ARGUMENT)
+              + ".");
+    }
+    if (!preview.recomputed().isEmpty()) {
+      add(
+          "An undo would compute new values for "
+              + cut(Json.of(preview.recomputed()), LONGEST_ARGUMENT)
+              + ".");
+    }
     if (remarks.has("would_fail")) {
       add(
           "Some items would fail. Once approved, the call would answer: "
               + cut(remarks.at("/would_fail/message"), LONGEST_VALUE));
     }
     preview.notUndoable().ifPresent(reason -> add("It cannot be undone, because " + reason + "."));
-    JsonNode sample = preview.sample();
+    JsonNode sample = preview.diff().sample();
     if (!sample.isEmpty()) {
       add(sample.size() < total ? "The first " + sample.size() + ":" : "The documents:");
       sample.forEach(this::addDocument);
@@ -97,7 +127,7 @@ public final class ApprovalText {
       add("    " + cut(field, LONGEST_VALUE) + ": " + values);
     }
     if (fields.size() > MOST_FIELDS) {
-      add("    and more fields");
+      add("    and " + Json.text(Json.array(fields.valueStream().skip(MOST_FIELDS).toList())));
     }
   }
 

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.arangomcp.access.write.Consent;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
@@ -18,6 +19,7 @@ import io.arangomcp.common.Texts;
 import io.arangomcp.gate.policy.SharedArgument;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.Optional;
 
 /** Mints and verifies the tokens by which an operator confirms one call. */
 public final class ConfirmationTokens {
@@ -31,10 +33,13 @@ public final class ConfirmationTokens {
    */
   private static final String ISSUED_MILLIS = "iat_ms";
 
+  /** Ours too: the binding of the preview that the operator was shown. */
+  private static final String PREVIEW = "preview";
+
   /**
    * @param issuedBy the last instant at which it can have been minted
    */
-  record Verified(String id, Instant issuedBy, Instant expiresAt) {}
+  record Verified(String id, Instant issuedBy, Instant expiresAt, Optional<JsonNode> binding) {}
 
   private final String secret;
 
@@ -42,11 +47,25 @@ public final class ConfirmationTokens {
     this.secret = secret;
   }
 
+  /** A token that is bound to the call alone. */
   public String mint(
       String actor, String action, ObjectNode arguments, Instant now, int lifeSeconds) {
-    String id = Texts.randomId();
-    ObjectNode claims = claims(actor, action, arguments, now.getEpochSecond(), lifeSeconds, id);
-    return sign(claims.put(ISSUED_MILLIS, now.toEpochMilli()));
+    return mint(actor, action, arguments, new Consent(now, Optional.empty()), lifeSeconds);
+  }
+
+  public String mint(
+      String actor, String action, ObjectNode arguments, Consent consent, int lifeSeconds) {
+    ObjectNode claims =
+        claims(
+                actor,
+                action,
+                arguments,
+                consent.at().getEpochSecond(),
+                lifeSeconds,
+                Texts.randomId())
+            .put(ISSUED_MILLIS, consent.at().toEpochMilli());
+    consent.binding().ifPresent(binding -> claims.set(PREVIEW, binding));
+    return sign(claims);
   }
 
   static ObjectNode claims(
@@ -105,7 +124,11 @@ public final class ConfirmationTokens {
     require(sameArguments, CONFIRMATION_PARAMETERS_MISMATCH, "is for other arguments");
     Instant issuedBy =
         Instant.ofEpochMilli(claims.path(ISSUED_MILLIS).asLong(issuedAt * 1000 + 999));
-    return new Verified(claims.path("jti").asText(), issuedBy, Instant.ofEpochSecond(expiresAt));
+    return new Verified(
+        claims.path("jti").asText(),
+        issuedBy,
+        Instant.ofEpochSecond(expiresAt),
+        Optional.ofNullable(claims.get(PREVIEW)));
   }
 
   private JsonNode authentic(String token) {

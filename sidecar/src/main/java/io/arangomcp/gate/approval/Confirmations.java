@@ -10,7 +10,6 @@ import io.arangomcp.config.PolicySettings.ConfirmationMode;
 import io.arangomcp.config.Settings;
 import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.state.StateStore;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
 
@@ -28,16 +27,20 @@ public final class Confirmations {
   private final ConfirmationMode mode;
   private final ClientApprover inClient;
   private final Optional<Approver> console;
-  private final StateStore store;
+  private final StateStore spentTokens;
   private final InstantSource clock;
-  private final Instant startedAt;
 
   /**
+   * @param store for questions
    * @param console present if this server has one
    */
   public Confirmations(
-      Settings settings, StateStore store, InstantSource clock, Optional<Approver> console) {
-    this.mode = settings.get(PolicySettings.CONFIRMATION_MODE);
+      Settings settings,
+      StateStore store,
+      StateStore spentTokens,
+      InstantSource clock,
+      Optional<Approver> console) {
+    this.mode = PolicySettings.confirmationMode(settings);
     this.inClient =
         new ClientApprover(
             new Approvals(
@@ -47,10 +50,21 @@ public final class Confirmations {
                 settings.get(PolicySettings.APPROVAL_TIME)));
     this.console = console;
     this.tokens = settings.find(PolicySettings.CONFIRMATION_SECRET).map(ConfirmationTokens::new);
-    this.store = store;
+    this.spentTokens = spentTokens;
     this.clock = clock;
-    // A token tells its time to the millisecond.
-    this.startedAt = Instant.ofEpochMilli(clock.millis());
+  }
+
+  /** Refuses if there is nobody who could confirm a call. */
+  public void requireSomeone(Optional<Person> person, Optional<Approver> operator) {
+    if (tokens.isEmpty()
+        && operator.isEmpty()
+        && console.isEmpty()
+        && !(mode == ConfirmationMode.CLIENT && person.isPresent())) {
+      throw new Failure(
+          FailureCode.CONFIRMATION_NOT_CONFIGURED,
+          "Nothing was begun, because its commit would need a person's confirmation and nobody can give one."
+              + " Use a client that can ask its user, with MCP_CONFIRMATION_MODE=client, or restart the server with MCP_CONFIRMATION_SECRET set.");
+    }
   }
 
   /**
@@ -80,7 +94,7 @@ public final class Confirmations {
 
   private Consent byToken(ApprovalRequest request) {
     try {
-      return new Consent(spend(request), Optional.empty());
+      return spend(request);
     } catch (Failure refusal) {
       if (!refusal.code().name().startsWith("CONFIRMATION")) {
         throw refusal;
@@ -109,7 +123,7 @@ public final class Confirmations {
     }
   }
 
-  private Instant spend(ApprovalRequest request) {
+  private Consent spend(ApprovalRequest request) {
     String actor = request.caller().actor();
     String need =
         (mode == ConfirmationMode.CLIENT ? "This client cannot ask its user for approval. " : "")
@@ -127,19 +141,19 @@ public final class Confirmations {
             .orElseThrow(() -> new Failure(FailureCode.CONFIRMATION_REQUIRED, need + "."));
     ConfirmationTokens.Verified verified =
         verifier.verify(token, actor, request.tool(), request.sent(), clock.instant());
-    if (!store.isShared() && verified.issuedBy().isBefore(startedAt)) {
+    if (verified.issuedBy().isBefore(spentTokens.remembersSince())) {
       throw new Failure(
           FailureCode.CONFIRMATION_REPLAYED,
-          "The confirmation token is older than this server process, so it may have been used already.");
+          "The confirmation token is older than this server's record of spent tokens, so it may have been used already.");
     }
     // Kept past its expiry, for a replica whose clock is behind.
     StateStore.Entry spent =
         new StateStore.Entry(actor, Json.object(), verified.expiresAt().plusSeconds(60));
-    if (!store.create(StateStore.Kind.SPENT_CONFIRMATION, verified.id(), spent)) {
+    if (!spentTokens.create(StateStore.Kind.SPENT_CONFIRMATION, verified.id(), spent)) {
       throw new Failure(
           FailureCode.CONFIRMATION_REPLAYED, "The confirmation token has been used already.");
     }
-    return verified.issuedBy();
+    return new Consent(verified.issuedBy(), verified.binding());
   }
 
   private static String shellWord(String text) {

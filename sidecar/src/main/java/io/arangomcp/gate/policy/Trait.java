@@ -10,6 +10,8 @@ public enum Trait {
   BEGINS_TRANSACTIONS,
   /** Its arguments are a handle that brings its own database. */
   FINDS_OWN_DATABASE,
+  /** It holds locks for a batch at a time, so its preview may take as long as the call. */
+  IN_BATCHES,
   /** Its writes only ever add. */
   ADDITIVE,
   /** It frees what callers hold, so it is never refused for rate or concurrency. */

@@ -27,6 +27,9 @@ public interface Call {
   /** Whether this run is the preview that a person will be asked to approve. */
   boolean isPreviewForApproval();
 
+  /** Refuses if nobody could confirm a later call of this caller. */
+  void requireConfirmable();
+
   /** The most rows that the result may hold; fetch no more. */
   int rowLimit();
 

@@ -99,9 +99,6 @@ record DatabaseCalls(
       case "replace" -> replies(writing(alone).replace(collection, documents, options));
       case "remove" -> replies(writing(alone).remove(collection, documents, options));
       case "truncate" -> {
-        String remark =
-            "The preview ends at the script's first truncate. Whatever it writes after that is neither counted nor shown, and an approval covers it too.";
-        database.writer().showInPreview(Json.object("incomplete", remark));
         writing(alone).truncate(collection);
         yield Json.of(null);
       }

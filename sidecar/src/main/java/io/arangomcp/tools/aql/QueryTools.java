@@ -1,11 +1,13 @@
 package io.arangomcp.tools.aql;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
 import io.arangomcp.access.aql.CheckedQuery;
 import io.arangomcp.access.aql.Query;
 import io.arangomcp.access.aql.QueryResult;
+import io.arangomcp.access.channel.DocumentView;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * Runs a caller's AQL: to read a page at a time, to change data, or to learn where its time goes.
  */
 public final class QueryTools {
+  private static final int PREVIEW_ROWS = 100;
+  private static final DocumentView PREVIEWED = new DocumentView(16_000);
   static final String BIND_VARS = "Values for @name; collections for @@name go under \"@name\".";
 
   private static final Map<String, String> STATISTICS =
@@ -116,6 +120,14 @@ public final class QueryTools {
   /** Runs a confirmed query to its end, and gives its rows and statistics. */
   public static ObjectNode execute(Call call, CheckedQuery query) {
     QueryResult result = call.database().writer().execute(query, call.rowLimit());
+    if (call.database().writer().isRehearsing()) {
+      ArrayNode rows =
+          Json.array(result.fetched().parsed().valueStream().limit(PREVIEW_ROWS).toList());
+      call.database()
+          .writer()
+          .showInPreview(
+              Json.object("count", result.count(), "results", PREVIEWED.shortened(rows)));
+    }
     if (result.isCut()) {
       call.truncated(result.count());
     }

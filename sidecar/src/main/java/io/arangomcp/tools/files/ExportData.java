@@ -26,6 +26,7 @@ import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
 import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.gate.tool.Call;
+import io.arangomcp.gate.tool.Progress;
 import io.arangomcp.gate.tool.Tool;
 import io.arangomcp.tools.Stored;
 import java.io.IOException;

@@ -22,6 +22,6 @@ public final class Instructions {
             : "")
         + (exposure.profile().allows(Effect.WRITE)
             ? "dry_run shows what a write would change. Destructive calls need a person's confirmation: make the call and, if it is refused, show your user what the refusal asks for. Never look for a way round it."
-            : "The server is read-only. To enable writes, your user sets MCP_PROFILE=developer and, to approve deletes in this client, MCP_CONFIRMATION_MODE=client in its settings, and restarts it.");
+            : "The server is read-only. To enable writes, your user sets MCP_PROFILE=developer in its settings, and restarts it.");
   }
 }

@@ -121,6 +121,9 @@ public final class StreamTransactionTools {
             requireNonNullElse(begin.read(), List.of()),
             requireNonNullElse(begin.write(), List.of()),
             requireNonNullElse(begin.exclusive(), List.of()));
+    if (!locks.write().isEmpty() || !locks.exclusive().isEmpty()) {
+      call.requireConfirmable();
+    }
     // To ArangoDB, 0 means for ever.
     int asked = requireNonNullElse(begin.lockTimeout(), 0);
     String id =

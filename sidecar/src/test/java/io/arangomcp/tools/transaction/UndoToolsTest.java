@@ -13,8 +13,9 @@ import io.arangomcp.testing.RulesFixture;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.StateDatabase;
 import io.arangomcp.testing.ToolReply;
-import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -165,12 +166,172 @@ class UndoToolsTest {
   }
 
   @Test
-  void aChangeThatWasLostInARestartSaysHowToKeepThem() {
-    String change = setAge(sandbox.start("developer"), 2);
+  void anUndoneChangeIsUndoneOnceUntilItsUndoIsUndone() {
+    McpClient client = sandbox.start("developer");
+    String change =
+        changeOf(client.confirmed("delete-document", inPeople("{document_key_or_id: 'a'}")));
+    String undo = changeOf(client.call(UNDO, "change_id", change));
+    sandbox.db().delete("/_api/document/people/a").ok();
 
-    ToolReply afterRestart = sandbox.start("developer").call(UNDO, "change_id", change);
+    assertThat(client.call(UNDO, "change_id", change).error("undo_conflict"))
+        .contains("undone already", undo);
+    assertThat(sandbox.stored("people")).hasSize(1);
 
-    assertThat(afterRestart.error("tool_error")).contains("no change", "restart", "MCP_STATE_DB");
+    String update =
+        changeOf(client.call("update-document", inPeople("{document_data: {_key: 'b', age: 5}}")));
+    client.call(UNDO, "change_id", changeOf(client.call(UNDO, "change_id", update))).data();
+    client.call(UNDO, "change_id", update).data();
+    assertThat(each(sandbox.stored("people"), "age")).containsExactly("1");
+  }
+
+  @Test
+  void skipPutsBackAllButTheDocumentsEditedSince() {
+    McpClient client = sandbox.start("developer");
+    String change =
+        changeOf(
+            client.confirmed(
+                "execute-aql-query",
+                "aql_query",
+                "FOR p IN people UPDATE p WITH {age: 7} IN people"));
+    sandbox.db().query("UPDATE 'b' WITH {mine: true} IN people", Map.of());
+
+    JsonNode preview =
+        client.call(UNDO, "change_id", change, "on_conflict", "skip", "dry_run", true).data();
+    JsonNode undone = client.call(UNDO, "change_id", change, "on_conflict", "skip").data();
+
+    assertThat(List.of(preview, undone))
+        .allSatisfy(data -> assertThat(data.path("skipped")).isEqualTo(json("['people/b']")));
+    assertThat(each(sandbox.stored("people"), "age")).containsExactly("1", "7");
+  }
+
+  @Test
+  void aDocumentThatIsOlderThanTheSchemaGoesBackUnlessTheSchemaIsNewerThanTheChange() {
+    String rule =
+        "{schema: {level: 'strict', message: 'no', rule: {properties: {age: {minimum: %d}}}}}";
+    sandbox.db().put("/_api/collection/people/properties", json(rule.formatted(18))).ok();
+    McpClient client = sandbox.start("developer");
+
+    client.call(UNDO, "change_id", setAge(client, 30)).data();
+    client
+        .call(
+            UNDO,
+            "change_id",
+            changeOf(client.confirmed("delete-document", inPeople("{document_key_or_id: 'b'}"))))
+        .data();
+    assertThat(sandbox.stored("people")).isEqualTo(original);
+
+    String change = setAge(client, 30);
+    sandbox.db().put("/_api/collection/people/properties", json(rule.formatted(21))).ok();
+    client.call(UNDO, "change_id", change).error("1620");
+  }
+
+  @Test
+  void computedFieldsThatAnUndoCannotRestoreAreNamedBeforeAndAfter() {
+    sandbox
+        .db()
+        .put(
+            "/_api/collection/people/properties",
+            json(
+                "{computedValues: [{name: 'stamp', expression: 'RETURN RAND()', overwrite: true, computeOn: ['insert', 'update', 'replace']}]}"))
+        .ok();
+    McpClient client = sandbox.start("developer");
+    JsonNode named = json("['people.stamp']");
+
+    JsonNode preview =
+        client.call("delete-document", inPeople("{document_key_or_id: 'a', dry_run: true}")).data();
+    String first = setAge(client, 2);
+    JsonNode undone = client.call(UNDO, "change_id", setAge(client, 3)).data();
+    client.call(UNDO, "change_id", first).data();
+
+    assertThat(preview.path("undo_recomputes")).isEqualTo(named);
+    assertThat(undone.path("recomputed_fields")).isEqualTo(named);
+    assertThat(sandbox.stored("people").at("/0/age").asInt()).isOne();
+  }
+
+  @Test
+  void aDroppedCollectionReturnsWithItsDefinitionAndItsEarlierChangesCanStillBeUndone() {
+    createSeats();
+    sandbox
+        .db()
+        .put(
+            "/_api/collection/seats/properties",
+            json(
+                "{waitForSync: true, schema: {level: 'strict', message: 'no', rule: {required: ['row']}}}"))
+        .ok();
+    JsonNode stored = sandbox.stored("seats");
+    Supplier<List<JsonNode>> definition =
+        () ->
+            List.of(
+                ((ObjectNode) sandbox.db().get("/_api/collection/seats/properties").ok())
+                    .retain("type", "waitForSync", "schema", "numberOfShards"),
+                ((ObjectNode)
+                        sandbox.db().get("/_api/index?collection=seats").ok().at("/indexes/1"))
+                    .without(List.of("id", "selectivityEstimate")));
+    List<JsonNode> defined = definition.get();
+    McpClient client = sandbox.start("admin");
+    String update =
+        changeOf(
+            client.call(
+                "update-document",
+                "collection_name",
+                "seats",
+                "document_data",
+                json("{_key: 'a', row: 1}")));
+
+    JsonNode preview =
+        client.call("delete-collection", "collection_name", "seats", "dry_run", true).data();
+    String drop = changeOf(client.confirmed("delete-collection", "collection_name", "seats"));
+    assertThat(client.call(UNDO, "change_id", update).error("undo_conflict"))
+        .contains("undo that first");
+    assertThat(
+            client.call(UNDO, "change_id", drop, "dry_run", true).data().path("inserted").asInt())
+        .isEqualTo(2);
+    client.call(UNDO, "change_id", drop).data();
+    client.call(UNDO, "change_id", update).data();
+
+    assertThat(preview.has("not_undoable")).isFalse();
+    assertThat(preview.path("would_change").asInt()).isEqualTo(2);
+    assertThat(sandbox.stored("seats")).isEqualTo(stored);
+    assertThat(definition.get()).isEqualTo(defined);
+  }
+
+  @Test
+  void aTruncateIsUndoneWhetherAScriptOrTheApiMadeIt() {
+    McpClient client = sandbox.start("admin", "MCP_TOOLSETS", "api");
+
+    ObjectNode people = Json.object("collection-name", "people");
+    people.put("confirmation_token", client.token("truncateCollection", people));
+
+    String raw =
+        changeOf(
+            client.call(
+                "execute-operation", "operation", "truncateCollection", "arguments", people));
+    assertThat(sandbox.stored("people")).isEmpty();
+    client.call(UNDO, "change_id", raw).data();
+    String scripted =
+        changeOf(
+            client.confirmed(
+                "execute-transaction",
+                "command",
+                "function () { require('@arangodb').db.people.truncate(); }",
+                "write",
+                List.of("people")));
+    assertThat(sandbox.stored("people")).isEmpty();
+    client.call(UNDO, "change_id", scripted).data();
+
+    assertThat(sandbox.stored("people")).isEqualTo(original);
+  }
+
+  @Test
+  void aChangeIsNeverAppliedToAnotherCollectionOfTheSameName() {
+    McpClient client = sandbox.start("developer");
+    String change =
+        changeOf(client.confirmed("delete-document", inPeople("{document_key_or_id: 'a'}")));
+    sandbox.db().delete("/_api/collection/people").ok();
+    sandbox.collection("people");
+
+    assertThat(client.call(UNDO, "change_id", change).error("undo_conflict")).contains("another");
+    assertThat(sandbox.stored("people")).isEmpty();
   }
 
   @Test
@@ -262,32 +423,23 @@ class UndoToolsTest {
 
   @Test
   void aWriteThatCannotBeUndoneSaysSo() {
-    sandbox.collection("spare");
-    McpClient client = sandbox.start("developer");
-    sandbox
-        .db()
-        .post(
-            "/_api/document/people", inPeople("{_key: 'huge'}").put("text", "x".repeat(2_100_000)))
-        .ok();
-    McpClient stateless =
-        sandbox.start(
-            "developer", StateDatabase.create(sandbox).settings("MCP_STATE_PASSWORD", "wrong"));
+    sandbox.collection("spare", "{}", "{}");
+    McpClient client = sandbox.start("admin", "MCP_UNDO_MAX_DOCUMENTS", "1");
 
     assertThat(
             List.of(
                 client.confirmed(
                     "execute-aql-query", "aql_query", "INSERT {a: CALL('LENGTH', [])} INTO people"),
-                client.confirmed("delete-document", inPeople("{document_key_or_id: 'huge'}")),
-                stateless.call("create-document", inPeople("{document_data: {x: 1}}")),
-                sandbox.start("admin").confirmed("delete-collection", "collection_name", "spare")))
+                client.confirmed("delete-documents-bulk", inPeople("{filters: {age: 1}}")),
+                client.confirmed("delete-collection", "collection_name", "spare")))
         .allMatch(reply -> !reply.isError() && !reply.meta().has("change_id"))
         .extracting(reply -> reply.meta().path("not_undoable").asText())
         .satisfiesExactly(
             reason -> assertThat(reason).contains("user function"),
-            reason -> assertThat(reason).contains("2 MB"),
-            reason -> assertThat(reason).contains("could not be saved"),
-            reason -> assertThat(reason).contains("dropped"));
-    assertThat(sandbox.stored("people")).hasSize(4);
+            reason -> assertThat(reason).contains("more than 1 documents"),
+            reason -> assertThat(reason).contains("cannot keep"));
+    assertThat(sandbox.stored("people")).hasSize(1);
+    assertThat(client.call("list-changes").data().path("changes")).isEmpty();
   }
 
   @ParameterizedTest
@@ -305,21 +457,5 @@ class UndoToolsTest {
     assertThat(preview.data().path("not_undoable").asText()).contains(reason);
     assertThat(real.meta().path("not_undoable").asText()).contains(reason);
     assertThat(real.meta().has("change_id")).isFalse();
-  }
-
-  @Test
-  void recordsAreBoundedInNumberAndAge() {
-    McpClient client = sandbox.start("developer");
-    String oldest = setAge(client, 2);
-    String newest = oldest;
-    for (int i = 0; i < 200; i++) {
-      newest = setAge(client, i);
-    }
-    sandbox.sidecar().keepUp();
-
-    client.call(UNDO, "change_id", oldest).error("tool_error");
-    assertThat(client.call("list-changes", "limit", 200).data().path("changes")).hasSize(200);
-    sandbox.clock().advance(Duration.ofSeconds(3601));
-    assertThat(client.call(UNDO, "change_id", newest).error("tool_error")).contains("3600 seconds");
   }
 }

@@ -1,10 +1,9 @@
-package io.arangomcp.tools.files;
+package io.arangomcp.gate.tool;
 
-import io.arangomcp.gate.tool.Client;
 import java.util.OptionalLong;
 
 /** Counts rows and tells the client: of the first, then a few times a second, then of the last. */
-final class Progress {
+public final class Progress {
   private static final long PAUSE_NANOS = 250_000_000;
 
   private final Client client;
@@ -14,12 +13,12 @@ final class Progress {
   private long toldAt = System.nanoTime() - PAUSE_NANOS;
   private String subject = "";
 
-  Progress(Client client, OptionalLong total) {
+  public Progress(Client client, OptionalLong total) {
     this.client = client;
     this.total = total;
   }
 
-  void advance(long rows, String newSubject) {
+  public void advance(long rows, String newSubject) {
     done += rows;
     subject = newSubject;
     if (System.nanoTime() - toldAt >= PAUSE_NANOS) {
@@ -28,7 +27,7 @@ final class Progress {
   }
 
   /** MCP wants each figure to be greater than the last. */
-  void tell() {
+  public void tell() {
     if (done > told) {
       told = done;
       toldAt = System.nanoTime();

@@ -1,0 +1,103 @@
+package io.arangomcp.access.journal;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import io.arangomcp.access.write.DocumentChange;
+import io.arangomcp.access.write.SeenKeys;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The documents of a record, a chunk at a time and each once: with its first content before and its
+ * last after, where it was first written. Only those written more than once are held in memory, and
+ * of them only the id.
+ */
+public final class ChangedDocuments {
+  private static final class Repeated {
+    int firstChunk = -1;
+    int lastChunk;
+    @Nullable String lastRevision;
+    boolean editedBetween;
+  }
+
+  private final int chunks;
+  private final IntFunction<List<DocumentChange>> reader;
+  private final Map<String, Repeated> repeated = new HashMap<>();
+
+  ChangedDocuments(int chunks, boolean mayRepeat, IntFunction<List<DocumentChange>> reader) {
+    this.chunks = chunks;
+    this.reader = reader;
+    if (mayRepeat) {
+      findRepeated();
+    }
+  }
+
+  private void findRepeated() {
+    Map<String, SeenKeys> seen = new HashMap<>();
+    for (int number = 0; number < chunks; number++) {
+      for (DocumentChange each : reader.apply(number)) {
+        if (!seen.computeIfAbsent(each.collection(), _ -> new SeenKeys()).note(each)) {
+          repeated.computeIfAbsent(each.id(), _ -> new Repeated());
+        }
+      }
+    }
+    for (int number = 0; number < chunks && !repeated.isEmpty(); number++) {
+      for (DocumentChange each : reader.apply(number)) {
+        Repeated writes = repeated.get(each.id());
+        if (writes != null) {
+          writes.editedBetween |=
+              writes.firstChunk >= 0 && !Objects.equals(writes.lastRevision, each.oldRevision());
+          writes.firstChunk = writes.firstChunk < 0 ? number : writes.firstChunk;
+          writes.lastChunk = number;
+          writes.lastRevision = each.revision();
+        }
+      }
+    }
+  }
+
+  int chunks() {
+    return chunks;
+  }
+
+  List<DocumentChange> chunk(int number) {
+    Map<String, DocumentChange> net = new LinkedHashMap<>();
+    Set<Integer> later = new TreeSet<>();
+    for (DocumentChange each : reader.apply(number)) {
+      Repeated writes = repeated.get(each.id());
+      if (writes == null || writes.firstChunk == number) {
+        net.merge(each.id(), each, DocumentChange::then);
+        later.add(writes == null ? number : writes.lastChunk);
+      }
+    }
+    later.remove(number);
+    for (int other : later) {
+      reader
+          .apply(other)
+          .forEach(each -> net.computeIfPresent(each.id(), (_, first) -> first.then(each)));
+    }
+    return net.values().stream()
+        .filter(each -> each.oldRevision() != null || each.revision() != null)
+        .toList();
+  }
+
+  /** Whether someone else wrote the document between two of the record's own writes. */
+  boolean wasEditedBetween(DocumentChange change) {
+    Repeated writes = repeated.get(change.id());
+    return writes != null && writes.editedBetween;
+  }
+
+  static Collection<List<DocumentChange>> byCollection(List<DocumentChange> documents) {
+    return documents.stream()
+        .collect(groupingBy(DocumentChange::collection, LinkedHashMap::new, Collectors.toList()))
+        .values();
+  }
+}
