@@ -12,7 +12,6 @@ import io.arangomcp.access.rules.Rights;
 import io.arangomcp.arango.Reply;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
-import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
 import io.arangomcp.gate.approval.Concern;
 import io.arangomcp.gate.arguments.Parameter;
@@ -43,8 +42,7 @@ import java.util.stream.Stream;
 record RawOperation(Route route, Described described) {
   private static final String TRUNCATE = "truncateCollection";
   private static final String IMPORT = "importData";
-
-  /** Not the graph's deletes, which remove edges too and do not say how many. */
+  private static final List<String> DELETING_IN_GRAPH = List.of("deleteVertex", "deleteEdge");
   private static final List<String> WRITING_ONE_IN_GRAPH =
       List.of("createVertex", "updateVertex", "replaceVertex", "updateEdge", "replaceEdge");
 
@@ -58,7 +56,9 @@ record RawOperation(Route route, Described described) {
     if (!route.serverWide()) {
       tool.takes(SharedArgument.DATABASE_NAME);
     }
-    if (route.id().equals(TRUNCATE) || WRITING_ONE_IN_GRAPH.contains(route.id())) {
+    if (route.id().equals(TRUNCATE)
+        || WRITING_ONE_IN_GRAPH.contains(route.id())
+        || DELETING_IN_GRAPH.contains(route.id())) {
       tool.takes(SharedArgument.DRY_RUN, SharedArgument.MAX_CHANGES);
     }
     if (route.confirmation().contains("always")) {
@@ -198,6 +198,12 @@ record RawOperation(Route route, Described described) {
     if (route.id().equals(TRUNCATE)) {
       return truncate(database, request);
     }
+    if (route.id().equals(IMPORT)) {
+      return RawImport.run(database, arguments);
+    }
+    if (DELETING_IN_GRAPH.contains(route.id())) {
+      return RawGraphDelete.run(database, request);
+    }
     if (WRITING_ONE_IN_GRAPH.contains(route.id())) {
       return database.write(
           locksInGraph(database.rights(), request), scope -> scope.writeInGraph(request));
@@ -206,14 +212,6 @@ record RawOperation(Route route, Described described) {
         isHarmless()
             ? body(database.server().fetch(request).orThrow())
             : database.administer(request);
-    if (route.id().equals(IMPORT) && answer.path("errors").asLong() > 0) {
-      Failure partial =
-          new Failure(
-              FailureCode.PARTIAL_FAILURE,
-              "ArangoDB refused %s of the documents. The others were written."
-                  .formatted(answer.path("errors")));
-      throw partial.with("result", answer);
-    }
     return answer.isObject() ? answer : Json.objectWithoutNulls("result", answer);
   }
 

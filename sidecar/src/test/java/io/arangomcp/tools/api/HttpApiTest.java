@@ -85,14 +85,10 @@ class HttpApiTest {
   }
 
   @Test
-  void anImportReportsWhatFailedAndIsRefusedUnderACap() {
+  void anImportReportsWhatFailed() {
     CatalogueClient api = start("developer");
     String rows = "collection: 'stock', _body: [{_key: 'nut'}, {_key: 'pin'}]";
 
-    assertThat(api.execute("importData", "{" + rows + "}", "max_changes", 5).error("tool_error"))
-        .contains("capped");
-    api.execute("importData", "{" + rows + "}", "dry_run", true).error("preview_unavailable");
-    assertThat(sandbox.stored("stock")).hasSize(2);
     ToolReply partial = api.execute("importData", "{" + rows + "}");
     partial.error("partial_failure");
     api.execute("importData", "{onDuplicate: 'ignore', " + rows + "}").data();

@@ -1,15 +1,21 @@
 package io.arangomcp.tools.api;
 
 import static io.arangomcp.testing.CatalogueClient.withApi;
+import static io.arangomcp.testing.TestJson.each;
 import static io.arangomcp.testing.TestJson.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Json;
+import io.arangomcp.testing.Await;
 import io.arangomcp.testing.CatalogueClient;
+import io.arangomcp.testing.RulesFixture;
 import io.arangomcp.testing.Sandbox;
+import io.arangomcp.testing.StdioClient;
 import io.arangomcp.testing.ToolReply;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -90,14 +96,125 @@ class RawGraphWritesTest {
     assertThat(sandbox.stored("fits").findValuesAsText("_to")).containsExactly("parts/bolt");
   }
 
+  private void graph(String name, String edges, String from, String to) {
+    sandbox
+        .db()
+        .post(
+            "/_api/gharial",
+            json(
+                "{name: '%s', edgeDefinitions: [{collection: '%s', from: ['%s'], to: ['%s']}]}"
+                    .formatted(name, edges, from, to)))
+        .ok();
+  }
+
   @Test
-  void aDeleteThatTakesEdgesAlongSaysThatItHasNoPreviewAndNoUndo() {
-    String nut = "{" + PART + ", vertex: 'nut'}";
+  void aVertexGoesWithItsEdgesInEveryGraphAndAllComeBack() {
+    sandbox.collection("firms", "{_key: 'acme'}");
+    sandbox.edgeCollection(
+        "sells",
+        "{_key: 'a', _from: 'firms/acme', _to: 'parts/nut'}",
+        "{_key: 'b', _from: 'firms/acme', _to: 'parts/bolt'}");
+    sandbox.edgeCollection("loose", "{_from: 'firms/acme', _to: 'parts/nut'}");
+    graph("trade", "sells", "firms", "parts");
+    List<JsonNode> before = List.of(sandbox.stored("sells"), Json.array(stored()));
+    String nut = PART + ", vertex: 'nut'";
 
-    api.execute("deleteVertex", nut, "dry_run", true).error("preview_unavailable");
-    assertThat(sandbox.stored("parts")).hasSize(2);
+    JsonNode preview = api.execute("deleteVertex", "{" + nut + "}", "dry_run", true).data();
+    api.confirmed("deleteVertex", "{" + nut + ", max_changes: 2}").error("max_changes_exceeded");
+    assertThat(List.of(sandbox.stored("sells"), Json.array(stored()))).isEqualTo(before);
+    ToolReply real = api.confirmed("deleteVertex", "{" + nut + ", max_changes: 3}");
 
-    assertThat(api.confirmed("deleteVertex", nut).meta().has("not_undoable")).isTrue();
+    assertThat(each(preview.path("sample"), "id"))
+        .containsExactly("parts/nut", "fits/e", "sells/a");
+    assertThat(real.data()).isEqualTo(json("{error: false, code: 202, removed: true}"));
     assertThat(sandbox.stored("fits")).isEmpty();
+    assertThat(each(sandbox.stored("sells"), "_key")).containsExactly("b");
+    assertThat(sandbox.stored("loose")).hasSize(1);
+    api.client().call("undo-change", "change_id", real.meta().path("change_id")).data();
+    assertThat(List.of(sandbox.stored("sells"), Json.array(stored()))).isEqualTo(before);
+  }
+
+  @Test
+  void anApprovalIsVoidOnceAnotherEdgeWouldGo() {
+    StdioClient client =
+        sandbox.start(
+            "admin",
+            withApi(sandbox, "MCP_CONFIRMATION_MODE", "client", "MCP_PREVIEW_SECONDS", "60"));
+    client.initialize("2025-06-18", json("{elicitation: {}}"));
+    CompletableFuture<ToolReply> reply =
+        client.callLater(
+            "execute-operation",
+            Json.object(
+                "operation", "deleteVertex", "arguments", json("{" + PART + ", vertex: 'nut'}")));
+    JsonNode question = client.nextMessage();
+
+    sandbox.db().delete("/_api/document/fits/e").ok();
+    sandbox.db().post("/_api/document/fits", json("{_from: 'parts/bolt', _to: 'parts/nut'}")).ok();
+    client.send(
+        Json.object(
+            "jsonrpc",
+            "2.0",
+            "id",
+            question.get("id"),
+            "result",
+            json("{action: 'accept', content: {approve: true}}")));
+
+    assertThat(question.at("/params/message").asText()).contains("parts/nut", "fits/e");
+    Await.result(reply).error("confirmation_stale");
+    assertThat(sandbox.stored("parts")).hasSize(2);
+    assertThat(sandbox.stored("fits")).hasSize(1);
+  }
+
+  @Test
+  void anEdgeGoesWithTheEdgesThatEndAtItAndAllComeBack() {
+    sandbox.edgeCollection("notes", "{_key: 'n', _from: 'parts/nut', _to: 'fits/e'}");
+    graph("remarks", "notes", "parts", "fits");
+    List<JsonNode> before = stored();
+
+    JsonNode preview = api.execute("deleteEdge", "{" + FIT + "}", "dry_run", true).data();
+    ToolReply real = api.confirmed("deleteEdge", "{" + FIT + "}");
+
+    assertThat(each(preview.path("sample"), "id")).containsExactly("fits/e", "notes/n");
+    assertThat(sandbox.stored("notes")).isEmpty();
+    api.client().call("undo-change", "change_id", real.meta().path("change_id")).data();
+    assertThat(stored()).isEqualTo(before);
+    assertThat(sandbox.stored("notes")).hasSize(1);
+  }
+
+  @Test
+  void anEdgeStaysIfEdgesAtItCouldBeHidden() {
+    sandbox.edgeCollection("payroll", "{_from: 'parts/nut', _to: 'fits/e'}");
+    graph("pay", "payroll", "parts", "fits");
+    CatalogueClient narrowed =
+        new CatalogueClient(
+            new RulesFixture(sandbox).start("admin", RulesFixture.HIDE_PAYROLL, withApi(sandbox)));
+
+    assertThat(narrowed.confirmed("deleteEdge", "{" + FIT + "}").error("access_denied"))
+        .doesNotContain("payroll");
+    assertThat(sandbox.stored("fits")).hasSize(1);
+    assertThat(sandbox.stored("payroll")).hasSize(1);
+  }
+
+  @Test
+  void aDeleteAnswersAndRefusesAsArangosRouteDoes() {
+    sandbox.collection("firms", "{_key: 'acme'}");
+
+    api.confirmed("deleteVertex", "{" + PART + ", vertex: 'none'}").error("1202");
+    api.confirmed("deleteVertex", "{graph: 'none', collection: 'parts', vertex: 'nut'}")
+        .error("1924");
+    api.confirmed("deleteEdge", "{graph: 'machine', collection: 'parts', edge: 'nut'}")
+        .error("1930");
+    assertThat(
+            api.confirmed("deleteVertex", "{graph: 'machine', collection: 'firms', vertex: 'acme'}")
+                .isError())
+        .isTrue();
+    JsonNode answer =
+        api.confirmed(
+                "deleteVertex", "{" + PART + ", vertex: 'nut', returnOld: true, waitForSync: true}")
+            .data();
+
+    assertThat(sandbox.stored("firms")).hasSize(1);
+    assertThat(answer.path("code").asInt()).isEqualTo(200);
+    assertThat(answer.at("/old/size").asInt()).isEqualTo(5);
   }
 }
