@@ -55,14 +55,14 @@ public final class CollectionSchemas {
               .runs((call, candidate) -> validate(call.database(), candidate)),
           Tool.named("set-collection-schema", Change.class)
               .purpose(
-                  "Set, change or remove the JSON Schema that a collection's documents must meet. Stored documents are not checked.")
+                  "Set, change or remove the JSON Schema that a collection's documents must meet. Stored documents stay as they are; dry_run counts and shows those that would fail.")
               .policy(
                   Category.MAINTENANCE,
                   Effect.ADMIN,
                   Risk.HIGH,
                   Reach.COLLECTION,
                   LimitClass.STANDARD)
-              .takes(SharedArgument.DATABASE_NAME)
+              .takes(SharedArgument.DATABASE_NAME, SharedArgument.DRY_RUN)
               .checks(
                   (call, change) -> SchemaRule.requireEnforceable(change.schema(), call.deadline()))
               .confirmed(Concern.lasting("it changes which documents every client may write"))
@@ -82,6 +82,10 @@ public final class CollectionSchemas {
 
   private static JsonNode set(Database database, Change change) {
     CollectionName name = change.collectionName();
+    if (database.writer().isRehearsing()) {
+      database.writer().showInPreview(SchemaTrial.of(database, name, change.schema()));
+      return Json.object();
+    }
     ObjectNode schema = property(change.schema(), change.level(), change.message());
     Request request =
         Request.put("_api", "collection", name, "properties").body(Json.object("schema", schema));
