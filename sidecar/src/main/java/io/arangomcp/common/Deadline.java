@@ -5,6 +5,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How long a call may still wait. Every blocking step of a call goes through {@link #await}, which
@@ -12,10 +14,16 @@ import java.util.concurrent.TimeoutException;
  */
 public final class Deadline {
   private final Duration limit;
-  private final long endNanos;
   private final Cancellation cancellation;
+  private final @Nullable Deadline outer;
+  private volatile long endNanos;
 
   public Deadline(Duration limit, Cancellation cancellation) {
+    this(limit, cancellation, null);
+  }
+
+  private Deadline(Duration limit, Cancellation cancellation, @Nullable Deadline outer) {
+    this.outer = outer;
     this.limit = limit;
     this.endNanos = System.nanoTime() + limit.toNanos();
     this.cancellation = cancellation;
@@ -28,7 +36,21 @@ public final class Deadline {
 
   /** This deadline, or an earlier one that is cancelled with it. */
   public Deadline atMost(Duration shorter) {
-    return shorter.compareTo(remaining()) < 0 ? new Deadline(shorter, cancellation) : this;
+    return shorter.compareTo(remaining()) < 0 ? new Deadline(shorter, cancellation, this) : this;
+  }
+
+  /**
+   * Waits within the limit of the whole call, while the shorter ones that {@link #atMost} set stand
+   * still.
+   */
+  public <T> T stoppedDuring(Function<Deadline, T> wait) {
+    if (outer == null) {
+      return wait.apply(this);
+    }
+    long left = remaining().toNanos();
+    T result = outer.stoppedDuring(wait);
+    endNanos = System.nanoTime() + Math.min(left, outer.remaining().toNanos());
+    return result;
   }
 
   public Duration remaining() {

@@ -29,7 +29,6 @@ public final class Operations {
   /** Below every limit class's response size, so that a result too large is never committed. */
   private static final int MAX_RESULT_BYTES = 1_000_000;
 
-  /** Long enough for a worker to start. */
   private static final Duration NAMING_TIME = Duration.ofSeconds(20);
 
   /** A script puts this in its error's {@code details} when another attempt would fail alike. */

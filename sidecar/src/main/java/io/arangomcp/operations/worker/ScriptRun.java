@@ -25,10 +25,10 @@ final class ScriptRun implements AutoCloseable {
   private int calls;
   private boolean closed;
 
-  /** The limit starts once a worker is free. */
+  /** The wait for a worker counts against neither this limit nor a preview's, only the call's. */
   ScriptRun(WorkerPool.Group group, Deadline call, Duration limit, int mostCalls) {
     this.group = group;
-    this.worker = group.take(call);
+    this.worker = call.stoppedDuring(group::take);
     this.deadline = call.atMost(limit);
     this.mostCalls = mostCalls;
   }
