@@ -27,14 +27,15 @@ process.on('exit', () => {
 process.on('SIGINT', () => process.exit(1));
 await once(upstream.stdout, 'data');
 
-/** The shipped launcher with the whole gate on; only the rate limit is raised. */
+/** The shipped launcher with the whole gate on; only the rate limit and the size of a reply are raised. */
 function ours(name, settings, connection) {
   const file = join(folder, `${name}.json`);
   writeFileSync(file, JSON.stringify({
     name: `arangodb-mcp, ${name}`, command: [here('../../bin/arangodb-mcp')], cwd: folder, ...connection,
     env: {
       JAVA_HOME: process.env.JAVA_HOME, JAVA_OPTS: process.env.JAVA_OPTS, ARANGO_URL: 'http://127.0.0.1:22529', MCP_PROFILE: 'developer',
-      MCP_ACTOR_RATE_LIMIT_PER_MINUTE: '1000000', MCP_ACTOR_RATE_LIMIT_BURST: '100000', MCP_REPLY_BYTES: '2000000', ...settings,
+      MCP_ACTOR_RATE_LIMIT_PER_MINUTE: '1000000', MCP_ACTOR_RATE_LIMIT_BURST: '100000', MCP_REPLY_BYTES: '2000000',
+      MCP_STATE_DIR: join(folder, 'state'), ...settings,
     },
     workloads: { '*': { tool: 'execute-aql-query', arguments: { aql_query: 'FOR d IN docs LIMIT $ROWS RETURN d' } } },
   }));

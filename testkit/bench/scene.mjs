@@ -22,6 +22,7 @@ export async function arango(simulator, method, path, body) {
     method, headers: { authorization: basic('root', ROOT_PASSWORD) }, body: JSON.stringify(body),
   });
   if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+  return response.json();
 }
 
 /** A new database of so many collections, with 20 documents each. */
@@ -60,11 +61,28 @@ export function onStdio(simulator, settings) {
   const exited = once(server, 'exit');
   const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
   let id = 0;
+  const send = (message) => server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  async function response() {
+    for (;;) {
+      const { done, value } = await lines.next();
+      if (done || !value.trimStart().startsWith('{')) throw new Error(`The server ended. ${value ?? ''}`);
+      const message = JSON.parse(value);
+      if (!message.method) return message;
+      if (message.method === 'elicitation/create') send({ id: message.id, result: { action: 'accept', content: { approve: true } } });
+    }
+  }
   return {
     pid: server.pid,
+    /** Opens the session as a client whose user approves every call. */
+    async approveAll() {
+      const params = { protocolVersion: '2025-11-25', capabilities: { elicitation: {} }, clientInfo: { name: 'bench', version: '1' } };
+      send({ id: ++id, method: 'initialize', params });
+      await response();
+      send({ method: 'notifications/initialized' });
+    },
     async call(name, args = {}) {
       server.stdin.write(`${toolCall(++id, name, args)}\n`);
-      return envelope(JSON.parse((await lines.next()).value));
+      return envelope(await response());
     },
     stop() {
       server.stdin.end();

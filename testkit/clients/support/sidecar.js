@@ -1,18 +1,29 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { ROOT_PASSWORD } from './simulator.js';
 
 export const LAUNCHER = fileURLToPath(new URL('../../../bin/arangodb-mcp', import.meta.url));
 
+const scratch = mkdtempSync(join(tmpdir(), 'arangodb-mcp-state-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+/** A new folder, which goes when this process ends. */
+export const temporaryFolder = () => mkdtempSync(join(scratch, 'sidecar-'));
+
 /**
- * The variables of a sidecar on the simulator's sample database.
+ * The variables of a sidecar on the simulator's sample database, with a journal that is not the developer's own.
  * @param {{url: string}} simulator
  */
 export function variablesFor(simulator) {
   const { PATH = '', JAVA_HOME = '' } = process.env;
-  return { PATH, JAVA_HOME, ARANGO_URL: simulator.url, ARANGO_DB: 'platform', ARANGO_PASSWORD: ROOT_PASSWORD };
+  return {
+    PATH, JAVA_HOME, ARANGO_URL: simulator.url, ARANGO_DB: 'platform', ARANGO_PASSWORD: ROOT_PASSWORD, MCP_STATE_DIR: temporaryFolder(),
+  };
 }
 
 /**
