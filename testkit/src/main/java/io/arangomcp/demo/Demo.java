@@ -4,10 +4,15 @@ import io.arangomcp.simulator.Simulator;
 import io.arangomcp.testkit.ArangoHttp;
 import io.arangomcp.testkit.SampleData;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 
 /** Starts the simulator with its sample, installs the Foxx service, and shows the tour. */
 public final class Demo {
@@ -36,7 +41,9 @@ public final class Demo {
                   "ARANGO_USERNAME",
                   "root",
                   "ARANGO_PASSWORD",
-                  PASSWORD));
+                  PASSWORD,
+                  "MCP_STATE_DIR",
+                  temporaryFolder().toString()));
       System.out.println(
           "A simulated ArangoDB at "
               + simulator.url()
@@ -58,5 +65,20 @@ public final class Demo {
       }
     }
     System.exit(0);
+  }
+
+  /** Keeps the tour's changes out of the user's own journal. */
+  private static Path temporaryFolder() throws IOException {
+    Path folder = Files.createTempDirectory("arangodb-mcp-demo");
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(folder)));
+    return folder;
+  }
+
+  private static void remove(Path folder) {
+    try (Stream<Path> files = Files.walk(folder)) {
+      files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }
