@@ -339,6 +339,13 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
     return Stream.concat(Stream.of(first), Stream.of(settings)).toArray(String[]::new);
   }
 
+  /** Variables that name no state folder must not lead to the developer's own journal. */
+  private Map<String, String> awayFromHome(Map<String, String> variables) {
+    Map<String, String> away = new HashMap<>(variables);
+    away.putIfAbsent("XDG_STATE_HOME", stateFolder.toString());
+    return away;
+  }
+
   /** Runs a command that ends by itself, in this JVM. */
   public CommandResult run(Map<String, String> variables, String... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -346,7 +353,7 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
     int status =
         Main.run(
             new Environment(
-                variables,
+                awayFromHome(variables),
                 directory,
                 InputStream.nullInputStream(),
                 new PrintStream(out, true, UTF_8),
@@ -379,7 +386,7 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
             .directory(directory.toFile())
             .redirectError(Redirect.appendTo(directory.resolve("stderr.log").toFile()));
     builder.environment().clear();
-    builder.environment().putAll(variables);
+    builder.environment().putAll(awayFromHome(variables));
     try {
       Process process = builder.start();
       closing(() -> process.destroyForcibly().waitFor());
