@@ -12,6 +12,8 @@ RUN /source/packaging/image-root /archive.tar.gz /opt/arangodb-mcp
 
 FROM debian:trixie-slim
 COPY --from=root /opt/arangodb-mcp /opt/arangodb-mcp
+# A new volume that is mounted here takes this folder's owner and mode.
+RUN install -d -o 10000 -g 10000 -m 700 /var/lib/arangodb-mcp
 # The name that `init` prints.
 ARG IMAGE=arangodb-mcp
 # The heap leaves room for the JavaScript workers, which are processes of their own. The launcher caps it.
@@ -19,7 +21,9 @@ ENV ARANGODB_MCP_IMAGE=$IMAGE \
     JAVA_HOME=/opt/arangodb-mcp/runtime \
     JAVA_OPTS="-XX:MaxRAMPercentage=35 -XX:+ExitOnOutOfMemoryError" \
     PATH=/opt/arangodb-mcp/bin:$PATH
-# Nothing but /tmp is written, so the root file system can be read-only.
+# Makes /var/lib/arangodb-mcp the default of MCP_STATE_DIR, which `init` would take for the user's own choice.
+ENV XDG_STATE_HOME=/var/lib
+# Nothing but that folder and /tmp is written, so the root file system can be read-only.
 USER 10000:10000
 EXPOSE 8000
 ENTRYPOINT ["/opt/arangodb-mcp/bin/arangodb-mcp"]

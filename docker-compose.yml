@@ -53,6 +53,8 @@ services:
     build: .
     pull_policy: build
     command: [provision, --wait=60]
+    # `doctor --self-test` runs here, and loads SQLite's library from its temporary state folder.
+    tmpfs: ["/tmp:exec"]
     environment:
       <<: [*database, *account]
       ARANGO_ADMIN_PASSWORD: *root-password
@@ -83,6 +85,7 @@ services:
       MCP_POLICY_FILE: ${MCP_POLICY_FILE:+/etc/arangodb-mcp/rules.yaml}
       MCP_TRANSACTIONS_DIR: *transactions-dir
       MCP_TEMPLATES_DIR: ${MCP_TEMPLATES_DIR:+/etc/arangodb-mcp/templates}
+      MCP_STATE_DIR: /var/lib/arangodb-mcp
       MCP_TOOLSETS:
       MCP_DENIED_TOOLS:
       MCP_DENIED_CATEGORIES:
@@ -92,6 +95,8 @@ services:
       MCP_APPROVAL_SECONDS:
       MCP_MAX_CHANGES:
       MCP_UNDO_LIFETIME_SECONDS:
+      MCP_UNDO_MAX_DOCUMENTS:
+      MCP_JOURNAL_MB:
       MCP_CONSOLE_URL: ${MCP_CONSOLE_URL:-http://127.0.0.1:${MCP_HTTP_PORT:-8000}/console}
       MCP_CONSOLE_SECRET:
       MCP_CONSOLE_OIDC_ISSUER:
@@ -107,7 +112,7 @@ services:
       EMBEDDING_MODEL:
       LOG_LEVEL:
       LOG_FORMAT:
-    volumes: [*rules, *transactions, *templates]
+    volumes: [*rules, *transactions, *templates, "state:/var/lib/arangodb-mcp"]
     ports: ["127.0.0.1:${MCP_HTTP_PORT:-8000}:8000"]
     healthcheck:
       test: [CMD, /opt/arangodb-mcp/bin/ready]
@@ -122,3 +127,4 @@ services:
 volumes:
   data:
   apps:
+  state:

@@ -114,7 +114,7 @@ policy:
   approvalSeconds: 300
   confirmationSecretEnabled: false
   maxChanges: 0 # The most documents that one write may change; 0 sets no ceiling.
-  undoLifetimeSeconds: 3600 # 0 keeps no earlier documents.
+  undoLifetimeSeconds: 604800 # 7 days. 0 keeps no earlier documents.
   resultContract: v3
   enableJsTransactions: false
   jsTransactionRuntime: sidecar # The sandbox. Or server: inside ArangoDB 3.12, with no sandbox.
@@ -153,11 +153,16 @@ templates:
   files: {}
   existingConfigMap: ""
 
-# The database through which sidecars share confirmations, transactions, cursors and undo records.
+# Where the journal of changes and spent confirmations are kept.
 state:
+  # In a database, through which sidecars also share transactions and cursors.
   enabled: false
   database: mcp_state
   username: mcp_state
+  # Otherwise in a folder. An emptyDir outlives a restart of the container, but not the pod.
+  folder:
+    existingClaim: "" # A PersistentVolumeClaim in place of the emptyDir. It must not be NFS, or mounted noexec.
+    sizeLimit: 3Gi # Of the emptyDir; a pod that passes it is evicted. Keep it well above MCP_JOURNAL_MB (1024).
 
 embedding:
   enabled: false

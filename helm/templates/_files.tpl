@@ -72,6 +72,11 @@ templates:
 {{/* Beside ArangoDB, a missing Secret or ConfigMap must stop only the sidecar. */}}
 {{- define "mcp.sidecarVolumes" -}}
 {{ include "mcp.volumes" (list (include "mcp.sidecarFiles" .) (ne .Values.mode "standalone")) }}
+{{- if .Values.state.folder.existingClaim }}
+- {name: arangodb-mcp-state, persistentVolumeClaim: {claimName: {{ quote .Values.state.folder.existingClaim }}}}
+{{- else if not .Values.state.enabled }}
+- {name: arangodb-mcp-state, emptyDir: {sizeLimit: {{ quote .Values.state.folder.sizeLimit }}}}
+{{- end }}
 {{- range .Values.extraVolumes }}
 - {{ toJson . }}
 {{- end }}

@@ -29,6 +29,9 @@ env:
   {{- end }}
 volumeMounts:
   {{- include "mcp.sidecarFiles" . | include "mcp.mounts" | nindent 2 }}
+  {{- if not .Values.state.enabled }}
+  - {name: arangodb-mcp-state, mountPath: /var/lib/arangodb-mcp}
+  {{- end }}
   {{- range .Values.extraVolumeMounts }}
   - {{ toJson . }}
   {{- end }}

@@ -82,6 +82,9 @@ MCP_STATE_USERNAME: {{ .Values.state.username | quote }}
 ARANGO_HOSTS: http://127.0.0.1:{{ ternary 8530 8529 (eq .Values.mode "operator") }}
 {{- end }}
 {{ include "mcp.accounts" . }}
+{{- if not .Values.state.enabled }}
+MCP_STATE_DIR: /var/lib/arangodb-mcp
+{{- end }}
 MCP_TRANSPORT: streamable-http
 MCP_HOST: 0.0.0.0
 MCP_PORT: {{ .Values.service.targetPort }}

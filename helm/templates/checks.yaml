@@ -6,6 +6,9 @@
 {{- if and .Values.state.enabled (or (has .Values.state.database $databases) (eq .Values.state.username .Values.arango.username)) }}
 {{- fail "state.database and state.username must be used for nothing else." }}
 {{- end }}
+{{- if and .Values.state.enabled .Values.state.folder.existingClaim }}
+{{- fail "With state.enabled the journal is in the database, so state.folder.existingClaim would not be used." }}
+{{- end }}
 {{- if and .Values.setup.enabled (has "_system" $databases) (has .Values.policy.profile (list "developer" "rag")) (ne .Values.auth.mode "database") }}
 {{- fail "Writing to _system would make the sidecar's user an administrator. Name another database in arango.database." }}
 {{- end }}

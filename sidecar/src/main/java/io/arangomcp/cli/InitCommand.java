@@ -10,6 +10,7 @@ import io.arangomcp.config.PortableSettings;
 import io.arangomcp.config.ServerSettings;
 import io.arangomcp.config.Settings;
 import io.arangomcp.config.SettingsException;
+import io.arangomcp.config.StateSettings;
 import io.arangomcp.gate.policy.Effect;
 import io.arangomcp.gate.policy.Profile;
 import java.nio.file.Path;
@@ -175,6 +176,11 @@ final class InitCommand implements Runnable {
       String inside = "/mnt/" + variable;
       arguments.addAll(List.of("-v", paths.get(variable) + ":" + inside));
       variables.put(variable, inside);
+    }
+    if (!paths.containsKey(StateSettings.FOLDER.name())) {
+      // The image's own state folder. A volume with a name outlives --rm, and so does the journal.
+      variables.remove(StateSettings.FOLDER.name());
+      arguments.addAll(List.of("-v", "arangodb-mcp-state:/var/lib/arangodb-mcp"));
     }
     // By name only, which keeps the values out of the process list.
     variables.keySet().forEach(variable -> arguments.addAll(List.of("-e", variable)));

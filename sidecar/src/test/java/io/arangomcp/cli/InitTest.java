@@ -137,6 +137,7 @@ class InitTest {
     assertThat(Json.strings(server.path("args")))
         .startsWith("run", "-i", "--rm")
         .containsSequence("-e", "ARANGO_PASSWORD")
+        .containsSequence("-v", "arangodb-mcp-state:/var/lib/arangodb-mcp")
         .endsWith("arangodb-mcp:1")
         .noneMatch(argument -> argument.contains("hidden"));
     assertThat(server.at("/env/ARANGO_HOSTS").asText())

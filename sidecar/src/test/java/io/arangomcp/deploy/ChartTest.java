@@ -52,6 +52,7 @@ class ChartTest {
           secrets.existingSecret=one,setup.adminSecret=one           | own Secret
           secrets.create.enabled=true                                | secrets.create.arangoPassword
           state.enabled=true,state.username=mcp                      | used for nothing else
+          state.enabled=true,state.folder.existingClaim=journal      | would not be used
           image.digest=latest                                        | /image/digest
           """)
   void unsafeValuesAreRefused(String values, String cause) {
@@ -68,6 +69,35 @@ class ChartTest {
     assertThat(release.all("Secret")).isEmpty();
     assertThat(release.pod("Deployment").at("/containers/0/image").asText())
         .endsWith(":" + Product.VERSION);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          mode=standalone                    | {emptyDir: {sizeLimit: '3Gi'}}
+          mode=sidecar                       | {emptyDir: {sizeLimit: '3Gi'}}
+          mode=operator                      | {emptyDir: {sizeLimit: '3Gi'}}
+          state.folder.existingClaim=journal | {persistentVolumeClaim: {claimName: 'journal'}}
+          """)
+  void withoutAStateDatabaseTheJournalHasAWritableVolume(String values, String source) {
+    JsonNode objects = Json.array(Release.of("", values).objects());
+    JsonNode pod =
+        objects.findParents("volumes").stream()
+            .filter(each -> each.findValuesAsText("name").contains("MCP_STATE_DIR"))
+            .findFirst()
+            .orElseThrow();
+    JsonNode sidecar =
+        named(pod.path(pod.has("sidecars") ? "sidecars" : "containers"), "arangodb-mcp");
+    JsonNode mount = named(sidecar.path("volumeMounts"), "arangodb-mcp-state");
+
+    assertThat(mount.path("mountPath"))
+        .isEqualTo(named(sidecar.path("env"), "MCP_STATE_DIR").path("value"));
+    assertThat(mount.has("readOnly")).isFalse();
+    assertThat(named(pod.path("volumes"), "arangodb-mcp-state").properties())
+        .containsAll(TestJson.json(source).properties());
   }
 
   @Test

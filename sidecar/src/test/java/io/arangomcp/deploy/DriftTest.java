@@ -319,6 +319,38 @@ class DriftTest {
   }
 
   @Test
+  void underComposeAChangeCanBeUndoneByTheNextContainer() throws IOException {
+    List<String> lines = new ArrayList<>(COMPOSE_SECRETS);
+    lines.add("MCP_PROFILE=developer");
+    JsonNode services = Json.parse(composeConfig(lines).ok()).path("services");
+    node.complete(service(services.path("provision")));
+    ArangoHttp app = root.database("app");
+    app.post("/_api/collection", Map.of("name", "things")).ok();
+    app.query("INSERT {_key: 'a', n: 1} INTO things");
+    Node.Container sidecar = service(services.path("mcp"));
+
+    JsonNode change =
+        at(node.serve(sidecar))
+            .client()
+            .call(
+                "update-document",
+                "collection_name",
+                "things",
+                "document_data",
+                Map.of("_key", "a", "n", 2))
+            .meta();
+    at(node.serve(sidecar))
+        .client()
+        .call("undo-change", "change_id", change.path("change_id"))
+        .data();
+
+    assertThat(app.query("FOR t IN things RETURN t.n").toString()).isEqualTo("[1]");
+    // A volume's name stands in for its folder.
+    assertThat(sandbox.directory().resolve("state/state.db")).exists();
+    assertThat(sandbox.processLog()).doesNotContain("restricted method");
+  }
+
+  @Test
   void composeWithRulesTemplatesAndTheConsole() throws IOException {
     Path rules =
         Files.writeString(

@@ -27,6 +27,7 @@ import java.util.regex.Pattern;
  */
 final class Node {
   private static final String FILES = "/etc/arangodb-mcp/";
+  private static final String STATE = "/var/lib/arangodb-mcp";
   private static final Pattern LISTENING =
       Pattern.compile("Listening on \\w+://127\\.0\\.0\\.1:(\\d+)/");
 
@@ -81,7 +82,11 @@ final class Node {
         variables.put(
             variable.path("name").asText(),
             reference.isMissingNode()
-                ? variable.path("value").textValue().replace(FILES, root + FILES)
+                ? variable
+                    .path("value")
+                    .textValue()
+                    .replace(FILES, root + FILES)
+                    .replace(STATE, root + STATE)
                 : read(
                     "secret/" + reference.path("name").asText(), reference.path("key").asText()));
       }
@@ -149,7 +154,7 @@ final class Node {
             container.arguments().toArray(String[]::new));
     Await.until("the sidecar listens", () -> !process.isAlive() || ports().size() > earlier);
     assertThat(process.isAlive()).as(sandbox.processLog()).isTrue();
-    assertThat(sandbox.processLog()).doesNotContain("is not a setting");
+    assertThat(sandbox.processLog()).doesNotContain("is not a setting", "cannot be written to");
     return ports().getLast();
   }
 
