@@ -275,6 +275,10 @@ class FoxxCommandTest {
     write("shop/.env", "ARANGO_ROOT_PASSWORD=planted");
     write("shop/lib/.env.live", "ARANGO_ROOT_PASSWORD=planted too");
     write("shop/settings", "OPENAI_API_KEY_FILE=shop/key\nARANGO_CONNECTIONS_FILE=shop/c.json");
+    for (ClientApp client : ClientApp.values()) {
+      String named = client.file.replaceFirst("(?:~/)?(\\S+\\.json).*", "$1");
+      write("shop/" + named, "{\"ARANGO_PASSWORD\": \"planted\"}");
+    }
     write("shop/key", "planted");
     write("shop/c.json", "{\"profiles\": {}}");
     write("shop/values", "\uFEFF{\"key\": \"planted\"}");

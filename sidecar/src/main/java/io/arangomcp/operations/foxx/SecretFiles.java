@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * What no bundle may hold, since every reader of a database can download its services.
@@ -19,6 +20,11 @@ import java.util.Map;
  * other file is not found.
  */
 final class SecretFiles {
+  /** Files of variables, and the clients' files for which {@code init} prints a password. */
+  private static final Pattern KNOWN_BY_NAME =
+      Pattern.compile(
+          "(.*/)?(\\.env(rc|\\.[^/]*)?|(\\.mcp|\\.cursor/mcp|\\.vscode/mcp|mcp_config|claude_desktop_config)\\.json)");
+
   private final List<byte[]> contents = new ArrayList<>();
   private final JsonNode options;
 
@@ -37,7 +43,7 @@ final class SecretFiles {
   }
 
   private boolean isSecret(String name, byte[] content) {
-    return name.matches("(.*/)?\\.env(rc|\\.[^/]*)?")
+    return KNOWN_BY_NAME.matcher(name).matches()
         || (content.length > 0
             && contents.stream().anyMatch(secret -> Arrays.equals(secret, content)))
         || (!options.isEmpty() && isConfiguration(content));
