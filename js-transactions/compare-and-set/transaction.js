@@ -4,6 +4,21 @@ const { errors } = require('@arangodb');
 
 /** @typedef {{id: string, field: string, expected: string, value: string}} Params */
 
+/**
+ * A dot would be a path in a filter, so here too it is part of the name only after a backslash.
+ * @param {string} field JSON text, as is the result, so each backslash is doubled
+ */
+function storedName(field) {
+  if (!field.includes('.')) return field;
+  return field.replace(/\\\\(\.|\\\\)|\\.|\./g, (found, escaped) => {
+    if (found !== '.') return escaped || found;
+    throw new Error(
+      `The field ${field} could mean two things. For a nested field, compare and set the top-level object that holds it. ` +
+        'For a name with a dot in it, put a backslash before the dot.',
+    );
+  });
+}
+
 module.exports = {
   /** @param {Params} params */
   collections: ({ id }) => ({ write: id.split('/')[0] }),
@@ -12,7 +27,8 @@ module.exports = {
    * @param {ArangoDB.Database} db
    * @param {Params} params
    */
-  run(db, { id, field, expected, value }) {
+  run(db, { id, field: given, expected, value }) {
+    const field = storedName(given);
     const [collection, _key] = id.split('/');
     // To AQL, [1] == [1, null] and {} == {a: null}, so the lengths of the texts are compared too.
     const [found] = db
