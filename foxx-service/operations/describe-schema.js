@@ -84,10 +84,12 @@ const SAMPLES = `
       FOR name IN names
         LET value = doc[name]
         RETURN LENGTH(JSON_STRINGIFY(value)) <= 300 ? value
-          : IS_STRING(value) ? CONCAT(LEFT(value, 200), "<cut from ", LENGTH(value), " characters>")
+          : IS_STRING(value) ? CONCAT(LEFT(value, 200), "…<cut from ", LENGTH(value), " characters>")
           : CONCAT("<", TYPENAME(value), " of ", LENGTH(value), " omitted>")
     )
-    RETURN {"$json": JSON_STRINGIFY(ZIP(names, shown))}`;
+    LET others = LENGTH(ATTRIBUTES(doc)) - LENGTH(names)
+    LET cut = others > 0 ? {_cut: CONCAT("<", others, " more fields cut>")} : {}
+    RETURN {"$json": JSON_STRINGIFY(MERGE(ZIP(names, shown), cut))}`;
 
 /**
  * @param {ArangoDB.Database} db

@@ -172,9 +172,11 @@ class Memory {
     return this.query(
       this.store.documents,
       `FOR near IN @duplicates FOR d IN @@in FILTER d._key == near.key SORT near.similarity DESC
+        LET size = LENGTH(TO_STRING(d.solution_summary))
+        LET summary = CONCAT(LEFT(d.solution_summary, 400), size > 400 ? CONCAT("…<cut from ", size, " characters>") : "")
         RETURN {"$json": JSON_STRINGIFY({_key: d._key, memory_type: NOT_NULL(d.memory_type, "pattern"), project_id: d.project_id,
           usage_count: NOT_NULL(d.usage_count, 0), problem_description: d.problem_description,
-          solution_summary: LEFT(d.solution_summary, 400), similarity: near.similarity})}`,
+          solution_summary: summary, similarity: near.similarity})}`,
       { duplicates: duplicates.map(({ _key, similarity }) => ({ key: _key, similarity: rounded(similarity) })) },
     );
   }

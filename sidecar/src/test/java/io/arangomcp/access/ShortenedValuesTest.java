@@ -179,4 +179,52 @@ class ShortenedValuesTest {
           .doesNotContain("safe", ".x");
     }
   }
+
+  @Test
+  void whatASampleLeavesOutIsNamedAndCannotBeWrittenBack() {
+    sandbox
+        .db()
+        .query(
+            "LET names = (FOR i IN 1..200 RETURN CONCAT('f', i)) LET wide = ZIP(names, names)"
+                + " UPDATE 'a' WITH MERGE(wide, {a: wide, b: names}) IN notes");
+    JsonNode before = sandbox.stored("notes");
+    McpClient client = sandbox.start("developer");
+
+    JsonNode data = client.call("describe-schema", "collection_name", "notes").data();
+
+    assertThat(data.path("notices").toString()).contains("samples[0].a", "samples[0].b");
+    Map.of(
+            "a", "<object of 200 omitted>",
+            "b", "<array of 200 omitted>",
+            "_cut", "<57 more fields cut>")
+        .forEach(
+            (field, marker) -> {
+              assertThat(data.at("/samples/0/" + field).asText()).isEqualTo(marker);
+              ObjectNode patch = Json.object("_key", "a", field, marker);
+              assertThat(
+                      client
+                          .call(
+                              "update-document", "collection_name", "notes", "document_data", patch)
+                          .text())
+                  .contains("which is no stored value");
+            });
+    assertThat(sandbox.stored("notes")).isEqualTo(before);
+  }
+
+  @Test
+  void aVectorTooLargeForAReplyComesInSlicesAsTheNoticeSays() {
+    McpClient client = sandbox.start("readonly");
+    String query = "LET v = (FOR i IN 1..20000 RETURN i) RETURN ";
+
+    JsonNode whole =
+        client.call("read-aql-query", "aql_query", query + "{v}", "include_vectors", true).data();
+    JsonNode part =
+        client
+            .call(
+                "read-aql-query", "aql_query", query + "SLICE(v, 0, 5000)", "include_vectors", true)
+            .data();
+
+    assertThat(whole.at("/notices/0").asText()).contains("results[0].v", "SLICE", "export-data");
+    assertThat(part.at("/results/0")).hasSize(5000);
+  }
 }

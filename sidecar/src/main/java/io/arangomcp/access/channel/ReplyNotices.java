@@ -47,7 +47,7 @@ final class ReplyNotices {
     }
     if (!found.vectors.isEmpty()) {
       notices.add(
-          "Long arrays of numbers are left out, at %s. read-aql-query with include_vectors: true gives them."
+          "Long arrays of numbers are left out, at %s. read-aql-query with include_vectors: true gives them if their row fits a reply. If it does not, return one array or a SLICE of it, or use export-data."
               .formatted(some(found.vectors)));
     }
     if (!found.integers.isEmpty()) {

@@ -19,7 +19,7 @@ public final class Shortening {
   private static final int LONGEST_PLAIN_NUMBERS = 64;
 
   private static final String STANDS_ALONE =
-      "<(?:\\d+ numbers omitted|\\d+ more (?:items|fields) cut|row omitted)>";
+      "<(?:\\d+ numbers omitted|\\d+ more (?:items|fields) cut|(?:array|object) of \\d+ omitted|row omitted)>";
 
   /** In a query or script a marker is quoted. A cut text may have been edited round its marker. */
   private static final Pattern MARKER =

@@ -253,4 +253,17 @@ class SavePatternTest extends MemoryWritesFixture {
     assertThat(save("at 0", "{}").path("note").asText()).contains("not enabled");
     assertThat(save("at 1", "{}").path("consolidation_required").asBoolean()).isTrue();
   }
+
+  @InBothRuntimes
+  void aCandidatesLongSolutionEndsInAMarker(ScriptRuntime runtime) {
+    use(runtime);
+    key("at 0", "{}");
+    sandbox
+        .db()
+        .query(
+            "FOR p IN shared_patterns UPDATE p WITH {solution_summary: REPEAT('é', 401)} IN shared_patterns");
+
+    assertThat(save("at 10", "{}").at("/candidates/0/solution_summary").asText())
+        .isEqualTo("é".repeat(400) + "…<cut from 401 characters>");
+  }
 }

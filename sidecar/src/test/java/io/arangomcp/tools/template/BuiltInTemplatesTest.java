@@ -123,7 +123,7 @@ class BuiltInTemplatesTest {
     JsonNode recent = rows("memory.view", "{}");
     assertThat(each(recent, "_key")).containsExactly("g", "f", "e", "d", "c", "b", "a");
     assertThat(each(recent, "source")).containsOnly("recent");
-    assertThat(recent.at("/4/content").asText()).isEqualTo("é".repeat(240));
+    assertThat(recent.at("/4/content").asText()).matches("é{240}…<cut from \\d+ characters>");
     assertThat(each(rows("memory.view", "{sort: 'weight', limit: 3}"), "_key"))
         .containsExactly("g", "a", "b");
     assertThat(recalled("query: ' GRAPH '"))
