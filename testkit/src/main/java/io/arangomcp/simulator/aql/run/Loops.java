@@ -114,7 +114,16 @@ final class Loops {
     IndexLookup lookup = access.lookups().getFirst();
     if (access.lookups().size() == 1 && lookup.fixedFields() > 0) {
       IndexLookup.Comparison first = lookup.comparisons().getFirst();
-      String wanted = evaluator.value(first.operand(), row).asText();
+      JsonNode operand = evaluator.value(first.operand(), row);
+      if (first.operator() == NodeType.IN && first.path().equals("_key")) {
+        return operand
+            .valueStream()
+            .map(JsonNode::asText)
+            .distinct()
+            .flatMap(key -> context.data().document(collection, key).stream())
+            .toList();
+      }
+      String wanted = operand.asText();
       if (first.operator() == NodeType.EQUAL && first.path().equals("_key")) {
         return context.data().document(collection, wanted).stream().toList();
       }
