@@ -5,6 +5,7 @@ import io.arangomcp.access.aql.QueryGuard;
 import io.arangomcp.access.channel.Channel;
 import io.arangomcp.access.channel.Locks;
 import io.arangomcp.access.channel.ServerInfo;
+import io.arangomcp.access.channel.UserCollection;
 import io.arangomcp.access.channel.Written;
 import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.access.rules.Rights;
@@ -68,8 +69,8 @@ public final class Database {
     return readOnly().channel.json(request);
   }
 
-  /** The collections by name, system ones included. */
-  public List<JsonNode> collections() {
+  /** The collections that the caller may use, by name. */
+  public List<UserCollection> collections() {
     return channel.collections();
   }
 

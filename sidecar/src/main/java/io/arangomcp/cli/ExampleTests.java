@@ -1,7 +1,7 @@
 package io.arangomcp.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.access.channel.UserCollection;
 import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.arango.Request;
 import io.arangomcp.common.Failure;
@@ -63,11 +63,8 @@ record ExampleTests(
         .flatMap(example -> example.collections().entrySet().stream())
         .forEach(
             needed -> holdsEdges.merge(needed.getKey(), needed.getValue(), Boolean::logicalOr));
-    for (JsonNode collection : open(defaultDatabase).collections()) {
-      if (!collection.path("isSystem").asBoolean()) {
-        boolean edges = collection.path("type").asInt() == CollectionTypes.EDGE;
-        holdsEdges.putIfAbsent(collection.path("name").asText(), edges);
-      }
+    for (UserCollection collection : open(defaultDatabase).collections()) {
+      holdsEdges.putIfAbsent(collection.name().toString(), collection.holdsEdges());
     }
     String scratch = "arangodb_mcp_test_" + Texts.randomId();
     open("_system").administer(Request.post("_api", "database").body(Json.object("name", scratch)));
@@ -111,7 +108,7 @@ record ExampleTests(
   private List<String> faults(
       NamedTransaction transaction, Example example, String database, boolean inFoxxToo) {
     List<String> missing = new ArrayList<>(example.collections().keySet());
-    open(database).collections().forEach(present -> missing.remove(present.path("name").asText()));
+    open(database).collections().forEach(present -> missing.remove(present.name().toString()));
     if (!missing.isEmpty()) {
       String names = String.join(", ", missing);
       return List.of("It needs the collections " + names + ". Create them, or add --scratch.");

@@ -44,7 +44,10 @@ public final class Replies {
   DocumentView view(Attempt attempt) {
     Tool<?> tool = attempt.invocation().tool();
     int limit = tool.policy().limits().responseBytes() - ENVELOPE_BYTES;
-    boolean reads = tool.policy().effect() == Effect.READ || tool.pagedList().isPresent();
+    boolean reads =
+        tool.policy().effect() == Effect.READ
+            || tool.is(Trait.CHANGES_NOTHING)
+            || tool.pagedList().isPresent();
     return attempt.forModel
         ? new DocumentView(reads && !tool.is(Trait.UNBUDGETED) ? Math.min(budget, limit) : limit)
         : DocumentView.WHOLE;

@@ -15,9 +15,9 @@ import java.util.List;
 public final class Stored {
   private Stored() {}
 
-  /** In order, system ones included. */
+  /** In order. */
   public static List<String> collectionNames(Database database) {
-    return database.collections().stream().map(found -> found.path("name").asText()).toList();
+    return database.collections().stream().map(found -> found.name().toString()).toList();
   }
 
   /** The first rows of a query that only reads. */

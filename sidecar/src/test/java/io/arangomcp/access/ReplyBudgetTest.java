@@ -68,13 +68,54 @@ class ReplyBudgetTest {
     assertThat(rows).hasSize(ROWS).doesNotHaveDuplicates();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"graph-neighbors", "graph-traverse"})
+  void aWalkPastItsLimitGivesAQueryForEveryRow(String tool) {
+    createStar();
+    McpClient client = sandbox.start("admin");
+    JsonNode walk =
+        client
+            .call(
+                tool,
+                "start_vertex",
+                "places/hub",
+                "edge_collections",
+                List.of("roads"),
+                "limit",
+                2)
+            .data();
+
+    List<JsonNode> rows = new ArrayList<>();
+    JsonNode page = client.call("read-aql-query", (ObjectNode) walk.path("all_rows")).data();
+    page.path("results").forEach(rows::add);
+    while (page.path("has_more").asBoolean()) {
+      page = client.call("read-aql-query", "cursor", page.path("cursor")).data();
+      page.path("results").forEach(rows::add);
+    }
+
+    assertThat(walk.path("notices").toString()).contains("read-aql-query", "all_rows");
+    assertThat(rows).hasSize(ROWS).doesNotHaveDuplicates().containsAll(walk.path("results"));
+  }
+
   @Test
-  void aListingGoesOnPastAThousand() {
+  void aCheckedScriptsResultHasTheBudgetOfARead() {
+    JsonNode data =
+        sandbox
+            .start("admin", "ENABLE_JS_TRANSACTIONS", "true")
+            .call("check-transaction", "command", "function () { return 'x'.repeat(200000); }")
+            .data();
+
+    assertThat(Json.bytes(data).length).isLessThan(42_000);
+    assertThat(data.path("result").asText()).endsWith("<cut from 200000 characters>");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"list-collections", "describe-schema"})
+  void aListingGoesOnPastAThousand(String tool) {
     sandbox.simulator();
     IntStream.range(0, 1010).forEach(i -> sandbox.collection("c" + i));
 
-    assertThat(
-            everyRow(sandbox.start("readonly"), "list-collections", "collections", Json.object()))
+    assertThat(everyRow(sandbox.start("readonly"), tool, "collections", Json.object()))
         .hasSize(1010)
         .doesNotHaveDuplicates();
   }

@@ -10,6 +10,7 @@ import io.arangomcp.access.rules.Names;
 import io.arangomcp.access.rules.Right;
 import io.arangomcp.access.rules.Rights;
 import io.arangomcp.arango.ArangoClient;
+import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.arango.Reply;
 import io.arangomcp.arango.Request;
 import io.arangomcp.arango.ServerCursor;
@@ -190,8 +191,7 @@ public final class Channel {
     return json(byKeys).valueStream().map(Written::new).toList();
   }
 
-  /** The collections by name, system ones included. */
-  public List<JsonNode> collections() {
+  List<JsonNode> collectionsWithSystem() {
     return json(Request.get("_api", "collection"))
         .path("result")
         .valueStream()
@@ -200,12 +200,21 @@ public final class Channel {
   }
 
   /** Those that the caller may use, by name. */
-  public List<CollectionName> userCollections() {
-    return collections().stream()
-        .map(collection -> collection.path("name").asText())
-        .filter(name -> CollectionName.whyReserved(name).isEmpty())
-        .map(rights::collection)
+  public List<UserCollection> collections() {
+    return collectionsWithSystem().stream()
+        .filter(found -> CollectionName.whyReserved(found.path("name").asText()).isEmpty())
+        .map(
+            found ->
+                new UserCollection(
+                    rights.collection(found.path("name").asText()),
+                    found.path("id").asText(),
+                    found.path("type").asInt() == CollectionTypes.EDGE))
         .toList();
+  }
+
+  /** The names of {@link #collections()}. */
+  public List<CollectionName> userCollections() {
+    return collections().stream().map(UserCollection::name).toList();
   }
 
   public boolean isInTransaction() {

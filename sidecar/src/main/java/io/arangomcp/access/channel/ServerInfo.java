@@ -1,17 +1,13 @@
 package io.arangomcp.access.channel;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.access.rules.Rights;
 import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.arango.Reply;
 import io.arangomcp.arango.Request;
 import io.arangomcp.arango.ServerVersion;
 import io.arangomcp.common.Json;
-import java.util.Collection;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 
 /** What a call may learn of the server as a whole, and answers that need not be JSON. */
 public final class ServerInfo {
@@ -62,35 +58,15 @@ public final class ServerInfo {
             .map(found -> found.path("name").asText())
             .filter(found -> !found.startsWith("_"))
             .toList();
-    requireAllEdgesSeen(names);
+    if (!names.stream().allMatch(channel.rights()::sees)) {
+      throw Rights.denied("you may not look everywhere for edges, so some could be left dangling");
+    }
     return names;
   }
 
-  /**
-   * Where a graph's delete looks for the edges at a document of this collection: in all edge
-   * collections of that graph, and in those of other graphs that are defined to end there. It
-   * refuses if the rules hide one.
-   */
-  public List<CollectionName> edgesInGraphs(String graph, CollectionName end) {
-    Set<String> names = new TreeSet<>();
-    for (JsonNode each :
-        channel.lookUnfiltered(Request.get("_api", "gharial")).orThrow().json().path("graphs")) {
-      for (JsonNode edges : each.path("edgeDefinitions")) {
-        if (each.path("_key").asText().equals(graph)
-            || Json.strings(edges.path("from")).contains(end.toString())
-            || Json.strings(edges.path("to")).contains(end.toString())) {
-          names.add(edges.path("collection").asText());
-        }
-      }
-    }
-    requireAllEdgesSeen(names);
-    return channel.rights().collections(names);
-  }
-
-  private void requireAllEdgesSeen(Collection<String> collections) {
-    if (!collections.stream().allMatch(channel.rights()::sees)) {
-      throw Rights.denied("you may not look everywhere for edges, so some could be left dangling");
-    }
+  /** ArangoDB's own entries by name, for what must list the system collections too. */
+  public List<JsonNode> collectionsWithSystem() {
+    return channel.collectionsWithSystem();
   }
 
   /** The answer to a request that changes nothing, whatever its status. */

@@ -14,6 +14,8 @@ public enum Trait {
   IN_BATCHES,
   /** Its writes only ever add. */
   ADDITIVE,
+  /** Whatever its class, it changes nothing, so its reply has the budget of a read. */
+  CHANGES_NOTHING,
   /** It frees what callers hold, so it is never refused for rate or concurrency. */
   ALWAYS_ADMITTED,
   /** The details of its errors stand under {@code result}, as the contract has it for some. */

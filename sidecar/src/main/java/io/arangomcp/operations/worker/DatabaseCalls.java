@@ -66,7 +66,7 @@ record DatabaseCalls(
     return switch (name) {
       case "name" -> Json.of(database.name());
       case "version" -> Json.of(database.server().version().text());
-      case "collections" -> Json.array(database.collections());
+      case "collections" -> Json.array(database.server().collectionsWithSystem());
       case "edgeCollections" -> Json.of(database.server().edgeCollections());
       case "unsupported" -> throw unsupported(arguments.path("what").asText());
       case "views" -> database.inspect(Request.get("_api", "view")).path("result");

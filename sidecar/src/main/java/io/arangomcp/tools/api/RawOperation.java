@@ -22,8 +22,10 @@ import io.arangomcp.gate.policy.LimitClass;
 import io.arangomcp.gate.policy.Reach;
 import io.arangomcp.gate.policy.Risk;
 import io.arangomcp.gate.policy.SharedArgument;
+import io.arangomcp.gate.policy.Trait;
 import io.arangomcp.gate.tool.Call;
 import io.arangomcp.gate.tool.Tool;
+import io.arangomcp.tools.document.Patches;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,6 +57,9 @@ record RawOperation(Route route, Described described) {
             .checks(this::check);
     if (!route.serverWide()) {
       tool.takes(SharedArgument.DATABASE_NAME);
+    }
+    if (isHarmless()) {
+      tool.is(Trait.CHANGES_NOTHING);
     }
     if (route.id().equals(TRUNCATE)
         || WRITING_ONE_IN_GRAPH.contains(route.id())
@@ -156,9 +161,21 @@ record RawOperation(Route route, Described described) {
     }
     route.fixed().forEach(request::parameter);
     if (route.parameters().stream().anyMatch(permitted -> !permitted.startsWith("?"))) {
-      request.body(fields.has(Route.BODY) ? fields.path(Route.BODY) : fields);
+      request.body(fields.has(Route.BODY) ? checked(fields.path(Route.BODY)) : fields);
     }
     return isHarmless() ? request.harmless() : request;
+  }
+
+  /** What overwrites a stored document is read as the document tools read it. */
+  private JsonNode checked(JsonNode body) {
+    if (!WRITING_ONE_IN_GRAPH.contains(route.id()) || !(body instanceof ObjectNode document)) {
+      return body;
+    }
+    return switch (route.method()) {
+      case "PATCH" -> Patches.checked(Route.BODY, document);
+      case "PUT" -> Patches.withoutOperators(Route.BODY, document);
+      default -> document;
+    };
   }
 
   private List<String> segments(ObjectNode arguments) {

@@ -65,7 +65,7 @@ public final class CompareAqlQueries {
               "Run read-only queries several times, and learn whether they give the same rows and which is fastest. Use it to check a rewrite.")
           .writes(Category.AQL, Risk.MEDIUM, Reach.DATABASE, LimitClass.QUERY)
           .joinsTransactions()
-          .is(Trait.ADDITIVE)
+          .is(Trait.ADDITIVE, Trait.CHANGES_NOTHING)
           .runs((call, given) -> compare(call.database().readOnly(), given));
 
   private CompareAqlQueries() {}

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.Database;
+import io.arangomcp.access.channel.UserCollection;
 import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.access.schema.SchemaRule;
 import io.arangomcp.arango.CollectionTypes;
@@ -124,12 +125,10 @@ public final class CollectionTools {
   private static JsonNode list(Database database) {
     ObjectNode data = Json.object("database_name", database.name());
     ArrayNode listed = data.putArray("collections");
-    for (JsonNode collection : database.collections()) {
-      if (!collection.path("name").asText().startsWith("_")) {
-        ObjectNode entry =
-            Shapes.only(collection, "id", "name").set("system", collection.get("isSystem"));
-        listed.add(entry.put("type", type(collection)));
-      }
+    for (UserCollection collection : database.collections()) {
+      listed.add(
+          Json.object("id", collection.id(), "name", collection.name(), "system", false)
+              .put("type", collection.holdsEdges() ? "edge" : "document"));
     }
     return listed.isEmpty()
         ? data.put("message", "The database has no collections of its own.")
@@ -137,7 +136,7 @@ public final class CollectionTools {
   }
 
   private static JsonNode summary(Database database, int maximum) {
-    List<JsonNode> all = database.collections();
+    List<JsonNode> all = database.server().collectionsWithSystem();
     ObjectNode data = Json.object("database", database.name());
     ArrayNode shown = data.putArray("collections");
     for (JsonNode collection : all.stream().limit(maximum).toList()) {

@@ -7,6 +7,7 @@ import io.arangomcp.access.MissingCollection;
 import io.arangomcp.access.aql.Query;
 import io.arangomcp.access.aql.RowStream;
 import io.arangomcp.access.channel.DocumentView;
+import io.arangomcp.access.channel.UserCollection;
 import io.arangomcp.access.rules.CollectionName;
 import io.arangomcp.common.Deadline;
 import io.arangomcp.common.Failure;
@@ -155,12 +156,7 @@ public record ExportData(FileRoot root, long mostBytes) {
     }
     List<CollectionName> names = Arguments.collections(arguments.collectionNames());
     if (names.isEmpty()) {
-      names =
-          database.collections().stream()
-              .map(collection -> collection.path("name").asText())
-              .filter(name -> !name.startsWith("_"))
-              .map(database.rights()::collection)
-              .toList();
+      names = database.collections().stream().map(UserCollection::name).toList();
     }
     boolean isFile = FileFormat.ofFile(path).isPresent();
     String folder = path.isEmpty() || path.endsWith("/") ? path : path + "/";

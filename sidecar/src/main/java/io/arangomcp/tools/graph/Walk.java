@@ -9,8 +9,8 @@ import io.arangomcp.access.MissingCollection;
 import io.arangomcp.access.aql.Query;
 import io.arangomcp.access.aql.QueryResult;
 import io.arangomcp.access.channel.DocumentView;
+import io.arangomcp.access.channel.UserCollection;
 import io.arangomcp.access.rules.CollectionName;
-import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.arango.ErrorNumbers;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
@@ -95,11 +95,11 @@ final class Walk {
 
   /** Gives the first {@code limit} rows that pass the clauses, and says whether there are more. */
   ObjectNode first(int limit, String returned, String... clauses) {
-    return run(limit, join(clauses) + " LIMIT " + (limit + 1) + " RETURN " + returned);
+    return run(limit, join(clauses), "LIMIT " + (limit + 1), returned);
   }
 
   ObjectNode all(String returned, String... clauses) {
-    ObjectNode data = run(LONGEST_PATH, join(clauses) + " RETURN " + returned);
+    ObjectNode data = run(LONGEST_PATH, join(clauses), "", returned);
     return data.path("has_more").asBoolean() ? data : data.without("has_more");
   }
 
@@ -107,13 +107,13 @@ final class Walk {
     return Stream.of(clauses).filter(clause -> !clause.isEmpty()).collect(joining(" "));
   }
 
-  private ObjectNode run(int limit, String body) {
+  private ObjectNode run(int limit, String clauses, String limitClause, String returned) {
     while (true) {
-      String text =
-          declared.isEmpty() ? body : "WITH " + bindCollections("vertices", declared) + " " + body;
+      String with = declared.isEmpty() ? "" : "WITH " + bindCollections("vertices", declared);
+      String text = join(with, clauses, limitClause, "RETURN", returned);
       try {
-        return describe(
-            text, limit, call.database().aql().check(Query.of(text, bindVars)).read(limit + 1));
+        QueryResult result = call.database().aql().check(Query.of(text, bindVars)).read(limit + 1);
+        return describe(text, join(with, clauses, "RETURN", returned), limit, result);
       } catch (Failure e) {
         if (e.errorNumber() == ErrorNumbers.COLLECTION_NOT_IN_WITH
             && declared.addAll(collectionsNamedIn(e))) {
@@ -135,15 +135,24 @@ final class Walk {
         .toList();
   }
 
-  private ObjectNode describe(String text, int limit, QueryResult result) {
+  private ObjectNode describe(String text, String unlimited, int limit, QueryResult result) {
     List<JsonNode> rows = result.rows().valueStream().limit(limit).toList();
     long count = Math.min(result.count(), limit);
     ObjectNode data = Json.object("results", rows, "count", count);
     data.put("has_more", result.count() > limit).put("aql_generated", text);
     if (result.count() > limit) {
+      data.set(
+          "all_rows",
+          Json.object(
+              "aql_query",
+              unlimited,
+              "bind_vars",
+              bindVars,
+              "database_name",
+              call.database().name()));
       DocumentView.notice(
           data,
-          "There are more than %d rows. Raise limit, or page through aql_generated with read-aql-query."
+          "There are more than %d rows. Give a higher limit if the tool takes one, or page through them all: call read-aql-query with the arguments in all_rows."
               .formatted(limit));
     }
     if (count == 0) {
@@ -162,12 +171,9 @@ final class Walk {
 
   /** Only the edges know where a walk leads, so any collection of the variable's type counts. */
   private List<CollectionName> collectionsFor(String variable) {
-    int type = variable.equals("e") ? CollectionTypes.EDGE : CollectionTypes.DOCUMENT;
     return call.database().collections().stream()
-        .filter(collection -> collection.path("type").asInt() == type)
-        .map(collection -> collection.path("name").asText())
-        .filter(name -> !name.startsWith("_"))
-        .map(call.database().rights()::collection)
+        .filter(collection -> collection.holdsEdges() == variable.equals("e"))
+        .map(UserCollection::name)
         .toList();
   }
 

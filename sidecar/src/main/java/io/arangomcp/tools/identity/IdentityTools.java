@@ -147,7 +147,7 @@ public final class IdentityTools {
   /** Accounts and grants are an admin's business even to read. */
   private static <A> Tool.Builder<A> reading(Tool.Builder<A> tool, Reach reach) {
     return tool.policy(Category.IDENTITY, Effect.ADMIN, Risk.MEDIUM, reach, LimitClass.STANDARD)
-        .is(Trait.ADDITIVE);
+        .is(Trait.ADDITIVE, Trait.CHANGES_NOTHING);
   }
 
   private static Database system(Call call) {

@@ -68,12 +68,8 @@ public record DescribeSchema(Operations operations) {
   }
 
   private JsonNode overview(Call call, Database database) {
-    List<String> names = userCollections(database);
-    List<String> shown = names.stream().limit(call.rowLimit()).toList();
-    JsonNode found = run(call, database, Json.object("collections", shown));
-    if (shown.size() < names.size()) {
-      call.truncated(names.size());
-    }
+    List<String> names = Stored.collectionNames(database);
+    JsonNode found = run(call, database, Json.object("collections", names));
     return Json.object(
         "database_name", database.name(),
         "collections", found.path("collections"),
@@ -87,7 +83,7 @@ public record DescribeSchema(Operations operations) {
 
   private JsonNode detail(Call call, String given) {
     Database database = call.database();
-    List<String> names = userCollections(database);
+    List<String> names = Stored.collectionNames(database);
     String name = Normalizer.normalize(given, Normalizer.Form.NFC);
     if (!names.contains(name)) {
       throw Failure.ofArango(
@@ -104,10 +100,6 @@ public record DescribeSchema(Operations operations) {
             "note",
             "Fields and references are inferred from the first %d documents, four levels deep; others may differ."
                 .formatted(found.path("sampled").asInt()));
-  }
-
-  private static List<String> userCollections(Database database) {
-    return Stored.collectionNames(database).stream().filter(name -> !name.startsWith("_")).toList();
   }
 
   /** A graph that has a collection which the caller cannot list is left out. */

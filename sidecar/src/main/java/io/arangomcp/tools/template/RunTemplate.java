@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.aql.Classification;
 import io.arangomcp.access.aql.Query;
-import io.arangomcp.arango.CollectionTypes;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.Json;
 import io.arangomcp.common.Texts;
@@ -154,8 +153,7 @@ public record RunTemplate(Templates templates) {
     for (String parameter : template.edgeParameters()) {
       String name = query.bindVars().path("@" + parameter).asText();
       if (call.database().collections().stream()
-          .filter(found -> found.path("name").asText().equals(name))
-          .anyMatch(found -> found.path("type").asInt() != CollectionTypes.EDGE)) {
+          .anyMatch(found -> name.contentEquals(found.name()) && !found.holdsEdges())) {
         throw Failure.ofTool(
             "%s needs an edge collection, and %s holds documents. The template %s was not run."
                 .formatted(parameter, Json.quote(name), template.id()));

@@ -86,7 +86,7 @@ public record ScriptTools(AdHocTransactions transactions) {
                 "Check a function for execute-transaction and rehearse it without committing. Gives the findings, or its result and how"
                     + " many documents it would write. Needs ENABLE_JS_TRANSACTIONS.")
             .standsFor("execute-transaction")
-            .is(Trait.ADDITIVE)
+            .is(Trait.ADDITIVE, Trait.CHANGES_NOTHING)
             .runs(this::check));
   }
 

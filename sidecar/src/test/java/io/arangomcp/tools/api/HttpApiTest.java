@@ -7,10 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.arangomcp.common.Json;
 import io.arangomcp.testing.CatalogueClient;
 import io.arangomcp.testing.RulesFixture;
 import io.arangomcp.testing.Sandbox;
 import io.arangomcp.testing.ToolReply;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -227,6 +231,40 @@ class HttpApiTest {
     assertThatThrownBy(() -> start("admin", "MCP_DENIED_TOOLS", "deleteCollection"))
         .hasMessageContaining("Did you mean delete-collection?");
     assertThat(start("developer").execute("deleteVertex", "{}").isUnavailable()).isTrue();
+  }
+
+  @Test
+  void anAdministratorsLookHasTheBudgetOfARead() throws IOException {
+    sandbox.simulator();
+    String user = sandbox.user("ann", "ro");
+    for (int i = 0; i < 100; i++) {
+      sandbox
+          .backend()
+          .http()
+          .post(
+              "/_api/token/" + user, json("{name: '%0200d', valid_until: 4102444800}".formatted(i)))
+          .ok();
+    }
+
+    String[] settings = withApi(sandbox, "MCP_REPLY_BYTES", "10000");
+    Path file = sandbox.directory().resolve("openapi.json");
+    JsonNode described = Json.parse(Files.readString(file));
+    described
+        .withObjectProperty("paths")
+        .set(
+            "/_db/_system/_api/token/{user}",
+            json(
+                "{get: {operationId: 'listAccessTokens', parameters: [{name: 'user', in: 'path', required: true, schema: {type: 'string'}}]}}"));
+    Files.writeString(file, Json.text(described));
+
+    JsonNode data =
+        new CatalogueClient(sandbox.start("admin", settings))
+            .execute("listAccessTokens", "{user: '" + user + "'}")
+            .data();
+
+    assertThat(data.toString())
+        .hasSizeLessThan(12_000)
+        .contains("more items cut", "was cut to fit");
   }
 
   @Test

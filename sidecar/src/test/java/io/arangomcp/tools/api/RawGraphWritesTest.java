@@ -96,6 +96,27 @@ class RawGraphWritesTest {
     assertThat(sandbox.stored("fits").findValuesAsText("_to")).containsExactly("parts/bolt");
   }
 
+  @Test
+  void aPathOrAnOperatorIsNotStoredAsAField() {
+    List<JsonNode> before = stored();
+    Map.of("Vertex", PART + ", vertex: 'nut'", "Edge", FIT)
+        .forEach(
+            (kind, target) -> {
+              String path = "{" + target + ", _body: {'address.city': 'Ulm'}}";
+              String operator = "{" + target + ", _body: {'$set': {size: 1}}}";
+              assertThat(api.execute("update" + kind, path).text())
+                  .contains("could mean two things");
+              assertThat(api.execute("update" + kind, operator).text())
+                  .contains("would store as a field");
+              assertThat(api.execute("replace" + kind, operator).text())
+                  .contains("would store as a field");
+            });
+    assertThat(stored()).isEqualTo(before);
+
+    api.execute("updateEdge", "{" + FIT + ", _body: {'v1\\\\.2': 7}}").data();
+    assertThat(sandbox.stored("fits").at("/0/v1.2").asInt()).isEqualTo(7);
+  }
+
   private void graph(String name, String edges, String from, String to) {
     sandbox
         .db()
@@ -108,29 +129,33 @@ class RawGraphWritesTest {
   }
 
   @Test
-  void aVertexGoesWithItsEdgesInEveryGraphAndAllComeBack() {
+  void aVertexGoesWithItsEdgesInEveryCollectionAndAllComeBack() {
     sandbox.collection("firms", "{_key: 'acme'}");
     sandbox.edgeCollection(
         "sells",
         "{_key: 'a', _from: 'firms/acme', _to: 'parts/nut'}",
         "{_key: 'b', _from: 'firms/acme', _to: 'parts/bolt'}");
-    sandbox.edgeCollection("loose", "{_from: 'firms/acme', _to: 'parts/nut'}");
+    sandbox.edgeCollection(
+        "loose",
+        "{_key: 'l', _from: 'firms/acme', _to: 'parts/nut'}",
+        "{_key: 'm', _from: 'firms/acme', _to: 'fits/e'}");
     graph("trade", "sells", "firms", "parts");
     List<JsonNode> before = List.of(sandbox.stored("sells"), Json.array(stored()));
     String nut = PART + ", vertex: 'nut'";
 
     JsonNode preview = api.execute("deleteVertex", "{" + nut + "}", "dry_run", true).data();
-    api.confirmed("deleteVertex", "{" + nut + ", max_changes: 2}").error("max_changes_exceeded");
+    api.confirmed("deleteVertex", "{" + nut + ", max_changes: 4}").error("max_changes_exceeded");
     assertThat(List.of(sandbox.stored("sells"), Json.array(stored()))).isEqualTo(before);
-    ToolReply real = api.confirmed("deleteVertex", "{" + nut + ", max_changes: 3}");
+    ToolReply real = api.confirmed("deleteVertex", "{" + nut + ", max_changes: 5}");
 
     assertThat(each(preview.path("sample"), "id"))
-        .containsExactly("parts/nut", "fits/e", "sells/a");
+        .containsExactlyInAnyOrder("parts/nut", "fits/e", "loose/l", "loose/m", "sells/a");
     assertThat(real.data()).isEqualTo(json("{error: false, code: 202, removed: true}"));
     assertThat(sandbox.stored("fits")).isEmpty();
     assertThat(each(sandbox.stored("sells"), "_key")).containsExactly("b");
-    assertThat(sandbox.stored("loose")).hasSize(1);
+    assertThat(sandbox.stored("loose")).isEmpty();
     api.client().call("undo-change", "change_id", real.meta().path("change_id")).data();
+    assertThat(sandbox.stored("loose")).hasSize(2);
     assertThat(List.of(sandbox.stored("sells"), Json.array(stored()))).isEqualTo(before);
   }
 
