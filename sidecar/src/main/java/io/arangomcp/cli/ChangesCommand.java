@@ -90,7 +90,9 @@ final class ChangesCommand {
               since,
               "until",
               until,
-              "limit", limit), false);
+              "limit",
+              limit),
+          false);
     }
   }
 
@@ -119,7 +121,8 @@ final class ChangesCommand {
     public Integer call() {
       return run(
           "show-change",
-          Json.objectWithoutNulls("change_id", id, "key", key, "limit", limit, "cursor", cursor), false);
+          Json.objectWithoutNulls("change_id", id, "key", key, "limit", limit, "cursor", cursor),
+          false);
     }
   }
 
@@ -146,13 +149,12 @@ final class ChangesCommand {
       super(environment, source);
     }
 
-    
-
     @Override
     public Integer call() {
       return run(
           "undo-change",
-          Json.objectWithoutNulls("change_id", id, "on_conflict", onConflict, "dry_run", dryRun), yes);
+          Json.objectWithoutNulls("change_id", id, "on_conflict", onConflict, "dry_run", dryRun),
+          yes);
     }
   }
 }

@@ -15,6 +15,7 @@ import io.arangomcp.gate.Outcome;
 import io.arangomcp.gate.approval.ApprovalText;
 import io.arangomcp.gate.approval.Approver;
 import io.arangomcp.gate.approval.ConfirmationTokens;
+import io.arangomcp.gate.approval.Confirmations;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,6 @@ import picocli.CommandLine.Option;
     description =
         "Show what a call would change, and print a token that confirms it. Needs MCP_CONFIRMATION_SECRET.")
 final class ConfirmCommand implements Callable<Integer> {
-  private static final int BAD_USAGE = 2;
 
   @Option(
       names = "--actor",
@@ -68,9 +68,8 @@ final class ConfirmCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     if (lifeSeconds < 1 || lifeSeconds > ConfirmationTokens.LONGEST_LIFE_SECONDS) {
-      throw new SettingsException(
-          "--ttl-seconds must be from 1 to " + ConfirmationTokens.LONGEST_LIFE_SECONDS + ".",
-          BAD_USAGE);
+      throw SettingsException.ofUsage(
+          "--ttl-seconds must be from 1 to " + ConfirmationTokens.LONGEST_LIFE_SECONDS + ".");
     }
     String secret =
         settings
@@ -78,9 +77,8 @@ final class ConfirmCommand implements Callable<Integer> {
             .find(PolicySettings.CONFIRMATION_SECRET)
             .orElseThrow(
                 () ->
-                    new SettingsException(
-                        "MCP_CONFIRMATION_SECRET is not set. It must be the one that the server has.",
-                        BAD_USAGE));
+                    SettingsException.ofUsage(
+                        "MCP_CONFIRMATION_SECRET is not set. It must be the one that the server has."));
     ObjectNode arguments = arguments();
     Optional<JsonNode> binding = showPreview(arguments);
     Consent consent = new Consent(environment.clock().instant(), binding);
@@ -92,10 +90,6 @@ final class ConfirmCommand implements Callable<Integer> {
   }
 
   private Optional<JsonNode> showPreview(ObjectNode arguments) {
-    // The usual address would only be a guess at the server's database.
-    if (!settings.get().isFilled(ConnectionSettings.HOSTS)) {
-      return withoutPreview("no database is set; give --url or --connection.");
-    }
     List<JsonNode> shown = new ArrayList<>();
     Approver reader =
         request -> {
@@ -108,6 +102,15 @@ final class ConfirmCommand implements Callable<Integer> {
     // It is the server's profile that decides whether the call runs.
     try (Sidecar sidecar =
         new Sidecar(settings.get().with(PolicySettings.PROFILE, "admin"), environment)) {
+      Optional<Confirmations.Question> left = sidecar.questionLeftFor(actor, action, arguments);
+      if (left.isPresent()) {
+        environment.err().println(left.get().text() + "\n");
+        return Optional.of(left.get().binding());
+      }
+      // The usual address would only be a guess at the server's database.
+      if (!settings.get().isFilled(ConnectionSettings.HOSTS)) {
+        return withoutPreview("no database is set; give --url or --connection.");
+      }
       return switch (sidecar.gate().ask(sidecar.as(actor), reader, action, arguments)) {
         case Outcome.Success _ -> shown.stream().findFirst();
         case Outcome.Failed failed ->
@@ -126,7 +129,7 @@ final class ConfirmCommand implements Callable<Integer> {
             Texts.visible(
                 "There is no preview, because "
                     + because
-                    + " The token is bound to the call alone."));
+                    + " The token is bound to the call alone, which may not be undoable."));
     return Optional.empty();
   }
 
@@ -139,9 +142,9 @@ final class ConfirmCommand implements Callable<Integer> {
       if (parsed instanceof ObjectNode object) {
         return object;
       }
-      throw new SettingsException("--arguments-json must be a JSON object.", BAD_USAGE);
+      throw SettingsException.ofUsage("--arguments-json must be a JSON object.");
     } catch (JsonProcessingException e) {
-      throw new SettingsException("--arguments-json is not JSON: " + Json.complaint(e), BAD_USAGE);
+      throw SettingsException.ofUsage("--arguments-json is not JSON: " + Json.complaint(e));
     }
   }
 }

@@ -18,6 +18,7 @@ import io.arangomcp.config.PolicySettings;
 import io.arangomcp.config.PortableSettings;
 import io.arangomcp.config.ProvisionSettings;
 import io.arangomcp.config.Settings;
+import io.arangomcp.config.StateSettings;
 import io.arangomcp.gate.Outcome;
 import io.arangomcp.gate.policy.Profile;
 import io.arangomcp.gate.tool.Client;
@@ -73,6 +74,7 @@ record SelfTest(Report report, Sidecar sidecar, String scratch, AtomicBoolean ex
     variables.put(PolicySettings.TOOLSETS.name(), String.join(",", toolsets));
     variables.put(PolicySettings.CONFIRMATION_SECRET.name(), Texts.randomId());
     variables.put(FileSettings.ROOT.name(), "files");
+    variables.put(StateSettings.FOLDER.name(), "state");
     variables.put("ENABLE_JS_TRANSACTIONS", "true");
     return variables;
   }

@@ -212,6 +212,11 @@ public final class Sidecar implements AutoCloseable {
     return gate.call(localCaller(), client, tool, arguments);
   }
 
+  Optional<Confirmations.Question> questionLeftFor(
+      String actor, String tool, ObjectNode arguments) {
+    return Confirmations.questionLeft(lasting, actor, tool, arguments);
+  }
+
   /** The actor, with the sidecar's own login. */
   Caller as(String actor) {
     return new Caller(actor, login);

@@ -36,8 +36,6 @@ abstract class ToolCommand implements Callable<Integer> {
     this.source = source;
   }
 
-  
-
   Caller caller(Sidecar sidecar) {
     return sidecar.localCaller();
   }
@@ -64,11 +62,11 @@ abstract class ToolCommand implements Callable<Integer> {
     try (Sidecar sidecar = new Sidecar(settings, environment)) {
       Outcome outcome = sidecar.gate().call(caller(sidecar), bar, tool, arguments);
       if (outcome instanceof Outcome.Unavailable) {
-        String refusal =
-            "The profile, a denylist or the access rules do not allow %s, so nothing was done.%s";
-        boolean writes = sidecar.profile().allows(Effect.WRITE);
+        String advice =
+            sidecar.profile().allows(Effect.WRITE) ? "" : " It needs --profile developer.";
         throw new SettingsException(
-            refusal.formatted(tool, writes ? "" : " It needs --profile developer."));
+            "The profile, a denylist or the access rules do not allow %s, so nothing was done.%s"
+                .formatted(tool, advice));
       }
       if (outcome instanceof Outcome.Failed failed) {
         Main.report(environment, failed.failure());

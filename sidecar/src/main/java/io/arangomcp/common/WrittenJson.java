@@ -42,23 +42,6 @@ public final class WrittenJson {
     return pieces.stream().mapToInt(ByteBuffer::remaining).sum();
   }
 
-  /** The length that it would have with every character beyond ASCII escaped. */
-  public long asciiLength() {
-    long length = 0;
-    for (ByteBuffer piece : pieces) {
-      byte[] utf8 = piece.array();
-      int start = piece.arrayOffset() + piece.position();
-      for (int i = start, end = start + piece.remaining(); i < end; i++) {
-        if (utf8[i] >= 0) {
-          length++;
-        } else if ((utf8[i] & 0xC0) == 0xC0) {
-          length += (utf8[i] & 0xF8) == 0xF0 ? 12 : 6;
-        }
-      }
-    }
-    return length;
-  }
-
   public byte[] bytes() {
     return between(NOTHING, NOTHING);
   }

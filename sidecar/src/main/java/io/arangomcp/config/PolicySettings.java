@@ -56,8 +56,9 @@ public final class PolicySettings {
           "Signs confirmation tokens. Keep it where the assistant cannot read it.");
 
   public static final Setting<ConfirmationMode> CONFIRMATION_MODE =
-      ALL.add("MCP_CONFIRMATION_MODE", null, Parsers.choice(ConfirmationMode.class)).help(
-          "Who confirms a call that needs it: an operator with a token, the person in the client, or a second person in the console. If omitted, token where MCP_CONFIRMATION_SECRET is set, and else client.");
+      ALL.add("MCP_CONFIRMATION_MODE", null, Parsers.choice(ConfirmationMode.class))
+          .help(
+              "Who confirms a call that needs it: an operator with a token, the person in the client, or a second person in the console. If omitted, token where MCP_CONFIRMATION_SECRET is set, and else client.");
 
   public static final Setting<Duration> APPROVAL_TIME =
       ALL.add("MCP_APPROVAL_SECONDS", "300", Parsers.seconds(1, 3600))

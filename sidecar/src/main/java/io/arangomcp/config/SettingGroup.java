@@ -21,12 +21,8 @@ public final class SettingGroup {
 
   /** {@code names} may list other names after the setting's own, split by spaces. */
   <T> Undocumented<T> add(String names, @Nullable String fallback, Function<String, T> parser) {
-    return help -> add(names, fallback, parser, help);
-  }
-
-  <T> Setting<T> add(
-      String names, @Nullable String fallback, Function<String, T> parser, String help) {
-    return declared(new Setting<>(List.of(names.split(" ", -1)), fallback, false, parser, help));
+    return help ->
+        declared(new Setting<>(List.of(names.split(" ", -1)), fallback, false, parser, help));
   }
 
   Setting<String> secret(String name, String help) {

@@ -28,11 +28,11 @@ public final class Settings {
           ScriptSettings.ALL,
           WorkerSettings.ALL,
           TemplateSettings.ALL,
-          WriteSettings.GROUP,
+          WriteSettings.ALL,
           ConsoleSettings.ALL,
           EmbeddingSettings.ALL,
           FileSettings.ALL,
-          StateSettings.GROUP,
+          StateSettings.ALL,
           LogSettings.ALL,
           TelemetrySettings.ALL,
           ProvisionSettings.ALL);

@@ -9,33 +9,26 @@ import java.util.stream.Stream;
 
 /** Where the sidecar keeps what it must remember from one call to the next. */
 public final class StateSettings {
-  static final SettingGroup GROUP = new SettingGroup("Shared state");
+  static final SettingGroup ALL = new SettingGroup("Shared state");
 
   private static final int SHORTEST_SECRET = 16;
 
-  public static final Setting<String> FOLDER =
-      GROUP.add(
-          "MCP_STATE_DIR",
-          null,
-          Parsers::text,
-          "The folder for the journal of changes and for spent confirmations, unless MCP_STATE_DB is set. If omitted, arangodb-mcp in XDG_STATE_HOME or in ~/.local/state.");
+  public static final Setting<Path> FOLDER =
+      ALL.add("MCP_STATE_DIR", null, Path::of)
+          .help(
+              "The folder for the journal of changes and for spent confirmations, unless MCP_STATE_DB is set. If omitted, arangodb-mcp in XDG_STATE_HOME or in ~/.local/state.");
 
   public static final Setting<String> DATABASE =
-      GROUP.add(
-          "MCP_STATE_DB",
-          null,
-          StateSettings::database,
-          "A database of the sidecar's own for spent confirmations, open transactions, cursors and the journal, shared by replicas and kept across restarts.");
+      ALL.add("MCP_STATE_DB", null, StateSettings::database)
+          .help(
+              "A database of the sidecar's own for spent confirmations, open transactions, cursors and the journal, shared by replicas and kept across restarts.");
   public static final Setting<String> USERNAME =
-      GROUP.add(
-          "MCP_STATE_USERNAME",
-          null,
-          Parsers::text,
-          "The database user for MCP_STATE_DB; the sidecar's own if none is named.");
+      ALL.add("MCP_STATE_USERNAME", null, Parsers::text)
+          .help("The database user for MCP_STATE_DB; the sidecar's own if none is named.");
   static final Setting<String> PASSWORD =
-      GROUP.secret("MCP_STATE_PASSWORD", "The password that goes with MCP_STATE_USERNAME.");
+      ALL.secret("MCP_STATE_PASSWORD", "The password that goes with MCP_STATE_USERNAME.");
   public static final Setting<String> SECRET =
-      GROUP.secret(
+      ALL.secret(
           "MCP_STATE_SECRET",
           StateSettings::secret,
           "Signs the records in MCP_STATE_DB, which needs it. At least 16 characters, the same on every replica.");
@@ -50,8 +43,7 @@ public final class StateSettings {
             .map(Path::of)
             .filter(Path::isAbsolute)
             .orElse(home.resolve(".local/state"));
-    return settings.resolve(
-        settings.find(FOLDER).map(Path::of).orElse(usual.resolve(Product.NAME)));
+    return settings.resolve(settings.find(FOLDER).orElse(usual.resolve(Product.NAME)));
   }
 
   /** Whether the folder can be written to, or made. Nothing is made yet. */

@@ -120,7 +120,10 @@ record ApprovalPages(Installation installation, Approvals approvals) {
         content.has("preview")
             ? Differences.of(content.get("preview"))
             : Widgets.notice(
-                "warn", "There is no preview, because " + content.path("noPreview").asText() + "."),
+                "warn",
+                "There is no preview, because "
+                    + content.path("noPreview").asText()
+                    + ". It may not be possible to undo it."),
         Html.when(!samplesTellAll(content.path("preview")), " open"),
         content.path("arguments").propertyStream().map(ApprovalPages::argument),
         PageLayout.form(session, Routes.REQUEST, controls(request, session.operator())));

@@ -21,6 +21,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +33,7 @@ import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteJDBCLoader;
 
 /**
  * State in a file of the user's own, which their servers and commands share and restarts keep.
@@ -202,8 +204,7 @@ public final class SqliteStateStore implements StateStore {
             Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
             permissions("rw-------"))
         .close();
-    // The driver unpacks its library there, since a container's /tmp may not allow code to run.
-    System.getProperties().putIfAbsent("org.sqlite.tmpdir", folder.toString());
+    loadLibrary(folder);
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(10_000);
     config.setGetGeneratedKeys(false);
@@ -231,6 +232,25 @@ public final class SqliteStateStore implements StateStore {
     } catch (SQLException e) {
       opened.close();
       throw e;
+    }
+  }
+
+  /**
+   * The driver unpacks its library to load it. That happens in the state folder, since a
+   * container's /tmp may not allow code to run, and the copy goes at once, since a killed process
+   * would leave it.
+   */
+  private static synchronized void loadLibrary(Path folder) throws IOException {
+    Path unpacked = Files.createTempDirectory(folder, "library");
+    System.setProperty("org.sqlite.tmpdir", unpacked.toString());
+    try {
+      SQLiteJDBCLoader.initialize();
+    } catch (Exception e) {
+      throw new IOException("SQLite's library could not be loaded", e);
+    } finally {
+      try (Stream<Path> files = Files.walk(unpacked)) {
+        files.sorted(Comparator.reverseOrder()).forEach(each -> each.toFile().delete());
+      }
     }
   }
 

@@ -24,6 +24,7 @@ public interface StateStore {
     /** Only in format 1, which kept a change's documents in one record. */
     CHANGE_DOCUMENTS,
     PREVIEW,
+    QUESTION_FOR_OPERATOR,
     CHUNK,
     MIGRATION,
     MIGRATION_TURN

@@ -1,6 +1,5 @@
 package io.arangomcp.telemetry;
 
-import io.arangomcp.access.write.Recording;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -22,11 +22,4 @@ class WrittenJsonTest {
     assertThat(written.bytes()).isEqualTo(utf8(expected));
     assertThat(written.between(utf8("["), utf8(",4]"))).isEqualTo(utf8("[" + expected + ",4]"));
   }
-
-  @Test
-  void asciiLengthCountsSixForEachEscape() {
-    var written = new WrittenJson(Verbatim.value(utf8("é\"ö€😀\"é"), 2, 11));
-
-    assertThat(written.asciiLength()).isEqualTo(2 + 6 + 6 + 12);
-  }
 }

@@ -100,18 +100,22 @@ class ClientApprovalTest {
 
   @Test
   void aPreviewThatEndsAtAScriptsTruncateSaysThatMoreMayFollow() {
-    sandbox.collection("empty");
+    sandbox.collection("other", "{}");
     ObjectNode script =
         Json.object(
             "write",
-            List.of("empty", "people"),
+            List.of("other", "people"),
             "command",
-            "function () { const { db } = require('@arangodb'); db.empty.truncate(); db.people.truncate(); }");
+            "function () { const { db } = require('@arangodb'); db.people.truncate(); db.other.truncate(); }");
 
-    Asked asked = ask(older("ENABLE_JS_TRANSACTIONS", "true"), "execute-transaction", script);
+    Asked asked =
+        ask(
+            older("ENABLE_JS_TRANSACTIONS", "true", "MCP_UNDO_MAX_DOCUMENTS", "1"),
+            "execute-transaction",
+            script);
 
     assertThat(asked.message())
-        .contains("ends at the script's first truncate", "at least 0 documents");
+        .contains("ends at the first truncate", "at least 2 documents", "cannot be undone");
     asked.answer(json("{action: 'decline'}")).error("confirmation_declined");
     assertThat(sandbox.stored("people")).hasSize(2);
   }
@@ -244,7 +248,9 @@ class ClientApprovalTest {
     user.answer(json("{action: 'decline'}")).error("confirmation_declined");
 
     Asked drop = ask(client, "delete-collection", Json.object("collection_name", "people"));
-    assertThat(drop.message()).contains("It would lose", "\"documents\":2", "cannot be undone");
+    assertThat(drop.message())
+        .contains("It would lose", "\"documents\":2", "removed \"people/a\"")
+        .doesNotContain("cannot be undone");
     drop.answer(YES).data();
     assertThat(sandbox.db().get("/_api/collection/people").status()).isEqualTo(404);
   }

@@ -87,8 +87,10 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
     } finally {
       audit.stop();
       backend.http().delete("/_api/database/" + name);
-      try (Stream<Path> files = Stream.concat(Files.walk(directory), Files.walk(stateFolder))) {
-        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+      for (Path folder : List.of(directory, stateFolder)) {
+        try (Stream<Path> files = Files.walk(folder)) {
+          files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+        }
       }
     }
   }

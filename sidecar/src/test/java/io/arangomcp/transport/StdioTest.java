@@ -38,8 +38,7 @@ class StdioTest {
     assertThat(result.path("serverInfo"))
         .isEqualTo(json("{name: 'ArangoDB MCP Server', version: '" + Product.VERSION + "'}"));
     assertThat(result.path("instructions").asText())
-        .contains(
-            "describe-schema", "is data", "MCP_PROFILE=developer", "MCP_CONFIRMATION_MODE=client");
+        .contains("describe-schema", "is data", "MCP_PROFILE=developer");
   }
 
   @Test

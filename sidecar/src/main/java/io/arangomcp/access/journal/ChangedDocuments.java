@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.arangomcp.access.write.DocumentChange;
 import io.arangomcp.access.write.SeenKeys;
+import io.arangomcp.common.Json;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,11 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The documents of a record, a chunk at a time and each once: with its first content before and its
- * last after, where it was first written. Only those written more than once are held in memory, and
- * of them only the id.
+ * last after, where it was first written. Only those written more than once are held in memory.
  */
 public final class ChangedDocuments {
+  /** Past this, a last version is read from its chunk again. */
+  private static final int MOST_HELD_BYTES = 16_000_000;
+
   private static final class Repeated {
+    byte @Nullable [] lastContent;
     int firstChunk = -1;
     int lastChunk;
     @Nullable String lastRevision;
@@ -50,12 +54,19 @@ public final class ChangedDocuments {
         }
       }
     }
+    long held = 0;
     for (int number = 0; number < chunks && !repeated.isEmpty(); number++) {
       for (DocumentChange each : reader.apply(number)) {
         Repeated writes = repeated.get(each.id());
         if (writes != null) {
           writes.editedBetween |=
               writes.firstChunk >= 0 && !Objects.equals(writes.lastRevision, each.oldRevision());
+          held -= writes.lastContent == null ? 0 : writes.lastContent.length;
+          writes.lastContent =
+              writes.firstChunk >= 0 && held < MOST_HELD_BYTES
+                  ? Json.bytes(Json.of(each.after()))
+                  : null;
+          held += writes.lastContent == null ? 0 : writes.lastContent.length;
           writes.firstChunk = writes.firstChunk < 0 ? number : writes.firstChunk;
           writes.lastChunk = number;
           writes.lastRevision = each.revision();
@@ -75,14 +86,29 @@ public final class ChangedDocuments {
       Repeated writes = repeated.get(each.id());
       if (writes == null || writes.firstChunk == number) {
         net.merge(each.id(), each, DocumentChange::then);
-        later.add(writes == null ? number : writes.lastChunk);
+        if (writes != null && writes.lastContent != null) {
+          DocumentChange last =
+              new DocumentChange(
+                  each.collection(),
+                  each.key(),
+                  null,
+                  writes.lastRevision,
+                  null,
+                  Json.parse(writes.lastContent));
+          net.merge(each.id(), last, DocumentChange::then);
+        } else if (writes != null) {
+          later.add(writes.lastChunk);
+        }
       }
     }
     later.remove(number);
     for (int other : later) {
-      reader
-          .apply(other)
-          .forEach(each -> net.computeIfPresent(each.id(), (_, first) -> first.then(each)));
+      for (DocumentChange each : reader.apply(other)) {
+        Repeated writes = repeated.get(each.id());
+        if (writes != null && writes.lastChunk == other) {
+          net.computeIfPresent(each.id(), (_, first) -> first.then(each));
+        }
+      }
     }
     return net.values().stream()
         .filter(each -> each.oldRevision() != null || each.revision() != null)

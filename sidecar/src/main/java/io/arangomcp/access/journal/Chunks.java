@@ -65,6 +65,17 @@ record Chunks(StateStore store, String id) {
     return packed.size() / 3 * 4;
   }
 
+  void keepUntil(int number, Instant expiresAt) {
+    store
+        .get(Kind.CHUNK, id + "." + number)
+        .ifPresent(
+            entry ->
+                store.put(
+                    Kind.CHUNK,
+                    id + "." + number,
+                    new Entry(entry.owner(), entry.value(), expiresAt)));
+  }
+
   boolean has(int number) {
     return store.get(Kind.CHUNK, id + "." + number).isPresent();
   }

@@ -2,6 +2,8 @@ package io.arangomcp.access.journal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.arangomcp.access.channel.Channel;
 import io.arangomcp.access.rules.Right;
 import io.arangomcp.access.rules.Rights;
@@ -63,6 +65,11 @@ public final class Journal {
   private final long budget;
   private final List<String> hosts;
   private final Retention retention;
+
+  /** Finding the repeats reads the whole record, which every page of it would otherwise do. */
+  private final Cache<String, ChangedDocuments> withRepeats =
+      Caffeine.newBuilder().maximumSize(2).softValues().build();
+
   private final AtomicLong lastTime = new AtomicLong();
 
   public Journal(StateStore store, Settings settings, InstantSource clock) {
@@ -86,6 +93,7 @@ public final class Journal {
 
   /** Removes the documents of a transaction that was aborted. */
   public void discard(JsonNode position) {
+    tryToSave(position.path("id").asText(), null);
     new Chunks(store, position.path("id").asText()).remove(0, position.path("chunks").asInt());
   }
 
@@ -207,8 +215,11 @@ public final class Journal {
 
   /** Each of its documents once, as it was first and last. */
   public ChangedDocuments documents(Change change) {
-    return new ChangedDocuments(
-        change.chunks(), change.field("repeats").asBoolean(), chunksOf(change));
+    return change.field("repeats").asBoolean()
+        ? withRepeats.get(
+            change.id() + " " + change.chunks(),
+            _ -> new ChangedDocuments(change.chunks(), true, chunksOf(change)))
+        : new ChangedDocuments(change.chunks(), false, chunksOf(change));
   }
 
   IntFunction<List<DocumentChange>> chunksOf(Change change) {

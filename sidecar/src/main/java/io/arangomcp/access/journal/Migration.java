@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.aql.CheckedQuery;
+import io.arangomcp.access.aql.Classification;
 import io.arangomcp.access.aql.Query;
 import io.arangomcp.access.aql.QueryGuard;
 import io.arangomcp.access.channel.Written;
@@ -50,6 +51,16 @@ public record Migration(
         Json.object());
   }
 
+  /** A patch that read this collection would find it half migrated, and differ from its preview. */
+  public void requireIndependentPatch(QueryGuard guard) {
+    String text = "FOR doc IN [] RETURN (" + update.orElse("{}") + "\n)";
+    Classification patch = guard.check(Query.of(text, usedBy(text, Json.object()))).effects();
+    if (patch.readsByComputedName() || patch.collections().contains(collection.toString())) {
+      throw Failure.ofArguments(
+          "Argument update may not read the collection that is being migrated, nor one whose name is computed, since earlier batches would change what it finds. Use one AQL query.");
+    }
+  }
+
   /** Gives each of these documents' key and revision, and what to write. */
   public CheckedQuery computing(QueryGuard guard, Collection<String> keys) {
     String patch = "(" + update.orElse("{}") + "\n)";
@@ -60,15 +71,20 @@ public record Migration(
         Json.object(OURS, keys));
   }
 
-  private CheckedQuery checked(QueryGuard guard, String text, ObjectNode ours) {
-    // ArangoDB refuses a bind variable that the query does not use.
+  /** ArangoDB refuses a bind variable that the query does not use. */
+  private ObjectNode usedBy(String text, ObjectNode ours) {
     bindVars.forEachEntry(
         (name, value) -> {
           if (Pattern.compile("(?<!@)@" + Pattern.quote(name) + "(?!\\w)").matcher(text).find()) {
             ours.set(name, value);
           }
         });
-    CheckedQuery query = guard.check(Query.of(text, ours).bind("@" + OURS, collection));
+    return ours;
+  }
+
+  private CheckedQuery checked(QueryGuard guard, String text, ObjectNode ours) {
+    CheckedQuery query =
+        guard.check(Query.of(text, usedBy(text, ours)).bind("@" + OURS, collection));
     query.effects().requireRead();
     return query;
   }

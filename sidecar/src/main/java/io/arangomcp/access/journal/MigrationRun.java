@@ -22,11 +22,13 @@ import io.arangomcp.state.StateStore.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * One call's run of a {@link Migration}, a transaction for each batch.
@@ -37,12 +39,16 @@ import java.util.function.Consumer;
  * stopped. The same call takes up an unfinished run, under the same change id.
  */
 public final class MigrationRun {
+  public static final String TOOL = "migrate-documents";
   private static final int BATCH_DOCUMENTS = 1000;
   private static final int BATCH_BYTES = 2_000_000;
   private static final Duration KEPT_FOR = Duration.ofDays(7);
 
   /** A run that is taken up at the last moment must still find its plan. */
   private static final Duration PLAN_KEPT_FOR = KEPT_FOR.plusDays(1);
+
+  /** Until it is approved, which it may never be. */
+  private static final Duration PLAN_OFFERED_FOR = Duration.ofHours(8);
 
   private static final Duration TURN = Duration.ofSeconds(5);
   private static final Duration RETRY = Duration.ofMillis(200);
@@ -80,14 +86,51 @@ public final class MigrationRun {
                         migration.digest()))));
   }
 
-  /** A run whose change has been undone is not taken up. */
   private Optional<ObjectNode> unfinished() {
-    return store
-        .get(Kind.MIGRATION, id)
-        .map(entry -> entry.value().deepCopy())
-        .filter(
-            job ->
-                journal.stored(job.path("changeId").asText()).flatMap(Change::undoneBy).isEmpty());
+    return store.get(Kind.MIGRATION, id).map(entry -> entry.value().deepCopy());
+  }
+
+  /**
+   * Before an undo: refuses while the change's migration runs, and else has it go on only with a
+   * new approval.
+   *
+   * @return the unfinished run, if the change has one
+   */
+  static Optional<String> halt(Journal journal, Change change, boolean onlyLooking) {
+    if (!change.field("tool").asText().equals(TOOL)) {
+      return Optional.empty();
+    }
+    for (Map.Entry<String, Entry> run :
+        journal.store().list(Kind.MIGRATION, change.actor()).entrySet()) {
+      Entry job = run.getValue();
+      if (job.value().path("changeId").asText().equals(change.id())) {
+        if (journal.store().get(Kind.MIGRATION_TURN, run.getKey()).isPresent()) {
+          throw Failure.ofTool(
+              "That migration is still running, so nothing was undone. Cancel it or let it end, and try again.");
+        }
+        if (!onlyLooking) {
+          journal
+              .store()
+              .put(
+                  Kind.MIGRATION,
+                  run.getKey(),
+                  new Entry(
+                      job.owner(), job.value().deepCopy().put("stopped", true), job.expiresAt()));
+        }
+        return Optional.of(run.getKey());
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A run that has been undone, even in part, is never taken up. */
+  static void abandon(Journal journal, String run) {
+    tidy(
+        () ->
+            journal
+                .store()
+                .take(Kind.MIGRATION, run)
+                .ifPresent(job -> removePlan(journal.store(), job.value())));
   }
 
   /**
@@ -106,13 +149,15 @@ public final class MigrationRun {
   public void rehearse(boolean forApproval, Listener listener) {
     Optional<ObjectNode> earlier = unfinished();
     ObjectNode job = earlier.orElseGet(() -> Json.object("plan", plan()));
+    boolean offered = false;
     try {
       writer.terms().rehearsal().orElseThrow().bindTo(job.path("plan"));
       applyAll(job, listener, _ -> {});
       writer.showInPreview(edited.toJson());
+      offered = forApproval;
     } finally {
-      if (earlier.isEmpty() && !forApproval) {
-        removePlan(job);
+      if (earlier.isEmpty() && !offered) {
+        removePlan(store, job);
       }
     }
   }
@@ -134,7 +179,7 @@ public final class MigrationRun {
             "Another call was running this migration, and has just ended, so this one changed nothing. list-changes shows what it did.");
       }
       earlier.ifPresent(this::takeUp);
-      finish(earlier.orElseGet(() -> Json.object("plan", approvedPlan())), listener);
+      finish(earlier.orElseGet(() -> Json.object("plan", kept(approvedPlan()))), listener);
       return edited;
     } finally {
       tidy(() -> store.take(Kind.MIGRATION_TURN, id));
@@ -228,10 +273,18 @@ public final class MigrationRun {
     }
     ObjectNode plan = plan();
     if (approved.filter(shown -> !shown.path("digest").equals(plan.path("digest"))).isPresent()) {
-      removePlan(Json.object("plan", plan));
+      removePlan(store, Json.object("plan", plan));
       throw WriteTerms.stale();
     }
     return plan;
+  }
+
+  private JsonNode kept(JsonNode plan) {
+    Chunks chunks = new Chunks(store, plan.path("id").asText());
+    IntStream.range(0, plan.path("chunks").asInt())
+        .forEach(number -> chunks.keepUntil(number, journal.now().plus(PLAN_KEPT_FOR)));
+    return plan.<ObjectNode>deepCopy()
+        .put("expiresAt", journal.now().plus(KEPT_FOR).toEpochMilli());
   }
 
   private ObjectNode plan() {
@@ -255,7 +308,8 @@ public final class MigrationRun {
         digest += SeenKeys.digest(row.path(0).asText() + " " + row.path(1).asText()).getLong();
         bytes += row.path(2).asLong();
         if (++count == BATCH_DOCUMENTS || bytes >= BATCH_BYTES || !rows.hasNext()) {
-          chunks.put(number++, buffer, channel.caller().actor(), journal.now().plus(PLAN_KEPT_FOR));
+          chunks.put(
+              number++, buffer, channel.caller().actor(), journal.now().plus(PLAN_OFFERED_FOR));
           count = 0;
           bytes = 0;
         }
@@ -269,9 +323,7 @@ public final class MigrationRun {
         "documents",
         documents,
         "digest",
-        Long.toHexString(digest),
-        "expiresAt",
-        journal.now().plus(KEPT_FOR).toEpochMilli());
+        Long.toHexString(digest));
   }
 
   private void save(ObjectNode job) {
@@ -286,10 +338,10 @@ public final class MigrationRun {
 
   private void forget(ObjectNode job) {
     store.take(Kind.MIGRATION, id);
-    removePlan(job);
+    removePlan(store, job);
   }
 
-  private void removePlan(ObjectNode job) {
+  private static void removePlan(StateStore store, ObjectNode job) {
     new Chunks(store, job.at("/plan/id").asText()).remove(0, job.at("/plan/chunks").asInt());
   }
 

@@ -3,6 +3,7 @@ package io.arangomcp.access.journal;
 import static java.util.stream.Collectors.toMap;
 
 import io.arangomcp.state.StateStore.Kind;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,6 +22,11 @@ import java.util.stream.Stream;
 final class Retention {
   /** For the record beside its chunks, and for the store's indexes. */
   private static final int OVERHEAD_BYTES = 1500;
+
+  /**
+   * A preview or an undo as young as this may take half a share more, since someone is reading it.
+   */
+  private static final Duration FRESH = Duration.ofMinutes(10);
 
   private final Journal journal;
   private final AtomicLong grown = new AtomicLong();
@@ -57,7 +63,12 @@ final class Retention {
         change -> {
           long bytes = held.merge(change.actor(), bytes(change), Long::sum);
           // An actor's newest change stays, since its id has only just been given out.
-          if (bytes > share && bytes > bytes(change)) {
+          boolean beingRead =
+              (change.isPreview() || !inForce.test(change))
+                  && change.at().plus(FRESH).isAfter(journal.now());
+          if (bytes > (beingRead ? share + share / 2 : share) && bytes > bytes(change)) {
+            // The share counts as full, so that nothing older stays in its place.
+            held.put(change.actor(), Math.max(share, bytes - bytes(change)));
             remove(change);
           }
         };

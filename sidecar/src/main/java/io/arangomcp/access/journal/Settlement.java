@@ -19,7 +19,8 @@ final class Settlement {
    * gone. In doubt it says yes, since an undo refuses whatever is not as the record left it.
    */
   static boolean wasCommitted(Chunks chunks, Change change, Channel channel) {
-    long goneAsRemoved = 0;
+    boolean removedIsGone = false;
+    boolean insertedIsMissing = false;
     for (int number = change.chunks(); number < change.asCommitted().chunks(); number++) {
       for (List<DocumentChange> documents : ChangedDocuments.byCollection(chunks.get(number))) {
         List<JsonNode> stored = stored(channel, documents);
@@ -27,14 +28,15 @@ final class Settlement {
           DocumentChange each = documents.get(i);
           String revision = stored.get(i).path("_rev").textValue();
           if (revision == null) {
-            goneAsRemoved += Boolean.compare(each.revision() == null, each.oldRevision() == null);
+            removedIsGone |= each.revision() == null;
+            insertedIsMissing |= each.oldRevision() == null;
           } else if (revision.equals(each.revision()) || revision.equals(each.oldRevision())) {
             return revision.equals(each.revision());
           }
         }
       }
     }
-    return goneAsRemoved >= 0;
+    return removedIsGone || !insertedIsMissing;
   }
 
   /** Of documents of one collection, each as it is now, or a missing node. */

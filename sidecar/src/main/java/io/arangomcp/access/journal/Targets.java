@@ -156,6 +156,10 @@ public final class Targets {
             properties.path("schema"),
             "computedValues",
             properties.path("computedValues"));
+    // ArangoDB adds the type itself, and documents no such option.
+    if (rules.get("schema") instanceof ObjectNode schema) {
+      rules.set("schema", schema.deepCopy().without("type"));
+    }
     if (!rules.isEmpty()) {
       writer.administer(Request.put("_api", "collection", name, "properties").body(rules));
     }

@@ -27,6 +27,7 @@ import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
@@ -74,6 +75,7 @@ public final class Undo {
   private final boolean skipsConflicts;
   private final boolean inBatches;
   private final Supplier<ChangedDocuments> documents;
+  private final Set<String> clashing = new HashSet<>();
   private final Set<String> takenOut = new HashSet<>();
   private final Set<String> recomputed = new TreeSet<>();
   private EditedSince edited = new EditedSince();
@@ -135,12 +137,25 @@ public final class Undo {
     targets.requireSame();
     Tally tally = writer.terms().tally();
     tally.undoes(change.id());
+    Optional<String> migration = MigrationRun.halt(journal, change, writer.isRehearsing());
+    try {
+      putBack(progress);
+    } finally {
+      if (!tally.isEmpty()) {
+        migration.ifPresent(run -> MigrationRun.abandon(journal, run));
+      }
+    }
+    return conclude(tally);
+  }
+
+  private void putBack(IntConsumer progress) {
     if (!inBatches) {
-      writer.write(
-          locks(change.collections()),
-          Json.object(),
-          scope -> putBackAll(scope.writer(), progress));
+      putBackAtOnce(progress);
     } else if (writer.isRehearsing()) {
+      writer.showInPreview(
+          Json.object(
+              "would_break",
+              "It works in batches, and unique indexes were not tried. One that refuses a document stops it there."));
       writer.foresee(note -> check(batch -> batch.stream().map(Undo::foreseen).forEach(note)));
     } else {
       AtomicLong due = new AtomicLong();
@@ -151,6 +166,32 @@ public final class Undo {
       putBackAll(writer, progress);
       change.dropped().ifPresent(targets::complete);
     }
+  }
+
+  /**
+   * Only trying shows whose earlier unique value another document has taken, so then it starts
+   * again.
+   */
+  private void putBackAtOnce(IntConsumer progress) {
+    while (true) {
+      int known = clashing.size();
+      try {
+        writer.write(
+            locks(change.collections()),
+            Json.object(),
+            scope -> putBackAll(scope.writer(), known == 0 ? progress : _ -> {}));
+        return;
+      } catch (Failure e) {
+        if (!skipsConflicts || clashing.size() == known) {
+          throw e;
+        }
+        edited = new EditedSince();
+        takenOut.clear();
+      }
+    }
+  }
+
+  private ObjectNode conclude(Tally tally) {
     ObjectNode remarks =
         edited
             .toJson()
@@ -169,7 +210,10 @@ public final class Undo {
 
   private void markUndone(String by) {
     try {
-      journal.markUndone(change.id(), by);
+      // An import that is still running has written more since, and that is still to be undone.
+      if (journal.stored(change.id()).filter(now -> now.chunks() > change.chunks()).isEmpty()) {
+        journal.markUndone(change.id(), by);
+      }
     } catch (Failure _) {
       // The undo stands, and a second one would find that the documents have changed.
     }
@@ -285,6 +329,16 @@ public final class Undo {
         blocked.add(due.get(i));
         continue;
       }
+      String id = due.get(i).change().id();
+      if (skipsConflicts
+          && outcomes.get(i).errorNumber() == ErrorNumbers.UNIQUE_CONSTRAINT_VIOLATED) {
+        if (exist || due.get(i).change().kind() == Kind.REMOVED) {
+          edited.add(id);
+          continue;
+        }
+        // It has been taken out, so only an abort leaves it as it was.
+        clashing.add(id);
+      }
       JsonNode stored = outcomes.get(i).orThrow().reply().path("new");
       for (String field : computed) {
         if (!stored.path(field).equals(requireNonNull(due.get(i).change().before()).path(field))) {
@@ -302,6 +356,7 @@ public final class Undo {
     for (int i = 0; i < batch.size(); i++) {
       DocumentChange each = batch.get(i);
       if (!documents.get().wasEditedBetween(each)
+          && !clashing.contains(each.id())
           && isVersion(stored.get(i), each, each.revision(), each.after())) {
         due.add(new Due(each, stored.get(i)));
       } else if (!(inBatches
@@ -324,7 +379,7 @@ public final class Undo {
                 .allMatch(
                     field ->
                         FieldChange.HEADER.contains(field)
-                            || targets.facts(of.collection()).computedFields().contains(field)));
+                            || targets.facts(of.collection()).alwaysComputes(field)));
   }
 
   private void requireNoConflict() {

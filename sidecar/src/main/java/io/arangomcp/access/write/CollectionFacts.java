@@ -52,6 +52,19 @@ public record CollectionFacts(JsonNode properties) {
         .toList();
   }
 
+  /** Whether every write computes the field anew, so that nobody can have set it. */
+  public boolean alwaysComputes(String field) {
+    return properties
+        .path("computedValues")
+        .valueStream()
+        .anyMatch(
+            each ->
+                each.path("name").asText().equals(field)
+                    && each.path("overwrite").asBoolean()
+                    && Json.strings(each.path("computeOn"))
+                        .containsAll(List.of("update", "replace")));
+  }
+
   /** ArangoDB computes values for the write that puts a document back, as for any other. */
   List<String> recomputedByUndoOf(DocumentChange change) {
     JsonNode before = change.before();

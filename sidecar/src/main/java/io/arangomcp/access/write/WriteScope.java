@@ -287,8 +287,8 @@ public final class WriteScope {
     List<Written> outcomes = new ArrayList<>();
     while (outcomes.size() < items.size()) {
       long each = terms.tally().bytesPerDocument;
-      long most =
-          !bringsOld ? items.size() : each == 0 ? FIRST_REQUEST_DOCUMENTS : REPLY_BYTES / each + 1;
+      long fitting = each == 0 ? FIRST_REQUEST_DOCUMENTS : (REPLY_BYTES / each) + 1;
+      long most = bringsOld ? fitting : items.size();
       int end = (int) Math.min(items.size(), outcomes.size() + most);
       outcomes.addAll(sendPart(collection, request, items.subList(outcomes.size(), end), options));
     }

@@ -34,7 +34,11 @@ public final class ApprovalText {
             .formatted(request.tool(), request.place(), request.reason()));
     text.add("");
     switch (request.preview()) {
-      case Preview.None none -> text.add("There is no preview, because " + none.reason() + ".");
+      case Preview.None none ->
+          text.add(
+              "There is no preview, because "
+                  + none.reason()
+                  + ". It may not be possible to undo it.");
       case Preview.Of preview -> text.addEffect(preview);
     }
     text.add("");

@@ -1,6 +1,9 @@
 package io.arangomcp.gate.approval;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.access.write.Consent;
+import io.arangomcp.access.write.Preview;
 import io.arangomcp.common.Failure;
 import io.arangomcp.common.FailureCode;
 import io.arangomcp.common.Json;
@@ -10,7 +13,9 @@ import io.arangomcp.config.PolicySettings.ConfirmationMode;
 import io.arangomcp.config.Settings;
 import io.arangomcp.gate.policy.SharedArgument;
 import io.arangomcp.state.StateStore;
+import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -22,6 +27,8 @@ import java.util.Optional;
 public final class Confirmations {
   /** A longer command is given in the error's details only. */
   private static final int LONGEST_QUOTED_COMMAND = 2000;
+
+  private static final Duration QUESTION_LIFETIME = Duration.ofMinutes(10);
 
   private final Optional<ConfirmationTokens> tokens;
   private final ConfirmationMode mode;
@@ -99,6 +106,7 @@ public final class Confirmations {
       if (!refusal.code().name().startsWith("CONFIRMATION")) {
         throw refusal;
       }
+      leaveQuestion(request);
       String command =
           "%s confirm --actor %s --action %s --arguments-json %s"
               .formatted(
@@ -121,6 +129,50 @@ public final class Confirmations {
       explained.details().setAll(request.concern().details());
       throw explained;
     }
+  }
+
+  /** A preview as it was put into words, and its binding. */
+  public record Question(String text, JsonNode binding) {}
+
+  /**
+   * Only this server knows an open transaction, so it leaves the preview of a commit for the
+   * operator's command.
+   */
+  private void leaveQuestion(ApprovalRequest request) {
+    if (tokens.isEmpty() || SharedArgument.TRANSACTION_ID.textIn(request.checked()).isEmpty()) {
+      return;
+    }
+    try {
+      if (request.preview() instanceof Preview.Of preview) {
+        String actor = request.caller().actor();
+        spentTokens.put(
+            StateStore.Kind.QUESTION_FOR_OPERATOR,
+            questionId(actor, request.tool(), request.sent()),
+            new StateStore.Entry(
+                actor,
+                Json.object("text", ApprovalText.of(request), "binding", preview.binding()),
+                clock.instant().plus(QUESTION_LIFETIME)));
+      }
+    } catch (Failure _) {
+      // The refusal stands, and the command says that it has no preview.
+    }
+  }
+
+  /** The question that a server has left about this call, if any. */
+  public static Optional<Question> questionLeft(
+      StateStore store, String actor, String tool, ObjectNode arguments) {
+    return SharedArgument.TRANSACTION_ID
+        .textIn(arguments)
+        .flatMap(
+            _ ->
+                store.get(
+                    StateStore.Kind.QUESTION_FOR_OPERATOR, questionId(actor, tool, arguments)))
+        .map(
+            left -> new Question(left.value().path("text").asText(), left.value().path("binding")));
+  }
+
+  private static String questionId(String actor, String tool, ObjectNode arguments) {
+    return Json.text(Json.of(List.of(actor, tool, ConfirmationTokens.digest(arguments))));
   }
 
   private Consent spend(ApprovalRequest request) {

@@ -72,7 +72,7 @@ public final class MigrateDocuments {
   }
 
   public Tool<?> tool() {
-    return Tool.named("migrate-documents", Arguments.class)
+    return Tool.named(MigrationRun.TOOL, Arguments.class)
         .purpose(
             "Update or remove any number of documents of a collection, in batches, with one approval and one change_id."
                 + " Use it when a change is too large for one query. A document that someone edits meanwhile is skipped. Repeat the call to finish a run that stopped.")
@@ -103,6 +103,7 @@ public final class MigrateDocuments {
     call.database().rights().require(arguments.remove() ? Right.DELETE : Right.UPDATE);
     arguments.migration().listing(call.database().aql());
     arguments.migration().computing(call.database().aql(), List.of());
+    arguments.migration().requireIndependentPatch(call.database().aql());
   }
 
   private MigrationRun runOf(Call call, Arguments arguments) {

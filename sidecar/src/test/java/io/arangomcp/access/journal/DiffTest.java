@@ -173,6 +173,35 @@ class DiffTest {
   }
 
   @Test
+  void confirmShowsWhatACommitWouldKeep() {
+    sandbox.collection("things", "{_key: 'a'}");
+    McpClient client = sandbox.start("developer");
+    ObjectNode commit =
+        Json.object(
+            "transaction_id",
+            client
+                .call("begin-transaction", "write", List.of("things"))
+                .data()
+                .path("transaction_id"));
+    client.call(EXECUTE, commit.deepCopy().put("aql_query", "REMOVE 'a' IN things")).data();
+    client.call("commit-transaction", commit).error("confirmation_required");
+
+    CommandResult shown =
+        sandbox.run(
+            sandbox.variables(),
+            "confirm",
+            "--actor",
+            "local-stdio",
+            "--action",
+            "commit-transaction",
+            "--arguments-json",
+            Json.text(commit));
+
+    assertThat(shown.err()).contains("removed \"things/a\"");
+    client.call("commit-transaction", commit.put("confirmation_token", shown.out().strip())).data();
+  }
+
+  @Test
   void withNoSecretThePersonInTheClientIsAskedAndATransactionNeedsSomeone() {
     sandbox.collection("things", "{_key: 'a'}");
     sandbox.setDefault("MCP_CONFIRMATION_SECRET", null);

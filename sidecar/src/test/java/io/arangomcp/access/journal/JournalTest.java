@@ -202,6 +202,20 @@ class JournalTest {
   }
 
   @Test
+  void aCommitThatFailedAndWasAbortedLeavesNoRecord() {
+    McpClient client = sandbox.start("developer");
+    JsonNode id =
+        client.call("begin-transaction", "write", List.of("people")).data().path("transaction_id");
+    client.call(UPDATE, update("a", "age", 2).<ObjectNode>set("transaction_id", id)).data();
+    sandbox.simulator().faults().on("PUT", "/_api/transaction").drop();
+
+    assertThat(client.confirmed("commit-transaction", "transaction_id", id).isError()).isTrue();
+    client.call("abort-transaction", "transaction_id", id).data();
+
+    assertThat(listed(client)).isEmpty();
+  }
+
+  @Test
   void aChangeLastsSevenDays() {
     McpClient client = sandbox.start("developer");
     String change = changeOf(client.call(UPDATE, update("a", "age", 2)));

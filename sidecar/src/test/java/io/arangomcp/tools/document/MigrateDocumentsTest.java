@@ -101,6 +101,7 @@ class MigrateDocumentsTest {
         "{filter: 'true', remove: true, update: '{}'}",
         "{filter: 'true', update: 'doc.i'}",
         "{filter: 'true', remove_fields: ['_key']}",
+        "{filter: 'true', update: '{n: LENGTH(FOR o IN items LIMIT 1 RETURN 1)}'}",
         "{filter: 'true) REMOVE doc IN items LET x = (1', remove: true}",
         "{filter: 'LENGTH(FOR u IN _users RETURN 1) > 0', remove: true}"
       })
@@ -172,6 +173,25 @@ class MigrateDocumentsTest {
     client.confirmed(MIGRATE, increment()).data();
 
     assertThat(values()).isEqualTo(json("[[1, 2500]]"));
+    assertOneChangeUndoesAll(client);
+  }
+
+  @Test
+  void aRunningMigrationCannotBeUndone() {
+    Fault held =
+        sandbox.simulator().faults().on("POST", "/_api/transaction/begin").after(1).stall();
+    McpClient client = sandbox.start("developer");
+    var reply =
+        client.callLater(
+            MIGRATE, increment().put("confirmation_token", client.token(MIGRATE, increment())));
+    held.awaitHit();
+
+    JsonNode change = client.call("list-changes").data().at("/changes/0/change_id");
+    assertThat(client.call("undo-change", "change_id", change).error("tool_error"))
+        .contains("still running");
+    held.close();
+
+    Await.result(reply).data();
     assertOneChangeUndoesAll(client);
   }
 

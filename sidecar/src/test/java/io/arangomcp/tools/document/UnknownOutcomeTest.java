@@ -184,11 +184,11 @@ class UnknownOutcomeTest {
                 "{error: true, code: 500, errorNum: 1457, errorMessage: 'timeout in cluster operation'}"));
     Fault drop = simulator.faults().on("DELETE", "/_api/collection").always().answer(timeout);
     Fault commit = simulator.faults().on("PUT", "/_api/transaction").always().answer(timeout);
-    simulator.faults().on("GET", "/_api/index").answer(timeout);
 
     assertUnknownAndSentOnce(
         client.confirmed("delete-collection", "collection_name", "items"), drop);
     assertUnknownAndSentOnce(updateByFilter(), commit);
+    simulator.faults().on("GET", "/_api/index").answer(timeout);
     client.call("list-indexes", "collection_name", "items").error("1457");
   }
 

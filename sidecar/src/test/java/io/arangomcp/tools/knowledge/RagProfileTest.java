@@ -34,7 +34,7 @@ class RagProfileTest {
   }
 
   @Test
-  void theProfileHasElevenTools() {
+  void theProfileHasTwelveTools() {
     assertThat(sandbox.start("rag").toolNames())
         .containsExactlyInAnyOrder(
             "read-aql-query",
@@ -47,6 +47,7 @@ class RagProfileTest {
             "upsert-entity",
             "upsert-relationship",
             "list-changes",
+            "show-change",
             "undo-change");
   }
 

@@ -297,7 +297,8 @@ class UndoToolsTest {
 
   @Test
   void aTruncateIsUndoneWhetherAScriptOrTheApiMadeIt() {
-    McpClient client = sandbox.start("admin", "MCP_TOOLSETS", "api");
+    McpClient client =
+        sandbox.start("admin", "MCP_TOOLSETS", "api", "ENABLE_JS_TRANSACTIONS", "true");
 
     ObjectNode people = Json.object("collection-name", "people");
     people.put("confirmation_token", client.token("truncateCollection", people));
@@ -320,6 +321,47 @@ class UndoToolsTest {
     client.call(UNDO, "change_id", scripted).data();
 
     assertThat(sandbox.stored("people")).isEqualTo(original);
+  }
+
+  @Test
+  void anEditOfAFieldThatIsComputedOnlyByDefaultIsAConflict() {
+    sandbox
+        .db()
+        .put(
+            "/_api/collection/people/properties",
+            json("{computedValues: [{name: 'status', expression: 'RETURN 0', overwrite: false}]}"))
+        .ok();
+    McpClient client = sandbox.start("developer");
+    String change = setAge(client, 2);
+    sandbox.db().query("UPDATE 'a' WITH {status: 1} IN people", Map.of());
+
+    client.call(UNDO, "change_id", change).error("undo_conflict");
+  }
+
+  @Test
+  void skipPassesOverDocumentsWhoseUniqueValueHasBeenTaken() {
+    createSeats();
+    McpClient client = sandbox.start("developer");
+    String change =
+        changeOf(
+            client.confirmed(
+                "execute-aql-query",
+                "aql_query",
+                "FOR s IN seats UPDATE s WITH {seat: s.seat + 10} IN seats"));
+    sandbox.db().post("/_api/document/seats", json("{_key: 'c', seat: 1}")).ok();
+
+    assertThat(client.call(UNDO, "change_id", change, "on_conflict", "skip").data().path("skipped"))
+        .isEqualTo(json("['seats/a']"));
+    assertThat(each(sandbox.stored("seats"), "seat")).containsExactly("11", "2", "1");
+
+    String removal =
+        changeOf(
+            client.confirmed("execute-aql-query", "aql_query", "FOR s IN seats REMOVE s IN seats"));
+    sandbox.db().post("/_api/document/seats", json("{_key: 'd', seat: 2}")).ok();
+    assertThat(
+            client.call(UNDO, "change_id", removal, "on_conflict", "skip").data().path("skipped"))
+        .isEqualTo(json("['seats/b']"));
+    assertThat(each(sandbox.stored("seats"), "_key")).containsExactly("a", "c", "d");
   }
 
   @Test
