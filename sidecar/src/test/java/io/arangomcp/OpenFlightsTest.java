@@ -152,6 +152,8 @@ class OpenFlightsTest {
     JsonNode preview =
         client.call("execute-aql-query", "aql_query", CORRECTION, "dry_run", true).data();
     assertThat(preview.path("updated").asInt()).isEqualTo(5478);
+    assertThat(Json.strings(preview.path("by_field")))
+        .containsExactly("`alias`: null to \"\" in 5,478 documents");
     assertThat(preview.at("/sample/0/fields")).isEqualTo(json("['alias']"));
     assertThat(sandbox.stored("airlines")).isEqualTo(before);
 
@@ -159,14 +161,7 @@ class OpenFlightsTest {
     JsonNode question = client.nextMessage();
     assertThat(question.at("/params/message").asText())
         .contains("5478 updated", "\"alias\": null -> \"\"");
-    client.send(
-        Json.object(
-            "jsonrpc",
-            "2.0",
-            "id",
-            question.get("id"),
-            "result",
-            json("{action: 'accept', content: {approve: true}}")));
+    client.approve(question);
     JsonNode change = Await.result(reply).meta().path("change_id");
     assertThat(count("FOR a IN airlines FILTER a.alias == null")).isZero();
 

@@ -78,6 +78,12 @@ public final class StdioClient extends McpClient implements AutoCloseable {
     return response;
   }
 
+  /** Answers the server's question as a person who ticks the box. */
+  public void approve(JsonNode question) {
+    JsonNode yes = TestJson.json("{action: 'accept', content: {approve: true}}");
+    send(Json.object("jsonrpc", "2.0", "id", question.get("id"), "result", yes));
+  }
+
   public void send(JsonNode message) {
     sendLine(Json.text(message));
   }

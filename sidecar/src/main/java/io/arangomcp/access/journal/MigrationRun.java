@@ -240,6 +240,7 @@ public final class MigrationRun {
     long total = plan.path("documents").asLong();
     long done = job.path("done").asLong();
     writer.terms().requireWithinCap(total - done);
+    writer.terms().expectDistinctBatches();
     Changes made = writer.terms().tally().changes();
     String collection = migration.collection().toString();
     for (int number = job.path("next").asInt(); number < plan.path("chunks").asInt(); number++) {

@@ -162,6 +162,7 @@ public final class Undo {
       check(batch -> due.addAndGet(batch.size()));
       writer.terms().requireWithinCap(due.get());
       edited = new EditedSince();
+      writer.terms().expectDistinctBatches();
       change.dropped().ifPresent(targets::recreate);
       putBackAll(writer, progress);
       change.dropped().ifPresent(targets::complete);

@@ -52,6 +52,7 @@ public final class Changes {
   private @Nullable JsonNode dropped;
   private boolean countedMayDestroy;
   private boolean lostTrack;
+  private boolean batchesAreDistinct;
   private @Nullable String whyFull;
   private @Nullable String irreversible;
 
@@ -173,8 +174,19 @@ public final class Changes {
     return List.copyOf(recomputed);
   }
 
+  void expectDistinctBatches() {
+    batchesAreDistinct = true;
+  }
+
   void addAll(Changes later) {
-    later.known.forEach((collection, keys) -> seen(collection).addAll(keys));
+    later.known.forEach(
+        (collection, keys) -> {
+          if (batchesAreDistinct) {
+            seen(collection).addCounts(keys);
+          } else {
+            seen(collection).addAll(keys);
+          }
+        });
     later.counted.forEach((collections, number) -> counted.merge(collections, number, Long::sum));
     identities.putAll(later.identities);
     recomputed.addAll(later.recomputed);

@@ -120,6 +120,10 @@ public final class Rehearsal {
     return loss != null || obstacle != null;
   }
 
+  void expectDistinctBatches() {
+    changes.expectDistinctBatches();
+  }
+
   long total() {
     return changes.total();
   }

@@ -66,6 +66,12 @@ public final class SeenKeys {
     Arrays.setAll(counts, state -> counts[state] + unremembered[state]);
   }
 
+  /** For documents that are known to be others than these, and never to come again. */
+  void addCounts(SeenKeys later) {
+    Arrays.setAll(counts, state -> counts[state] + later.counts[state]);
+    repeated += later.repeated;
+  }
+
   boolean contains(String key) {
     return slots[slotOf(hash(key))] != 0;
   }

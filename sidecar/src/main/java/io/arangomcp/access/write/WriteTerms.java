@@ -72,6 +72,15 @@ public record WriteTerms(String tool, WriteMode mode, long cap, UndoOffer undo, 
                         : Recording.NONE));
   }
 
+  /**
+   * Says that no two scopes from now on write the same document, so that no keys need be
+   * remembered.
+   */
+  public void expectDistinctBatches() {
+    tally.changes().expectDistinctBatches();
+    rehearsal().ifPresent(Rehearsal::expectDistinctBatches);
+  }
+
   /** Refuses if so many more documents would be too many. */
   public void requireWithinCap(long pending) {
     long total = pending + rehearsal().map(Rehearsal::total).orElse(tally.changes().total());

@@ -213,14 +213,7 @@ class DiffTest {
     asking.initialize("2025-06-18", json("{elicitation: {}}"));
     var reply = asking.callLater(EXECUTE, Json.object("aql_query", "REMOVE 'a' IN things"));
     JsonNode question = asking.nextMessage();
-    asking.send(
-        Json.object(
-            "jsonrpc",
-            "2.0",
-            "id",
-            question.get("id"),
-            "result",
-            json("{action: 'accept', content: {approve: true}}")));
+    asking.approve(question);
 
     assertThat(question.at("/params/message").asText()).contains("removed \"things/a\"");
     assertThat(Await.result(reply).meta().has("change_id")).isTrue();

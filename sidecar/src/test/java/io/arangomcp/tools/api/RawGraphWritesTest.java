@@ -175,14 +175,7 @@ class RawGraphWritesTest {
 
     sandbox.db().delete("/_api/document/fits/e").ok();
     sandbox.db().post("/_api/document/fits", json("{_from: 'parts/bolt', _to: 'parts/nut'}")).ok();
-    client.send(
-        Json.object(
-            "jsonrpc",
-            "2.0",
-            "id",
-            question.get("id"),
-            "result",
-            json("{action: 'accept', content: {approve: true}}")));
+    client.approve(question);
 
     assertThat(question.at("/params/message").asText()).contains("parts/nut", "fits/e");
     Await.result(reply).error("confirmation_stale");

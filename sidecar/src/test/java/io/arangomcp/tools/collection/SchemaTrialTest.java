@@ -109,14 +109,7 @@ class SchemaTrialTest {
     assertThat(question.at("/params/message").asText()).doesNotContain("no preview");
     assertThat(hasSchema()).isFalse();
 
-    client.send(
-        Json.object(
-            "jsonrpc",
-            "2.0",
-            "id",
-            question.get("id"),
-            "result",
-            json("{action: 'accept', content: {approve: true}}")));
+    client.approve(question);
 
     Await.result(reply).data();
     assertThat(hasSchema()).isTrue();

@@ -121,14 +121,7 @@ class MigrateDocumentsTest {
         .query(
             "FOR k IN ['7', 'new'] UPSERT {_key: k} INSERT {_key: k, n: 50} UPDATE {n: 50} IN items",
             Map.of());
-    client.send(
-        Json.object(
-            "jsonrpc",
-            "2.0",
-            "id",
-            question.get("id"),
-            "result",
-            json("{action: 'accept', content: {approve: true}}")));
+    client.approve(question);
 
     assertThat(Await.result(reply).data().path("skipped")).isEqualTo(json("['items/7']"));
     assertThat(question.at("/params/message").asText()).contains("`n`: 0 to 1 in 2,500 documents");
