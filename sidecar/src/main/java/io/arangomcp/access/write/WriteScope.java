@@ -280,7 +280,7 @@ public final class WriteScope {
     boolean wantsOld = terms.watchDocuments() || options.returnOld();
     request
         .parameter("returnOld", wantsOld ? true : null)
-        .parameter("returnNew", wantsNew && !request.method().equals("DELETE") ? true : null);
+        .parameter("returnNew", (wantsNew && !request.method().equals("DELETE")) ? true : null);
     boolean bringsOld =
         wantsOld
             && !(request.method().equals("POST") && options.overwriteMode().equals("conflict"));
