@@ -270,6 +270,7 @@ class FoxxCommandTest {
 
   @Test
   void noFileWithASecretReachesTheServerOrABundle() throws IOException {
+    assumeTrue(sandbox.backend().hasFoxx());
     shop("shop", "1.0.0", GREETS, "");
     write("shop/.foxxignore", "!.env");
     write("shop/.env", "ARANGO_ROOT_PASSWORD=planted");
