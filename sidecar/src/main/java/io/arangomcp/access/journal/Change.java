@@ -33,7 +33,7 @@ public record Change(String id, StateStore.Entry entry) {
 
   /** With a null, without the field. */
   Change with(String name, @Nullable Object value) {
-    ObjectNode fields = Json.object().setAll(entry.value());
+    ObjectNode fields = Json.shallowCopy(entry.value());
     return holding(value == null ? fields.without(name) : fields.set(name, Json.of(value)));
   }
 
@@ -43,7 +43,7 @@ public record Change(String id, StateStore.Entry entry) {
 
   /** As it is if its pending commit went through. */
   Change asCommitted() {
-    ObjectNode fields = Json.object().setAll(entry.value());
+    ObjectNode fields = Json.shallowCopy(entry.value());
     field(PENDING).forEachEntry(fields::set);
     return holding(fields.without(PENDING));
   }
