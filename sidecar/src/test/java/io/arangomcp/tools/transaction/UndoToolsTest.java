@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.arangomcp.common.Json;
+import io.arangomcp.testing.CatalogueClient;
 import io.arangomcp.testing.McpClient;
 import io.arangomcp.testing.RulesFixture;
 import io.arangomcp.testing.Sandbox;
@@ -298,7 +299,7 @@ class UndoToolsTest {
   @Test
   void aTruncateIsUndoneWhetherAScriptOrTheApiMadeIt() {
     McpClient client =
-        sandbox.start("admin", "MCP_TOOLSETS", "api", "ENABLE_JS_TRANSACTIONS", "true");
+        sandbox.start("admin", CatalogueClient.withApi(sandbox, "ENABLE_JS_TRANSACTIONS", "true"));
 
     ObjectNode people = Json.object("collection-name", "people");
     people.put("confirmation_token", client.token("truncateCollection", people));
